@@ -1,0 +1,33 @@
+# The Debian and Ubuntu packages that swell needs, and the rule that installs the missing ones.
+
+BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-dev libcglm-dev
+BUILD_PACKAGES += libgdk-pixbuf-2.0-dev libjansson-dev
+RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info
+TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick
+LINT_PACKAGES := clang-format clang-tidy libomp-dev
+
+# The same libraries as pkg-config names them.
+LIBRARY_MODULES := glew egl
+APP_MODULES := gdk-pixbuf-2.0 gio-2.0 jansson
+
+# Their headers count as the system's, so that our strict warnings apply to our code alone.
+PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell \
+    pkg-config --cflags $(LIBRARY_MODULES) $(APP_MODULES) 2>/dev/null)))$(PACKAGE_CFLAGS)
+
+define install_missing
+command -v dpkg-query >/dev/null || exit 0; \
+missing=; for package in $(1); do \
+    dpkg-query -W -f '$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || \
+        missing="$$missing $$package"; \
+done; \
+[ -n "$$missing" ] || exit 0; \
+sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
+set -x; $$sudo apt-get update -qq && \
+$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing
+endef
+
+.PHONY: have-packages
+have-packages:
+	@pkg-config --print-errors --exists $(LIBRARY_MODULES) $(APP_MODULES) || { \
+	    echo "Libraries are missing. 'make run' installs them, or do it yourself:"; \
+	    echo "  sudo apt-get install $(BUILD_PACKAGES) $(RUN_PACKAGES)"; exit 1; } >&2

@@ -1,0 +1,18 @@
+# Each tests/test_NAME.c is a cmocka program. tests/run runs them and adds up the results.
+
+TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
+TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
+
+$(BUILD)/support.a: $(call objects,$(wildcard tests/support/*.c))
+	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tests/test_%: $(OBJ)/tests/test_%.o $(BUILD)/support.a $(BUILD)/app.a $(BUILD)/libswell.a
+	$(call step,link) $(LINK) $(filter %.o %.a,$^) -lcmocka $(APP_LIBS) $(LIBRARY_LIBS) -o $@
+
+.PHONY: test-programs
+test-programs: all $(TEST_PROGRAMS)
+
+test:
+	@$(call install_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES) $(TEST_PACKAGES))
+	@$(MAKE) test-programs
+	@tests/run $(TEST_PROGRAMS)

@@ -1,0 +1,72 @@
+#include "messages.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+
+static gint64 next_progress_time; // 0 between jobs
+static bool progress_on_screen;
+
+static void clear_progress(void)
+{
+    if (progress_on_screen)
+        fputs(CLEAR_LINE, stderr);
+    progress_on_screen = false;
+}
+
+G_GNUC_PRINTF(1, 0) static void say_list(const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    clear_progress();
+    fprintf(stderr, "swell: %s\n", text);
+}
+
+void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say_list(format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void show_progress(const char *what, gint64 done, gint64 total)
+{
+    gint64 now = g_get_monotonic_time();
+    if (done >= total) {
+        clear_progress();
+        next_progress_time = 0;
+    } else if (next_progress_time == 0) {
+        next_progress_time = now + G_USEC_PER_SEC / 2;
+    } else if (now >= next_progress_time) {
+        clear_progress();
+        progress_on_screen = isatty(STDERR_FILENO);
+        fprintf(stderr, "swell: %s: %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT "%s", what, done,
+                total, progress_on_screen ? "" : "\n");
+        next_progress_time = now + (progress_on_screen ? G_USEC_PER_SEC / 10 : 3L * G_USEC_PER_SEC);
+    }
+}
+
+bool print_json(json_t *object)
+{
+    bool printed = json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) == 0 &&
+                   putchar('\n') != EOF && fflush(stdout) == 0;
+    json_decref(object);
+    return printed || complain("cannot write the result: %s", g_strerror(errno));
+}
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}

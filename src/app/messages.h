@@ -1,0 +1,22 @@
+// What the program says: messages and progress on stderr, results on stdout.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+// Prints "swell: ..." and a newline.
+void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// Says it and returns false, so that a function can end with `return complain(...)`.
+bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// Shows how far a job has come, once it has run long enough for anyone to wonder: on one line that
+// rewrites itself on a terminal, and on a line every few seconds in a log. `done == total` ends it.
+void show_progress(const char *what, gint64 done, gint64 total);
+
+// Prints the object and frees it. False, with a message, if stdout could not take it.
+bool print_json(json_t *object);
+
+// A JSON string of text that may not be UTF-8, such as a file's name.
+json_t *json_text(const char *text);

@@ -1,0 +1,297 @@
+// libswell: fills an OpenGL buffer or texture from a CUDA kernel, by the best path that the machine
+// has, and draws it if you like.
+//
+//     SwellSettings settings = swell_defaults(SWELL_SCENE_GRID);
+//     settings.buffer.name = my_vbo;
+//     Swell *swell = swell_create(&settings, &error);
+//     while (running) {
+//         swell_fill(swell, seconds, &error);
+//         glDrawArrays(GL_POINTS, 0, settings.width * settings.height);
+//     }
+//     swell_destroy(swell, &error);
+//
+// An instance belongs to the OpenGL context (3.3 or later, GLX or EGL) that was current when it was
+// created, and every call on it needs that context current. The library makes no context, never
+// prints or exits, and leaves your GL state as it found it. A function that fails returns false or
+// NULL and describes the failure in *error, which may be NULL.
+#ifndef SWELL_H
+#define SWELL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define SWELL_VERSION "0.1.0"
+
+// ---- Errors -------------------------------------------------------------------------------------
+
+typedef enum SwellStatus {
+    SWELL_OK,
+    SWELL_ERROR_ARGUMENT,    // a value out of range, or a call out of order
+    SWELL_ERROR_CONTEXT,     // no current GL context, or not the instance's own
+    SWELL_ERROR_HANDLE,      // your buffer or texture is none, is too small or has the wrong format
+    SWELL_ERROR_UNAVAILABLE, // the path that you named does not work here
+    SWELL_ERROR_MEMORY,      // the size does not fit
+    SWELL_ERROR_COMPILE,     // your kernel does not compile; the message is the compiler's
+    SWELL_ERROR_CUDA,
+    SWELL_ERROR_GL,
+} SwellStatus;
+
+typedef struct SwellError {
+    SwellStatus status;
+    char message[4096];
+} SwellError;
+
+// ---- Choices ------------------------------------------------------------------------------------
+
+typedef enum SwellScene {
+    SWELL_SCENE_GRID,
+    SWELL_SCENE_SPHERE,
+    SWELL_SCENE_PARTICLES,
+    SWELL_SCENE_PATTERN,
+    SWELL_SCENE_COUNT
+} SwellScene;
+
+// What a kernel computes.
+typedef enum SwellKind {
+    SWELL_KIND_VERTICES,  // vertex(): a float4 each, into a buffer
+    SWELL_KIND_PARTICLES, // seed() and step(): all float4 positions, then all float4 velocities
+    SWELL_KIND_PIXELS,    // pixel(): an RGBA8 texel each, into a texture, row 0 at the bottom
+} SwellKind;
+
+// Where the kernel runs, and how its output reaches OpenGL.
+typedef enum SwellPath {
+    SWELL_PATH_AUTO,    // the first of the others that works
+    SWELL_PATH_INTEROP, // CUDA writes into OpenGL's own memory
+    SWELL_PATH_COPY,    // CUDA, then through pinned host memory
+    SWELL_PATH_CPU,     // threads and vector instructions
+    SWELL_PATH_COUNT
+} SwellPath;
+
+// How CUDA's pixels reach a texture on the interop path.
+typedef enum SwellRoute {
+    SWELL_ROUTE_SURFACE, // written straight into it, through a surface object
+    SWELL_ROUTE_ARRAY,   // written to linear memory, then copied into its mapped array
+    SWELL_ROUTE_PBO,     // written to a registered pixel buffer, which OpenGL unpacks
+    SWELL_ROUTE_COUNT
+} SwellRoute;
+
+typedef enum SwellDraw {
+    SWELL_DRAW_AUTO,  // a pure function of the settings and the view, never of timings
+    SWELL_DRAW_GL,    // OpenGL's points, lines or triangles, straight from the buffer
+    SWELL_DRAW_DENSE, // a kernel rasterises them, and OpenGL presents the pixels
+    SWELL_DRAW_COUNT
+} SwellDraw;
+
+typedef enum SwellStyle {
+    SWELL_STYLE_POINTS,
+    SWELL_STYLE_WIRE,
+    SWELL_STYLE_SOLID,
+    SWELL_STYLE_COUNT
+} SwellStyle;
+
+typedef enum SwellColouring {
+    SWELL_COLOURING_NATURAL, // by height, by speed, or from the picture
+    SWELL_COLOURING_BLOCK,   // by the CUDA thread block that computes the vertex
+    SWELL_COLOURING_WARP,
+    SWELL_COLOURING_COUNT
+} SwellColouring;
+
+// The names that the swell program uses for these choices, each list ending in NULL.
+extern const char *const swell_scene_names[SWELL_SCENE_COUNT + 1];
+extern const char *const swell_path_names[SWELL_PATH_COUNT + 1];
+extern const char *const swell_route_names[SWELL_ROUTE_COUNT + 1];
+extern const char *const swell_draw_names[SWELL_DRAW_COUNT + 1];
+extern const char *const swell_style_names[SWELL_STYLE_COUNT + 1];
+extern const char *const swell_colouring_names[SWELL_COLOURING_COUNT + 1];
+
+SwellKind swell_scene_kind(SwellScene scene);
+
+// The text of a scene's built-in kernel.
+const char *swell_scene_source(SwellScene scene);
+
+// ---- Your own kernel ----------------------------------------------------------------------------
+// None of these needs a GL context.
+
+typedef struct SwellKernel SwellKernel;
+
+// Takes a copy of a kernel file's text. `name` is what compile errors call it.
+SwellKernel *swell_kernel_create(const char *name, const char *source, size_t length,
+                                 SwellError *error);
+
+SwellKind swell_kernel_kind(const SwellKernel *kernel);
+
+// Call it after the last instance that uses the kernel has let go of it.
+void swell_kernel_destroy(SwellKernel *kernel);
+
+// ---- Filling a buffer or a texture --------------------------------------------------------------
+
+// Two types, so that the compiler stops you from giving one for the other.
+typedef struct SwellBuffer {
+    unsigned name;
+} SwellBuffer;
+typedef struct SwellTexture {
+    unsigned name;
+} SwellTexture;
+
+#define SWELL_MAX_VERTICES ((uint64_t)1 << 31)
+#define SWELL_PARTICLE_STEP (1.0 / 120) // seconds
+
+typedef struct SwellSettings {
+    SwellScene scene;
+    int width, height; // vertices, particles or texels
+    float freq, amp;   // the wave's shape
+    SwellPath path;
+    SwellRoute route;
+
+    // Runs instead of the scene's own kernel, and is compiled when first needed. A pixel kernel
+    // given with a mesh scene paints the live picture instead.
+    SwellKernel *kernel;
+
+    // Yours, to be filled, or 0 for swell to make its own. A buffer needs 16 bytes a vertex or 32 a
+    // particle; a texture must be a GL_TEXTURE_2D of GL_RGBA8, width by height. CUDA may hold on to
+    // them: before you reallocate or delete one, configure another in its place, or destroy.
+    SwellBuffer buffer;
+    SwellTexture texture;
+
+    // Covers a solid mesh with the pattern, computed anew in every frame.
+    bool live_picture;
+
+    // The most seconds that particles catch up on in one frame. The rest is skipped, so that a slow
+    // frame cannot cause a slower one. INFINITY makes the state independent of the frame rate.
+    double max_catch_up;
+
+    // For checking a kernel: the buffer is longer by this many bytes, which are set to 0xff before
+    // each fill, as are the vertices. What is still 0xff afterwards was not written.
+    size_t guard_bytes;
+
+    // For comparison: work as the tutorials do. One thread per element in 8x8 blocks (on the cpu
+    // path a scalar loop), copies through pageable memory, and drawing by OpenGL alone.
+    bool classic;
+
+    // Wait after each stage of a frame, to fill in SwellInfo.stage_ms.
+    bool time_stages;
+} SwellSettings;
+
+typedef struct Swell Swell;
+
+SwellSettings swell_defaults(SwellScene scene);
+
+Swell *swell_create(const SwellSettings *settings, SwellError *error);
+
+// Changes any of the settings, rebuilding only what depends on them. If it fails, the instance
+// keeps its old settings. Particles start over when the scene, the size or the buffer changes.
+bool swell_configure(Swell *swell, const SwellSettings *settings, SwellError *error);
+
+// Runs the kernel for `time`, in seconds. GL commands that follow see the result. Particles are
+// seeded at the first time given, and again whenever time runs backwards.
+bool swell_fill(Swell *swell, double time, SwellError *error);
+
+// Without the instance's context it fails and frees nothing. NULL is fine.
+bool swell_destroy(Swell *swell, SwellError *error);
+
+// ---- Filling it with your own CUDA code ---------------------------------------------------------
+
+typedef struct SwellMapping {
+    void *pointer;              // the vertices, or rows of RGBA8 texels with no padding
+    size_t bytes;               // write all of them: what they held before is undefined
+    bool on_device;             // false on the cpu path, where `pointer` is host memory
+    struct CUstream_st *stream; // the cudaStream_t to launch in
+} SwellMapping;
+
+// Lends you the memory until swell_end, which hands it to OpenGL. In between, OpenGL must not use
+// it, and no other call on this instance is allowed but swell_destroy.
+bool swell_begin(Swell *swell, SwellMapping *mapping, SwellError *error);
+bool swell_end(Swell *swell, SwellError *error);
+
+// ---- Drawing ------------------------------------------------------------------------------------
+
+// Looks at the origin with y up. Yaw and pitch are in degrees; 0, 0 looks from +z.
+typedef struct SwellCamera {
+    float yaw, pitch, distance;
+} SwellCamera;
+
+typedef struct SwellView {
+    int width, height; // pixels
+    SwellCamera camera;
+    SwellStyle style; // particles are always points
+    SwellDraw draw;
+    SwellColouring colouring;
+} SwellView;
+
+SwellView swell_default_view(SwellScene scene);
+
+// One whole frame: runs the kernel for `time`, and draws the scene and its background into the
+// bound draw framebuffer, which needs a depth buffer and must not be multisampled. On the copy and
+// cpu paths dense drawing does not update the GL buffer; swell_fill always does.
+bool swell_draw(Swell *swell, double time, const SwellView *view, SwellError *error);
+
+// Sets the picture on a solid mesh: RGBA8 rows with no padding, top row first, alpha ignored.
+// NULL brings back the default: a generated planet on the sphere, and none on the grid.
+bool swell_set_picture(Swell *swell, const uint8_t *rgba, int width, int height, SwellError *error);
+
+// Where a position lands in the view, in pixels from its bottom left. False if it is out of sight.
+bool swell_project(const SwellView *view, const float position[3], float pixel[2]);
+
+// ---- Asking what happened -----------------------------------------------------------------------
+
+typedef enum SwellStage {
+    SWELL_STAGE_MAP,
+    SWELL_STAGE_KERNEL, // all kernels of the frame, the dense rasteriser included
+    SWELL_STAGE_UNMAP,  // or the copy
+    SWELL_STAGE_DRAW,
+    SWELL_STAGE_COUNT
+} SwellStage;
+
+typedef struct SwellInfo {
+    SwellPath path;          // never auto
+    const char *path_reason; // why auto chose it, in a sentence; lives as long as the instance
+    SwellDraw draw;          // of the last swell_draw; never auto
+    SwellBuffer buffer;      // what swell_fill fills: one of these two, the other being 0
+    SwellTexture texture;
+    int block_width, block_height, rows_per_thread; // the kernel's launch shape under CUDA
+    int point_diameter;                             // in pixels, in the last swell_draw
+    double stage_ms[SWELL_STAGE_COUNT];             // of the last frame, with time_stages
+} SwellInfo;
+
+SwellInfo swell_info(const Swell *swell);
+
+// Times a plain memset of the memory that the kernel writes: the floor for any kernel.
+// Particles start over afterwards.
+bool swell_time_memset(Swell *swell, double *ms, SwellError *error);
+
+#define SWELL_MAX_DEVICES 16
+
+typedef struct SwellCudaDevice {
+    char name[256];
+    int capability; // 90 for sm_90
+    uint64_t memory;
+} SwellCudaDevice;
+
+typedef struct SwellCudaInfo {
+    int toolkit_version;   // 13000 for 13.0; 0 if the library was built without CUDA
+    int driver_version;    // the newest CUDA that the driver can run; 0 with no driver
+    int oldest_capability; // that this build has kernels for
+    int device_count;
+    SwellCudaDevice devices[SWELL_MAX_DEVICES];
+    int gl_device;     // the one that drives the current GL context, or -1
+    char problem[512]; // why CUDA cannot be used, or empty
+} SwellCudaInfo;
+
+// Works on any machine, with or without a GL context.
+void swell_cuda_info(SwellCudaInfo *info);
+
+// Starts CUDA, which takes a few tenths of a second. Optional: call it on another thread while you
+// make your window, and swell_create has that much less to wait for.
+void swell_warm_up(void);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif
