@@ -9,7 +9,20 @@ typedef struct Headless Headless;
 // set, it is a debug context that aborts at the first GL error.
 Headless *headless_open(SwellError *error);
 
+// The same, for a path that is already known. For the cpu path it leaves CUDA asleep.
+Headless *headless_open_for(SwellPath path, SwellError *error);
+
 // Binds a framebuffer of this size, with colour and depth, for drawing and reading.
 bool headless_resize(Headless *headless, int width, int height, SwellError *error);
 
 void headless_close(Headless *headless);
+
+// What decides among the machine's EGL devices.
+typedef struct GlDevice {
+    void *handle;
+    int cuda_device; // CUDA's number for it, or -1
+    bool software;
+} GlDevice;
+
+// Best first: CUDA's devices in CUDA's order, which is not EGL's; other GPUs; software.
+void sort_gl_devices(GlDevice *devices, int count);

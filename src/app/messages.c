@@ -40,6 +40,18 @@ bool complain(const char *format, ...)
     return false;
 }
 
+bool fail_with(SwellError *error, SwellStatus status, const char *format, ...)
+{
+    if (!error)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    error->status = status;
+    g_vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 void show_progress(const char *what, gint64 done, gint64 total)
 {
     gint64 now = g_get_monotonic_time();

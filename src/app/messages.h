@@ -5,11 +5,16 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+#include "swell.h"
+
 // Prints "swell: ..." and a newline.
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // Says it and returns false, so that a function can end with `return complain(...)`.
 bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// Describes a failure as the library would, for a caller to show, and returns false.
+bool fail_with(SwellError *error, SwellStatus status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 // Shows how far a job has come, once it has run long enough for anyone to wonder: on one line that
 // rewrites itself on a terminal, and on a line every few seconds in a log. `done == total` ends it.

@@ -4,34 +4,54 @@
 #include <glib.h>
 
 #include "swell.h"
+#include "values.h"
 
 enum { EXIT_USAGE = 2 }; // beside EXIT_SUCCESS and EXIT_FAILURE
 
-typedef struct Size {
-    int width, height;
-} Size;
+enum { MAX_GRIDS = 32, MAX_PICTURE_SIDE = 16384, DEFAULT_FPS = 60, NOT_GIVEN = -1 };
 
-enum { MAX_GRIDS = 32, NOT_GIVEN = -1 };
+typedef enum Command {
+    COMMAND_WINDOW,
+    COMMAND_RENDER,
+    COMMAND_CHECK,
+    COMMAND_BENCH,
+    COMMAND_DOCTOR,
+    COMMAND_KERNEL,
+    COMMAND_COUNT
+} Command;
 
 // What the user named, and no more: defaults depend on the scene, which can change in the window,
 // and `bench` sweeps whatever was left open. options_settings and options_view fill them in.
 typedef struct Options {
+    Command command;
     int scene, path, draw, style, route, colouring; // a Swell enum's value, or NOT_GIVEN
     Size grids[MAX_GRIDS];
     int grid_count; // 0 if not given; more than 1 for `bench` alone
     Size size;      // 0x0 if not given
+    bool has_time;
     double time;
     int frames;       // 0 if not given
     double fps;       // 0 if not given
     double freq, amp; // NAN if not given
     bool has_camera;
     SwellCamera camera;
-    char *texture; // a file, "pattern", or NULL
-    char *kernel;  // a file, or NULL
-    char *output;  // -o
-    char *plot;
-    bool json, csv, overlay;
+    const char *texture; // a file, "pattern", or NULL
+    const char *kernel;  // a file, or NULL
+    const char *output;  // -o
+    const char *plot;
+    bool json, csv, overlay, help, version;
 } Options;
 
+// With nothing given.
+Options options_none(void);
+
+// Reads a whole command line, the program's name included. False, with a message, for wrong usage.
+// The options' strings last until the program ends.
+bool options_parse(Options *options, char **arguments);
+
+// The options' part of --help.
+void options_print_help(void);
+
+// The pattern's grid is the picture's size, unless --grid was given.
 SwellSettings options_settings(const Options *options, SwellScene scene);
 SwellView options_view(const Options *options, SwellScene scene);

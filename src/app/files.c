@@ -1,0 +1,180 @@
+#include "files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct OutputFile {
+    char *path;   // as the user knows it
+    char *target; // with links followed; NULL for a pipe or a device, which is written in place
+    FILE *stream;
+    int failure; // the first errno
+};
+
+// ---- Cleaning up after a signal -----------------------------------------------------------------
+
+static GMutex one_at_a_time;
+static pthread_t writer;
+static char draft[PATH_MAX];
+static volatile sig_atomic_t has_draft;
+
+static void remove_draft_and_die(int number)
+{
+    // On any other thread, this could run just before the writer creates the draft.
+    if (has_draft && !pthread_equal(pthread_self(), writer)) {
+        pthread_kill(writer, number);
+        return;
+    }
+    if (has_draft)
+        unlink(draft);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+// A signal that the program handles or ignores is left alone: it does not end the writing.
+static void catch_fatal_signals(void)
+{
+    const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++) {
+        struct sigaction action;
+        if (sigaction(fatal[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            signal(fatal[i], remove_draft_and_die);
+    }
+    signal(SIGXFSZ, SIG_IGN); // a file over its size limit is then an ordinary failed write
+}
+
+// ---- Writing ------------------------------------------------------------------------------------
+
+static FILE *open_draft(const char *target)
+{
+    g_autofree char *folder = g_path_get_dirname(target);
+    catch_fatal_signals();
+    writer = pthread_self();
+    g_snprintf(draft, sizeof draft, "%s/.swell-%08x%08x", folder, g_random_int(), g_random_int());
+    has_draft = true;
+    return fopen(draft, "wxe");
+}
+
+static FILE *open_stream(OutputFile *file)
+{
+    struct stat old;
+    if (stat(file->path, &old) != 0) {
+        if (errno != ENOENT)
+            return NULL;
+        file->target = strdup(file->path);
+        return open_draft(file->path);
+    }
+    if (!S_ISREG(old.st_mode))
+        return fopen(file->path, "we");
+
+    file->target = realpath(file->path, NULL);
+    FILE *stream =
+        file->target && access(file->target, W_OK) == 0 ? open_draft(file->target) : NULL;
+    if (stream)
+        fchmod(fileno(stream), old.st_mode & ACCESSPERMS);
+    return stream;
+}
+
+static void note_failure(OutputFile *file)
+{
+    if (!file->failure)
+        file->failure = errno;
+}
+
+static const char *advice(int failure)
+{
+    switch (failure) {
+    case ENOENT: return "; make its folder first";
+    case ENOSPC:
+    case EDQUOT: return "; free some space, or write to another disk";
+    case EACCES:
+    case EROFS: return "; choose a place that you may write to";
+    default: return "";
+    }
+}
+
+OutputFile *file_begin(const char *path, GError **error)
+{
+    g_mutex_lock(&one_at_a_time);
+    OutputFile *file = g_new0(OutputFile, 1);
+    file->path = g_strdup(path);
+    file->stream = open_stream(file);
+    if (file->stream)
+        return file;
+    note_failure(file);
+    file_finish(file, error);
+    return NULL;
+}
+
+bool file_write(OutputFile *file, const void *bytes, size_t size)
+{
+    if (!file->failure && size > 0 && fwrite(bytes, size, 1, file->stream) != 1)
+        note_failure(file);
+    return !file->failure;
+}
+
+static void close_stream(OutputFile *file)
+{
+    if (file->stream && fclose(g_steal_pointer(&file->stream)) != 0)
+        note_failure(file);
+}
+
+bool file_finish(OutputFile *file, GError **error)
+{
+    close_stream(file);
+    if (!file->failure && file->target && rename(draft, file->target) != 0)
+        note_failure(file);
+    int failure = file->failure;
+    if (failure)
+        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(failure), "cannot write %s: %s%s",
+                    file->path, g_strerror(failure), advice(failure));
+    file_discard(file);
+    return !failure;
+}
+
+void file_discard(OutputFile *file)
+{
+    if (!file)
+        return;
+    close_stream(file);
+    if (has_draft)
+        unlink(draft);
+    has_draft = false;
+    g_free(file->path);
+    free(file->target);
+    g_free(file);
+    g_mutex_unlock(&one_at_a_time);
+}
+
+bool file_save(const char *path, const void *bytes, size_t size, GError **error)
+{
+    OutputFile *file = file_begin(path, error);
+    if (!file)
+        return false;
+    file_write(file, bytes, size);
+    return file_finish(file, error);
+}
+
+char *file_save_fresh(const char *stem, const char *extension, const void *bytes, size_t size,
+                      GError **error)
+{
+    for (unsigned number = 1;; number++) {
+        // Creating the file is the one way to claim a name that another process cannot also win.
+        g_autofree char *path = g_strdup_printf("%s-%03u.%s", stem, number, extension);
+        int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (claim < 0 && errno == EEXIST)
+            continue;
+        if (claim >= 0)
+            close(claim);
+        if (file_save(path, bytes, size, error))
+            return g_steal_pointer(&path);
+        if (claim >= 0)
+            unlink(path);
+        return NULL;
+    }
+}

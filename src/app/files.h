@@ -1,0 +1,26 @@
+// Writes files whole or not at all. The bytes go to a hidden file beside the real one, which takes
+// its name only when complete, so an error, a full disk or Ctrl-C leaves what was there before.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct OutputFile OutputFile;
+
+// One file is open at a time: another thread's call waits for it to be finished or discarded.
+OutputFile *file_begin(const char *path, GError **error);
+
+// False once any write has failed. file_finish gives the reason, so checking is only a way to stop
+// early.
+bool file_write(OutputFile *file, const void *bytes, size_t size);
+
+// Each of these frees the file. Discarding NULL is fine.
+bool file_finish(OutputFile *file, GError **error);
+void file_discard(OutputFile *file);
+
+// The three steps in one.
+bool file_save(const char *path, const void *bytes, size_t size, GError **error);
+
+// Saves as STEM-001.EXTENSION, or the first such name that is free, and returns it; g_free it.
+char *file_save_fresh(const char *stem, const char *extension, const void *bytes, size_t size,
+                      GError **error);

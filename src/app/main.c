@@ -1,0 +1,79 @@
+// Reads the command line and hands over to a command.
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "commands.h"
+#include "keys.h"
+#include "messages.h"
+
+#pragma weak run_window
+#pragma weak run_render
+#pragma weak run_check
+#pragma weak run_bench
+#pragma weak run_doctor
+#pragma weak run_lab
+
+static int print_kernel(const Options *options)
+{
+    fputs(swell_scene_source(options->scene), stdout);
+    return EXIT_SUCCESS;
+}
+
+static const struct {
+    const char *usage, *help;
+    int (*run)(const Options *options);
+} commands[] = {
+    [COMMAND_WINDOW] = {"[SCENE]", "open a window", run_window},
+    [COMMAND_RENDER] = {"render [SCENE] -o FILE",
+                        "make a picture, a film or a mesh, with no display", run_render},
+    [COMMAND_CHECK] = {"check [SCENE]", "compare what OpenGL holds with a reference", run_check},
+    [COMMAND_BENCH] = {"bench [SCENE]", "time frames and stages beside the classic loop",
+                       run_bench},
+    [COMMAND_DOCTOR] = {"doctor", "what this machine can do, why not more, and the fix",
+                        run_doctor},
+    [COMMAND_KERNEL] = {"kernel SCENE", "print a built-in kernel, to start your own from",
+                        print_kernel},
+    {"lab COMMAND", "coursework; see 'swell lab --help'", NULL},
+};
+
+static void print_help(void)
+{
+    puts("swell shows CUDA/OpenGL interop: a kernel writes vertices, and OpenGL draws "
+         "them.\n\nUsage:");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  swell %-24s%s\n", commands[i].usage, commands[i].help);
+    puts("\nSCENE is grid (the default), sphere, particles or pattern.\n\nOptions:");
+    options_print_help();
+    puts("\nIn the window:");
+    for (size_t i = 0; i < control_count; i++)
+        printf("  %-30s%s\n", controls[i].label, controls[i].help);
+    puts("\nExit status: 0 done, 1 failed, 2 wrong usage.");
+}
+
+static int run_command(int argc, char **argv)
+{
+    if (argc > 1 && g_str_equal(argv[1], "lab"))
+        return run_lab(argc - 1, argv + 1);
+
+    Options options;
+    if (!options_parse(&options, argv))
+        return EXIT_USAGE;
+    if (options.help)
+        print_help();
+    else if (options.version)
+        puts("swell " SWELL_VERSION);
+    else
+        return commands[options.command].run(&options);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    int status = run_command(argc, argv);
+    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
+        say("cannot write the result: %s", g_strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return status;
+}

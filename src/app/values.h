@@ -1,0 +1,34 @@
+// The values that options take, as pure functions of their text. Each parser returns false, and
+// leaves its result alone, unless the whole text is one valid value.
+#pragma once
+
+#include "swell.h"
+
+typedef struct Size {
+    int width, height;
+} Size;
+
+// Decimal digits alone, from 1 to INT_MAX.
+bool parse_count(const char *text, int *count);
+
+// A decimal number from `least` to `most`, so never NaN.
+bool parse_number(const char *text, double least, double most, double *number);
+
+// WxH, or N for a square.
+bool parse_size(const char *text, Size *size);
+
+// From one to `capacity` sizes, with commas between.
+bool parse_sizes(const char *text, int capacity, Size *sizes, int *count);
+
+#define MAX_CAMERA_DISTANCE 1e6
+#define MIN_CAMERA_DISTANCE 1e-6
+
+// YAW,PITCH,DISTANCE, with the pitch from -90 to 90.
+bool parse_camera(const char *text, SwellCamera *camera);
+
+// The index of the text among `names`, which end in NULL. Case does not matter.
+bool parse_choice(const char *text, const char *const *names, int *choice);
+
+// The name of a frame's file: the pattern with its first %d or %04d replaced by the number. Any
+// other % is an ordinary character. NULL if there is no such field; otherwise g_free it.
+char *numbered_name(const char *pattern, int number);
