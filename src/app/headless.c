@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "framebuffer.h"
 #include "gl_debug.h"
 #include "messages.h"
 
@@ -15,7 +16,7 @@ enum { MAX_GL_DEVICES = 64 };
 struct Headless {
     EGLDisplay display;
     EGLContext context;
-    GLuint framebuffer, renderbuffers[2]; // colour, depth
+    Framebuffer framebuffer;
 };
 
 static int rank(const GlDevice *device)
@@ -130,33 +131,7 @@ Headless *headless_open(SwellError *error)
 
 bool headless_resize(Headless *headless, int width, int height, SwellError *error)
 {
-    GLint limit = 0;
-    glGetIntegerv(GL_MAX_RENDERBUFFER_SIZE, &limit);
-    if (width < 1 || height < 1 || width > limit || height > limit)
-        return fail_with(error, SWELL_ERROR_MEMORY,
-                         "cannot draw %dx%d pixels: this OpenGL allows 1 to %d a side", width,
-                         height, limit);
-    if (!headless->framebuffer) {
-        glGenFramebuffers(1, &headless->framebuffer);
-        glGenRenderbuffers(2, headless->renderbuffers);
-    }
-
-    const GLenum formats[] = {GL_RGBA8, GL_DEPTH_COMPONENT24};
-    const GLenum attachments[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT};
-    glBindFramebuffer(GL_FRAMEBUFFER, headless->framebuffer);
-    for (int i = 0; i < 2; i++) {
-        glBindRenderbuffer(GL_RENDERBUFFER, headless->renderbuffers[i]);
-        glRenderbufferStorage(GL_RENDERBUFFER, formats[i], width, height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER,
-                                  headless->renderbuffers[i]);
-    }
-    if (glGetError() == GL_OUT_OF_MEMORY ||
-        glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
-        return fail_with(error, SWELL_ERROR_MEMORY,
-                         "there is not enough memory for %dx%d pixels: choose a smaller --size",
-                         width, height);
-    glViewport(0, 0, width, height);
-    return true;
+    return framebuffer_resize(&headless->framebuffer, width, height, error);
 }
 
 void headless_close(Headless *headless)
