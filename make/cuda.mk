@@ -16,7 +16,8 @@ CUDA_ROOTS := $(CUDA_TOP) $(CUDA_TOP)/targets/$(shell uname -m)-linux
 cuda_folder_of = $(patsubst %/,%,$(dir $(firstword $(wildcard $(foreach root,$(CUDA_ROOTS),$(1:%=$(root)/%))))))
 CUDA_INCLUDE := $(call cuda_folder_of,include/cuda_runtime_api.h)
 CUDA_LIBDIR := $(call cuda_folder_of,lib64/libcudart_static.a lib/libcudart_static.a)
-CUDA_CFLAGS := -DSWELL_HAVE_CUDA $(CUDA_INCLUDE:%=-isystem %)
+CUDA_OLDEST := $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | sort -n | head -n 1)
+CUDA_CFLAGS := -DSWELL_HAVE_CUDA -DSWELL_OLDEST_CAPABILITY=$(CUDA_OLDEST) $(CUDA_INCLUDE:%=-isystem %)
 CUDA_LIBS := $(CUDA_LIBDIR:%=-L%) -lcudart_static -lrt
 # Machine code for each generation that the toolkit knows, and PTX for those to come.
 CUDA_ARCH ?= all-major

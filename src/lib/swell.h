@@ -139,6 +139,7 @@ typedef struct SwellTexture {
     unsigned name;
 } SwellTexture;
 
+#define SWELL_DEFAULT_SIDE 256
 #define SWELL_MAX_VERTICES ((uint64_t)1 << 31)
 #define SWELL_PARTICLE_STEP (1.0 / 120) // seconds
 

@@ -1,0 +1,21 @@
+// Joins a scene's functions to the wrapper. It follows the scene's file, whose macros could be
+// called anything, hence the prefixes.
+
+#ifdef __CUDACC__
+#define SWELL_WORK swell_job
+#else
+#define SWELL_WORK swell_job, swell_tile
+#endif
+
+#define SWELL_CALLING(function) [](auto... swell_arguments) { return function(swell_arguments...); }
+
+SWELL_ENTRY_POINT
+{
+#if defined(SWELL_VERTICES)
+    swell::run_vertices(SWELL_WORK, SWELL_CALLING(vertex));
+#elif defined(SWELL_PARTICLES)
+    swell::run_particles(SWELL_WORK, SWELL_CALLING(seed), SWELL_CALLING(step));
+#elif defined(SWELL_PIXELS)
+    swell::run_pixels(SWELL_WORK, SWELL_CALLING(pixel));
+#endif
+}

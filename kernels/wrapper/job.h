@@ -1,0 +1,53 @@
+// What the host hands to a kernel. Both C and the kernels include it.
+#pragma once
+
+// What a scene's functions get to see.
+typedef struct Params {
+    int width, height;
+    float time;  // seconds
+    float phase; // time mod 2 pi, taken in double precision
+    float freq, amp;
+    float dt; // of a particle step
+} Params;
+
+typedef struct Row Row;
+typedef struct View View;
+#include "view.h"
+
+// How a CUDA launch covers a grid. Each thread walks down `rows_per_thread` rows of one column.
+typedef struct Shape {
+    int block_width, block_height, rows_per_thread;
+} Shape;
+
+// What one CPU thread takes on at a time.
+enum { TILE_WIDTH = 512, TILE_HEIGHT = 16 };
+typedef struct Tile {
+    int x, y, width, height;
+} Tile;
+
+enum { MAX_STEPS_PER_LAUNCH = 8 };
+typedef struct Moment {
+    float time, phase;
+} Moment;
+
+typedef struct Job {
+    Params params; // its width and height are what the launch covers
+    Shape shape;
+    int scalar; // on the CPU: one thread and no vector instructions, as in the classic loop
+
+    // Where the output goes. Texels go through the surface object if there is one.
+    void *vertices; // may be null when only `nearest` is wanted
+    void *texels;
+    unsigned long long surface;
+
+    // Particles are seeded at params.time if `seeding`, and then stepped to each moment.
+    int seeding, steps;
+    Moment moments[MAX_STEPS_PER_LAUNCH];
+
+    // Dense drawing.
+    unsigned long long *nearest; // per pixel, the depth and the identity of the nearest thing
+    const unsigned *palettes;
+    int solid;  // triangles, as opposed to lines or points
+    int slices; // on the GPU: how many threads share each quad, taking its pixel rows in turn
+    View view;
+} Job;

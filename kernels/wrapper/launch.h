@@ -1,0 +1,104 @@
+// What a kernel's entry point looks like on each processor, and how it finds its share of the work.
+#pragma once
+
+#include "dialect.h"
+#include "job.h"
+
+#ifdef __CUDACC__
+
+#define SWELL_ENTRY_POINT                                                                          \
+    extern "C" __global__ void swell_main(const __grid_constant__ Job swell_job)
+
+namespace swell
+{
+
+// The rows from `top` up to `bottom` of column x. Threads beyond the grid's edge get no rows.
+struct Column {
+    int x, top, bottom;
+};
+
+// The blocks are launched as one long line, since only that dimension reaches past 65,535.
+static __device__ Column my_column(const Job &job)
+{
+    int width = job.params.width, rows = job.shape.rows_per_thread;
+    unsigned blocks_across = (width + blockDim.x - 1) / blockDim.x;
+    int x = blockIdx.x % blocks_across * blockDim.x + threadIdx.x;
+    int top = (blockIdx.x / blocks_across * blockDim.y + threadIdx.y) * rows;
+    return {x, top, x < width ? min(top + rows, job.params.height) : top};
+}
+
+template <class Texel> __device__ void write_texel(const Job &job, int x, int y, Texel texel)
+{
+    if (job.surface)
+        surf2Dwrite(texel, job.surface, x * int(sizeof texel), y); // x is in bytes
+    else
+        static_cast<Texel *>(job.texels)[size_t(y) * job.params.width + x] = texel;
+}
+
+} // namespace swell
+
+#else
+
+// A built-in kernel is compiled for three generations of x86-64, and the loader picks one. A user's
+// kernel is compiled on the machine that runs it.
+#if defined(SWELL_BUILT_IN) && defined(__x86_64__) && !defined(__clang__)
+#if __GNUC__ >= 12
+#define SWELL_CLONES target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")
+#else
+#define SWELL_CLONES target_clones("avx512f", "avx2", "default")
+#endif
+#else
+#define SWELL_CLONES
+#endif
+
+#ifdef SWELL_BUILT_IN
+#define SWELL_ENTRY_NAME SWELL_BUILT_IN
+#else
+#define SWELL_ENTRY_NAME swell_main
+#endif
+
+// The job is copied, so that the compiler knows that no store can change it.
+#define SWELL_ENTRY_POINT                                                                          \
+    __attribute__((flatten, SWELL_CLONES)) static void swell_run(Job swell_job, Tile swell_tile);  \
+    extern "C" void SWELL_ENTRY_NAME(const Job *swell_job, Tile swell_tile)                        \
+    {                                                                                              \
+        swell_run(*swell_job, swell_tile);                                                         \
+    }                                                                                              \
+    static void swell_run(const Job swell_job, const Tile swell_tile)
+
+namespace swell
+{
+
+enum { LANES = 16 }; // floats in the widest vector
+
+// Calls work(i, x) for each column x of the tile, many at once. It goes on to a whole number of
+// vectors, repeating the last column: scalar code for the remainder would round differently, and
+// open the sphere's seam. So `work` must write to arrays of TILE_WIDTH elements.
+template <class Work> static void for_each_lane(const Job &job, Tile tile, Work work)
+{
+    if (job.scalar) {
+        for (int i = 0; i < tile.width; i++) {
+            work(i, tile.x + i);
+            __asm__ volatile(""); // keeps the vectoriser out
+        }
+        return;
+    }
+    int lanes = (tile.width + LANES - 1) / LANES * LANES;
+    for (int i = 0; i < lanes; i++)
+        work(i, tile.x + min(i, tile.width - 1));
+}
+
+// Where row y of the tile starts, in an array that covers the whole grid.
+template <class Element> static Element *row_in(void *array, const Job &job, Tile tile, int y)
+{
+    return static_cast<Element *>(array) + size_t(y) * job.params.width + tile.x;
+}
+
+template <class Element> static void copy_row(Element *to, const Element *from, Tile tile)
+{
+    __builtin_memcpy(to, from, tile.width * sizeof *to);
+}
+
+} // namespace swell
+
+#endif

@@ -1,0 +1,129 @@
+// Where a vertex lands and what colour it gets. The shaders and the dense kernels both include
+// this, so the two ways of drawing cannot drift apart. It is written in what GLSL and C++ have in
+// common; shaders/prelude.glsl and shading_for_cuda.h supply SHARED, VIEW, MESH and fetch().
+
+SHARED float along(Row row, vec3 v)
+{
+    return row.x * v.x + row.y * v.y + row.z * v.z;
+}
+
+// The clip coordinates x, y and w.
+SHARED vec3 to_clip(VIEW view, vec3 position)
+{
+    return vec3(along(view.to_x, position) + view.to_x.w, along(view.to_y, position) + view.to_y.w,
+                along(view.to_w, position) + view.to_w.w);
+}
+
+// Pixels from the bottom left, and 1 / w.
+SHARED vec3 to_screen(VIEW view, vec3 clip)
+{
+    float inverse_w = 1.0f / clip.z;
+    return vec3(clip.x * inverse_w + 0.5f * float(view.width),
+                clip.y * inverse_w + 0.5f * float(view.height), inverse_w);
+}
+
+SHARED bool in_sight(VIEW view, vec3 clip, vec3 screen)
+{
+    return clip.z > view.near_plane && screen.x >= 0.0f && screen.x < float(view.width) &&
+           screen.y >= 0.0f && screen.y < float(view.height);
+}
+
+// ---- Colours ------------------------------------------------------------------------------------
+
+// The place in the palette for vertex (x, y), whose height or speed is `value`.
+SHARED int paint_of(VIEW view, int x, int y, float value)
+{
+    if (view.colouring == COLOUR_NATURALLY)
+        return int(fminf(fmaxf(value * view.tone_scale + view.tone_offset, 0.0f), 255.0f));
+
+    // The inverse of the wrapper's indexing: which thread of which block computed it?
+    int thread_row = y >> view.rows_per_thread_log2;
+    int block_x = x >> view.block_width_log2, block_y = thread_row >> view.block_height_log2;
+    int thread_x = x - (block_x << view.block_width_log2);
+    int thread_y = thread_row - (block_y << view.block_height_log2);
+    int warp = ((thread_y << view.block_width_log2) + thread_x) >> 5;
+    if (view.colouring == COLOUR_BY_BLOCK)
+        return (block_x + 3 * block_y) & (CATEGORY_HUES - 1);
+    return warp + CATEGORY_HUES * ((block_x + block_y) & 1);
+}
+
+// A point is a bead that fades towards its rim. This is how much of its colour shows, out of 255,
+// at (dx, dy) from the pixel that it landed on. Integers, so that every processor agrees.
+SHARED int bead_glow(int diameter, int dx, int dy)
+{
+    if (diameter <= 2)
+        return 255;
+    int even = 1 - (diameter & 1);
+    int half_x = 2 * dx - even, half_y = 2 * dy - even; // half pixels from the centre
+    int rim = 256 * (half_x * half_x + half_y * half_y) / (diameter * diameter);
+    return rim > 256 ? 0 : 255 - rim / 4 - (rim * rim / 256) * (rim * rim / 256) / 512;
+}
+
+SHARED int glowing_channel(int background, int colour, int glow, int shift)
+{
+    return (((background >> shift & 255) * (255 - glow) + (colour >> shift & 255) * glow) / 255)
+           << shift;
+}
+
+SHARED int glowing(int background, int colour, int glow)
+{
+    return glowing_channel(background, colour, glow, 0) |
+           glowing_channel(background, colour, glow, 8) |
+           glowing_channel(background, colour, glow, 16);
+}
+
+// ---- Solid meshes -------------------------------------------------------------------------------
+
+// How brightly vertex (x, y) is lit. Its normal comes from its four neighbours, so a kernel need
+// only give positions.
+SHARED float light_at(VIEW view, MESH mesh, int x, int y)
+{
+    int width = view.grid_width, last_x = width - 1, last_y = view.grid_height - 1;
+    int row = y * width;
+    int west = row + (x > 0 ? x - 1 : max(last_x - 1, 0) * view.wraps);
+    int east = row + (x < last_x ? x + 1 : (view.wraps != 0 ? min(1, last_x) : x));
+    int north = max(y - 1, 0) * width + x, south = min(y + 1, last_y) * width + x;
+    if (view.wraps != 0 && (y == 0 || y == last_y)) {
+        // A pole's neighbours are the whole next ring: take four from around it.
+        west = (y == 0 ? south : north) - x;
+        north = west + last_x / 4;
+        east = west + last_x / 2;
+        south = east + (last_x + 2) / 4;
+    }
+
+    vec3 normal =
+        cross(fetch(mesh, east) - fetch(mesh, west), fetch(mesh, south) - fetch(mesh, north));
+    float facing = fabsf(along(view.light, normal)) / sqrtf(fmaxf(dot(normal, normal), 1e-37f));
+    return 0.22f + 0.78f * fminf(facing, 1.0f);
+}
+
+// Where vertex (x, y) lies in the picture, from its top left. A triangle that touches a pole shows
+// a slice of the picture, and the pole takes the middle of that slice.
+SHARED float picture_u(VIEW view, int x, int y)
+{
+    float centring = y == 0 ? 0.5f : (y == view.grid_height - 1 ? -0.5f : 0.0f);
+    return (float(x) + centring * float(view.wraps)) / float(view.grid_width - 1);
+}
+
+SHARED float picture_v(VIEW view, int y)
+{
+    return float(y) / float(view.grid_height - 1);
+}
+
+// The mipmap level at v, given how u and v change from one pixel to the next in x and in y.
+SHARED float mipmap_level(VIEW view, float v, float du_dx, float dv_dx, float du_dy, float dv_dy)
+{
+    // Near a pole a whole row of the map crowds into a few pixels, but holds little detail. Taking
+    // its texels at face value would blur the pole into a smudge.
+    float ring = view.wraps != 0 ? 4.0f * v * (1.0f - v) : 1.0f;
+    float across = ring * float(view.picture_width), down = float(view.picture_height);
+    vec3 step_x = vec3(du_dx * across, dv_dx * down, 0.0f);
+    vec3 step_y = vec3(du_dy * across, dv_dy * down, 0.0f);
+    float texels_squared = fmaxf(fmaxf(dot(step_x, step_x), dot(step_y, step_y)), 1.0f);
+    return fminf(0.5f * log2f(texels_squared), 15.0f);
+}
+
+// The dense kernels hand each pixel of a solid mesh to OpenGL as two words:
+//     u (20 bits) | mipmap level in sixteenths (8) | low half of the paint (4)
+//     v (20 bits) | light (8; 0 where there is no mesh) | high half of the paint (4)
+#define COORDINATE_STEPS 1048575.0f

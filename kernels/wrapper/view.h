@@ -1,0 +1,39 @@
+// All that drawing needs to know about a frame. C fills it in; the dense kernels and the shaders
+// both read it, so it is written in what C, C++ and GLSL have in common.
+
+#define COLOUR_NATURALLY 0
+#define COLOUR_BY_BLOCK 1
+#define COLOUR_BY_WARP 2
+
+#define PALETTE_SIZE 256
+#define CATEGORY_HUES 8 // blocks and warps: this many bright colours, then as many dim ones
+
+struct Row {
+    float x, y, z, w;
+};
+
+struct View {
+    // Each row times a position gives a clip coordinate. w is the depth in front of the camera;
+    // x / w and y / w are pixels from the picture's centre.
+    Row to_x, to_y, to_w;
+    Row light; // towards it, of length 1
+
+    int width, height; // of the picture
+    float near_plane;
+    float focus; // a depth at which much of the scene lies
+
+    int grid_width, grid_height;
+    int wraps; // nonzero for a sphere: the last column is the first, and the end rows are poles
+    int point_diameter;
+
+    int colouring;
+    int block_width_log2, block_height_log2, rows_per_thread_log2;
+
+    float tone_scale, tone_offset; // from a height or a speed to a place in the palette
+    int palette_start;
+    int background; // 0xBBGGRR
+
+    int picture_width, picture_height; // 0 if the mesh has none
+    int picture_bottom_first;
+    int unused; // std140 rounds a struct up to 16 bytes
+};

@@ -1,0 +1,51 @@
+// Runs a scene's function over the whole grid. It comes before the scene's file, and entry.h after.
+#pragma once
+
+#include "launch.h"
+#include "points.h"
+
+struct Particle {
+    float4 position, velocity;
+};
+
+namespace swell
+{
+
+SHARED unsigned to_byte(float channel)
+{
+    return int(fminf(fmaxf(channel, 0.0f), 1.0f) * 255.0f + 0.5f); // fmaxf turns NaN into 0
+}
+
+SHARED unsigned to_texel(float4 colour)
+{
+    return to_byte(colour.x) | to_byte(colour.y) << 8 | to_byte(colour.z) << 16 |
+           to_byte(colour.w) << 24;
+}
+
+SHARED Params at_step(const Job &job, int step)
+{
+    Params params = job.params;
+    params.time = job.moments[step].time;
+    params.phase = job.moments[step].phase;
+    return params;
+}
+
+SHARED Dot project_particle(const Job &job, int x, int y, Particle particle)
+{
+    vec3 velocity = xyz(particle.velocity);
+    return project_dot(job.view, x, y, particle.position, sqrtf(dot(velocity, velocity)));
+}
+
+// The velocities follow the positions in one buffer.
+SHARED float4 *velocities_of(const Job &job)
+{
+    return static_cast<float4 *>(job.vertices) + size_t(job.params.width) * job.params.height;
+}
+
+} // namespace swell
+
+#ifdef __CUDACC__
+#include "wrapper_gpu.h"
+#else
+#include "wrapper_cpu.h"
+#endif

@@ -1,0 +1,75 @@
+// The wrapper on a CPU: each thread takes a tile, and computes its rows with vector instructions.
+#pragma once
+
+namespace swell
+{
+
+// A copy member by member, which the vectoriser can follow where a copy of the whole loses it.
+static inline float4 copy_of(const float4 &v)
+{
+    return make_float4(v.x, v.y, v.z, v.w);
+}
+
+// On this path dense points are wanted instead of the vertices, never as well.
+template <class Vertex> static void run_vertices(const Job &job, Tile tile, Vertex vertex)
+{
+    alignas(64) float4 row[TILE_WIDTH];
+    Dots dots;
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        if (job.nearest) {
+            for_each_lane(job, tile, [&](int i, int x) {
+                float4 position = vertex(x, y, job.params);
+                dots.set(i, project_dot(job.view, x, y, position, position.y));
+            });
+            dots.plot(job, tile.width);
+        } else {
+            for_each_lane(job, tile, [&](int i, int x) { row[i] = vertex(x, y, job.params); });
+            copy_row(row_in<float4>(job.vertices, job, tile, y), row, tile);
+        }
+    }
+}
+
+template <class Seed, class Step>
+static void run_particles(const Job &job, Tile tile, Seed seed, Step step)
+{
+    alignas(64) float4 positions[TILE_WIDTH] = {}, velocities[TILE_WIDTH] = {};
+    auto get = [&](int i) { return Particle{copy_of(positions[i]), copy_of(velocities[i])}; };
+    auto set = [&](int i, Particle particle) {
+        positions[i] = copy_of(particle.position);
+        velocities[i] = copy_of(particle.velocity);
+    };
+    Dots dots;
+
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        float4 *stored_positions = row_in<float4>(job.vertices, job, tile, y);
+        float4 *stored_velocities = row_in<float4>(velocities_of(job), job, tile, y);
+        if (job.seeding) {
+            for_each_lane(job, tile, [&](int i, int x) { set(i, seed(x, y, job.params)); });
+        } else {
+            copy_row(positions, stored_positions, tile);
+            copy_row(velocities, stored_velocities, tile);
+        }
+        for (int s = 0; s < job.steps; s++) {
+            Params params = at_step(job, s);
+            for_each_lane(job, tile, [&](int i, int x) { set(i, step(x, y, params, get(i))); });
+        }
+        copy_row(stored_positions, positions, tile);
+        copy_row(stored_velocities, velocities, tile);
+        if (job.nearest) {
+            for_each_lane(job, tile,
+                          [&](int i, int x) { dots.set(i, project_particle(job, x, y, get(i))); });
+            dots.plot(job, tile.width);
+        }
+    }
+}
+
+template <class Pixel> static void run_pixels(const Job &job, Tile tile, Pixel pixel)
+{
+    alignas(64) unsigned row[TILE_WIDTH];
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        for_each_lane(job, tile, [&](int i, int x) { row[i] = to_texel(pixel(x, y, job.params)); });
+        copy_row(row_in<unsigned>(job.texels, job, tile, y), row, tile);
+    }
+}
+
+} // namespace swell

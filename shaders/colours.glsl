@@ -1,0 +1,26 @@
+// The last step to a pixel's colour, for both ways of drawing.
+uniform isampler2D palettes;
+uniform sampler2D picture;
+
+int palette_colour(int paint)
+{
+    return texelFetch(palettes, ivec2(frame.palette_start + paint, 0), 0).r;
+}
+
+vec4 unpack_colour(int colour)
+{
+    return vec4(ivec4(colour & 255, colour >> 8 & 255, colour >> 16 & 255, 255)) / 255.0;
+}
+
+// TEXTURED is set when the shader is compiled, since a software renderer pays for both branches.
+vec4 surface_colour(vec2 uv, float level, int paint, float light)
+{
+#if TEXTURED
+    vec3 colour =
+        textureLod(picture, vec2(uv.x, frame.picture_bottom_first != 0 ? 1.0 - uv.y : uv.y), level)
+            .rgb;
+#else
+    vec3 colour = unpack_colour(palette_colour(paint)).rgb;
+#endif
+    return vec4(colour * light, 1.0);
+}

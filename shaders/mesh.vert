@@ -1,0 +1,25 @@
+layout(location = 0) in vec4 position; // straight from the buffer that the kernel wrote
+
+uniform samplerBuffer source; // the same buffer again, for the neighbours
+
+out vec2 uv;
+out float height;
+out float light;
+
+void main()
+{
+    int y = gl_VertexID / frame.grid_width, x = gl_VertexID - y * frame.grid_width;
+    height = position.y;
+#if SOLID
+    uv = vec2(picture_u(frame, x, y), picture_v(frame, y));
+    light = light_at(frame, source, x, y);
+#else
+    uv = vec2(x, y) / vec2(max(ivec2(frame.grid_width, frame.grid_height) - 1, 1));
+    light = 1.0;
+#endif
+
+    // This z puts the near plane where it belongs, and the far plane at infinity.
+    vec3 clip = to_clip(frame, position.xyz);
+    gl_Position = vec4(2.0 * clip.xy / vec2(frame.width, frame.height),
+                       clip.z - 2.0 * frame.near_plane, clip.z);
+}

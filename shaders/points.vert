@@ -1,0 +1,30 @@
+layout(location = 0) in vec4 position; // straight from the buffer that the kernel wrote
+layout(location = 1) in vec4 velocity; // particles only
+
+uniform int first_vertex; // a huge grid is drawn in parts
+uniform bool by_speed;
+
+flat out int colour;
+flat out ivec2 landed;
+
+void main()
+{
+    vec3 clip = to_clip(frame, position.xyz);
+    vec3 screen = to_screen(frame, clip);
+    landed = ivec2(screen.xy);
+
+    int x = 0, y = 0;
+    if (frame.colouring != COLOUR_NATURALLY) {
+        y = (first_vertex + gl_VertexID) / frame.grid_width;
+        x = first_vertex + gl_VertexID - y * frame.grid_width;
+    }
+    colour = palette_colour(paint_of(frame, x, y, by_speed ? length(velocity.xyz) : position.y));
+
+    // Drivers round a point's place in different ways, so we pick the pixel ourselves. Three
+    // quarters of the way across it, points of both odd and even size cover whole pixels.
+    vec2 snapped = (vec2(landed) + 0.75) / vec2(frame.width, frame.height) * 2.0 - 1.0;
+    float depth = (clip.z - frame.focus) / (clip.z + frame.focus);
+    gl_Position =
+        in_sight(frame, clip, screen) ? vec4(snapped, depth, 1.0) : vec4(0.0, 0.0, 2.0, 1.0);
+    gl_PointSize = float(frame.point_diameter);
+}

@@ -1,0 +1,20 @@
+// Every shader is kernels/wrapper/view.h, this file, kernels/wrapper/shading.h, colours.glsl and
+// then its own. This part lets shading.h, which is shared with CUDA, compile as GLSL.
+#define SHARED
+#define VIEW View
+#define MESH samplerBuffer
+#define fabsf abs
+#define fmaxf max
+#define fminf min
+#define log2f log2
+#define sqrtf sqrt
+
+layout(std140) uniform Frame
+{
+    View frame;
+};
+
+vec3 fetch(MESH mesh, int index)
+{
+    return texelFetch(mesh, index).xyz;
+}

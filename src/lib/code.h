@@ -1,0 +1,20 @@
+// A compiled kernel, built in or the user's. Both kinds are loaded and launched in the same way.
+#pragma once
+
+#include "kernels/wrapper/job.h"
+#include "swell.h"
+
+typedef void CpuEntry(const Job *job, Tile tile);
+
+// Only the member for the processor in use has to be set.
+typedef struct Code {
+    const void *gpu_image; // a fatbin, a cubin or PTX, with a kernel called swell_main
+    CpuEntry *cpu_entry;
+} Code;
+
+// The library's own kernels. scenes.h has the scenes'.
+extern const Code planet_code, rasterise_code, resolve_code;
+
+// Compiles the user's kernel for the current CUDA device or for the CPU, unless that has been done.
+// The code lives as long as the kernel.
+bool kernel_code(SwellKernel *kernel, bool for_gpu, Code *code, SwellError *error);

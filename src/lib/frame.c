@@ -1,0 +1,203 @@
+// One frame, on any path: prepare, map, run the kernels, unmap, draw.
+#include <math.h>
+
+#include "error.h"
+#include "instance.h"
+#include "plan.h"
+#include "scenes.h"
+
+typedef struct Frame {
+    double time;
+    Target *targets[MAX_TARGETS];
+    int target_count;
+    bool has_output; // dense points can go straight to pixels, and never be stored
+
+    // Only if it is to be drawn.
+    bool drawn, dense;
+    SwellStyle style;
+    View view;
+    Picture picture;
+} Frame;
+
+static SwellKind kind_of(const Swell *swell)
+{
+    return scenes[swell->settings.scene].kind;
+}
+
+// ---- Preparing ----
+
+static bool add_target(Frame *frame, Target *target, bool for_gl, SwellError *error)
+{
+    frame->targets[frame->target_count++] = target;
+    return target_plan_frame(target, for_gl, false, error);
+}
+
+static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, SwellError *error)
+{
+    if (!check_view(view, error))
+        return false;
+    frame->drawn = true;
+    frame->style = style_of(&swell->settings, view);
+    frame->view = plan_view(&swell->settings, view);
+    swell->last_frame.draw = choose_draw(&swell->settings, view, swell->choice.path->id);
+    swell->last_frame.point_diameter = frame->view.point_diameter;
+    frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
+
+    if (frame->style == SWELL_STYLE_SOLID && view->colouring == SWELL_COLOURING_NATURAL &&
+        !prepare_picture(swell, &frame->picture, error))
+        return false;
+    frame->view.picture_width = frame->picture.width;
+    frame->view.picture_height = frame->picture.height;
+    frame->view.picture_bottom_first = frame->picture.bottom_first;
+
+    return (!frame->picture.live || add_target(frame, &swell->live_picture, true, error)) &&
+           (!frame->dense || (prepare_dense(swell, view, frame->style, error) &&
+                              add_target(frame, &swell->dense.screen, true, error)));
+}
+
+static bool prepare(Swell *swell, const SwellView *view, Frame *frame, SwellError *error)
+{
+    if (!isfinite(frame->time))
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "the time must be a finite number of seconds");
+    if (!prepare_output(swell, error) || (view && !prepare_drawing(swell, view, frame, error)))
+        return false;
+
+    // Interop writes the whole buffer however it is drawn: that is what it is here to show.
+    bool pixels_suffice =
+        frame->dense && frame->style == SWELL_STYLE_POINTS && kind_of(swell) == SWELL_KIND_VERTICES;
+    frame->has_output = !pixels_suffice || swell->choice.path->zero_copy;
+    return !frame->has_output || add_target(frame, &swell->output, !frame->dense, error);
+}
+
+// ---- The kernels ----
+
+static bool poison(Swell *swell, const Frame *frame, SwellError *error)
+{
+    const Target *output = &swell->output;
+    if (swell->settings.guard_bytes == 0 || !frame->has_output || target_is_texture(output))
+        return true;
+    size_t kept = output->spec.keeps_state ? output->spec.bytes - swell->settings.guard_bytes : 0;
+    return processor_of(swell)->set((char *)output->pointer + kept, 0xff, output->spec.bytes - kept,
+                                    error);
+}
+
+static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
+{
+    Job job = make_job(swell, swell->settings.width, swell->settings.height, frame->time,
+                       frame->has_output ? &swell->output : NULL);
+    if (frame->dense && frame->style == SWELL_STYLE_POINTS) {
+        job.nearest = swell->dense.nearest;
+        job.view = frame->view;
+    }
+    if (kind_of(swell) == SWELL_KIND_PARTICLES)
+        return advance_particles(swell, &job, frame->time, error);
+    return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &job, error);
+}
+
+static bool run_live_picture(Swell *swell, const Frame *frame, SwellError *error)
+{
+    Job job = make_job(swell, frame->picture.width, frame->picture.height, frame->time,
+                       &swell->live_picture);
+    return processor_of(swell)->launch(&swell->modules[MODULE_PICTURE], &job, error);
+}
+
+static bool run_kernels(Swell *swell, const Frame *frame, SwellError *error)
+{
+    return poison(swell, frame, error) && run_scene(swell, frame, error) &&
+           (!frame->picture.live || run_live_picture(swell, frame, error)) &&
+           (!frame->dense || finish_dense(swell, &frame->view, frame->style, error));
+}
+
+// ---- Drawing ----
+
+static bool draw(Swell *swell, const Frame *frame, SwellError *error)
+{
+    static const Subject subjects[] = {[SWELL_KIND_VERTICES] = SUBJECT_VERTICES,
+                                       [SWELL_KIND_PARTICLES] = SUBJECT_PARTICLES,
+                                       [SWELL_KIND_PIXELS] = SUBJECT_PIXELS};
+    Subject dense_subject = frame->style == SWELL_STYLE_SOLID ? SUBJECT_SURFACE : SUBJECT_PIXELS;
+    const Target *source = frame->dense ? &swell->dense.screen : &swell->output;
+    if (frame->picture.live)
+        make_mipmaps(frame->picture.texture);
+    return paint(&swell->painter,
+                 &(Painting){.subject = frame->dense ? dense_subject : subjects[kind_of(swell)],
+                             .source = source->name,
+                             .source_width = source->spec.width,
+                             .source_height = source->spec.height,
+                             .style = frame->style,
+                             .picture = frame->picture.texture,
+                             .view = frame->view},
+                 error);
+}
+
+// ---- The frame ----
+
+// With time_stages, waits for OpenGL and notes how long the stage has taken.
+static void end_stage(Swell *swell, SwellStage stage, double *started_ms)
+{
+    if (!swell->settings.time_stages)
+        return;
+    glFinish();
+    double now = wall_clock_ms();
+    swell->last_frame.stage_ms[stage] = now - *started_ms;
+    *started_ms = now;
+}
+
+// While the targets are mapped, it is the processor that has to be waited for, not OpenGL.
+static bool run_timed_kernels(Swell *swell, const Frame *frame, double *started_ms,
+                              SwellError *error)
+{
+    double *stage_ms = swell->last_frame.stage_ms;
+    Stopwatch stopwatch;
+    if (!processor_of(swell)->start_stopwatch(&stopwatch, error))
+        return false;
+    stage_ms[SWELL_STAGE_MAP] = wall_clock_ms() - *started_ms;
+    bool ran = run_kernels(swell, frame, error);
+    ran = processor_of(swell)->stop_stopwatch(&stopwatch, &stage_ms[SWELL_STAGE_KERNEL],
+                                              ran ? error : NULL) &&
+          ran;
+    *started_ms = wall_clock_ms();
+    return ran;
+}
+
+static bool run_frame(Swell *swell, const Frame *frame, SwellError *error)
+{
+    const Path *path = swell->choice.path;
+    double started_ms = 0;
+    end_stage(swell, SWELL_STAGE_MAP, &started_ms); // earlier work is no part of this frame
+
+    if (!path->map(frame->targets, frame->target_count, error))
+        return false;
+    bool ran = swell->settings.time_stages ? run_timed_kernels(swell, frame, &started_ms, error)
+                                           : run_kernels(swell, frame, error);
+    if (!path->unmap(frame->targets, frame->target_count, ran ? error : NULL) || !ran)
+        return false;
+    end_stage(swell, SWELL_STAGE_UNMAP, &started_ms);
+
+    bool drawn = !frame->drawn || draw(swell, frame, error);
+    end_stage(swell, SWELL_STAGE_DRAW, &started_ms);
+    return drawn;
+}
+
+static bool make_frame(Swell *swell, double time, const SwellView *view, SwellError *error)
+{
+    TransferState saved;
+    if (!enter_call(swell, &saved, error))
+        return false;
+    Frame frame = {.time = time};
+    bool made = prepare(swell, view, &frame, error) && run_frame(swell, &frame, error);
+    leave_transfer_state(&saved);
+    return made;
+}
+
+bool swell_fill(Swell *swell, double time, SwellError *error)
+{
+    return make_frame(swell, time, NULL, error);
+}
+
+bool swell_draw(Swell *swell, double time, const SwellView *view, SwellError *error)
+{
+    return view ? make_frame(swell, time, view, error)
+                : FAIL(error, SWELL_ERROR_ARGUMENT,
+                       "the view is NULL; start from swell_default_view");
+}

@@ -1,0 +1,168 @@
+#include "gl_state.h"
+
+#include <EGL/egl.h>
+#include <GL/glx.h>
+#include <pthread.h>
+
+#include "error.h"
+
+const void *current_gl_context(void)
+{
+    const void *egl = eglGetCurrentContext();
+    return egl ? egl : glXGetCurrentContext();
+}
+
+bool start_gl(SwellError *error)
+{
+    if (!current_gl_context())
+        return FAIL(error, SWELL_ERROR_CONTEXT, "no OpenGL context is current on this thread");
+
+    // GLEW's pointers are global, and the same for every context: once loaded, leave them to the
+    // threads that are using them.
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    GLenum status = GLEW_VERSION_3_3 ? GLEW_OK : glewInit();
+    pthread_mutex_unlock(&lock);
+    // Under EGL, GLEW loads all that we need, and then complains that there is no GLX.
+    if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY)
+        return FAIL(error, SWELL_ERROR_GL, "GLEW could not start: %s",
+                    (const char *)glewGetErrorString(status));
+
+    GLint major = 0, minor = 0;
+    glGetIntegerv(GL_MAJOR_VERSION, &major);
+    glGetIntegerv(GL_MINOR_VERSION, &minor);
+    return (GLEW_VERSION_3_3 && 10 * major + minor >= 33) ||
+           FAIL(error, SWELL_ERROR_GL, "OpenGL 3.3 is needed, and this context has %s",
+                (const char *)glGetString(GL_VERSION));
+}
+
+static const GLenum unpack_names[UNPACK_SETTINGS] = {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
+                                                     GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS,
+                                                     GL_UNPACK_SWAP_BYTES};
+
+TransferState enter_transfer_state(void)
+{
+    TransferState saved = {0};
+    glGetIntegerv(GL_COPY_WRITE_BUFFER_BINDING, &saved.copy_buffer);
+    glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &saved.unpack_buffer);
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &saved.texture);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    for (int i = 0; i < UNPACK_SETTINGS; i++) {
+        glGetIntegerv(unpack_names[i], &saved.unpack[i]);
+        glPixelStorei(unpack_names[i], unpack_names[i] == GL_UNPACK_ALIGNMENT ? 4 : 0);
+    }
+    return saved;
+}
+
+// The host may have had one of our objects bound, which we have since deleted.
+static GLuint surviving_buffer(GLint name)
+{
+    return name && glIsBuffer(name) ? (GLuint)name : 0;
+}
+
+static GLuint surviving_texture(GLint name)
+{
+    return name && glIsTexture(name) ? (GLuint)name : 0;
+}
+
+void leave_transfer_state(const TransferState *saved)
+{
+    glBindBuffer(GL_COPY_WRITE_BUFFER, surviving_buffer(saved->copy_buffer));
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, surviving_buffer(saved->unpack_buffer));
+    glBindTexture(GL_TEXTURE_2D, surviving_texture(saved->texture));
+    for (int i = 0; i < UNPACK_SETTINGS; i++)
+        glPixelStorei(unpack_names[i], saved->unpack[i]);
+}
+
+static const GLenum capabilities[CAPABILITIES] = {
+    GL_BLEND,
+    GL_COLOR_LOGIC_OP,
+    GL_CULL_FACE,
+    GL_DEPTH_CLAMP,
+    GL_DEPTH_TEST,
+    GL_DITHER,
+    GL_FRAMEBUFFER_SRGB,
+    GL_LINE_SMOOTH,
+    GL_POLYGON_OFFSET_FILL,
+    GL_POLYGON_SMOOTH,
+    GL_PRIMITIVE_RESTART,
+    GL_PROGRAM_POINT_SIZE,
+    GL_RASTERIZER_DISCARD,
+    GL_SCISSOR_TEST,
+    GL_STENCIL_TEST,
+    GL_CLIP_DISTANCE0,
+};
+
+// Sets what is the same kind of call whether we are entering or leaving.
+static void apply(const DrawState *state)
+{
+    for (int i = 0; i < CAPABILITIES; i++)
+        (state->enabled[i] ? glEnable : glDisable)(capabilities[i]);
+    const GLboolean *mask = state->colour_mask;
+    glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    glDepthMask(state->depth_mask);
+    glDepthFunc(state->depth_function);
+    glDepthRange(state->depth_range[0], state->depth_range[1]);
+    glPolygonMode(GL_FRONT_AND_BACK, state->polygon_mode[0]);
+    glLineWidth(state->line_width);
+    for (int unit = 0; unit < TEXTURE_UNITS; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_2D, state->units[unit].texture);
+        glBindTexture(GL_TEXTURE_BUFFER, state->units[unit].buffer_texture);
+        glBindSampler(unit, state->units[unit].sampler);
+    }
+}
+
+DrawState enter_draw_state(void)
+{
+    DrawState saved = {0};
+    glGetIntegerv(GL_CURRENT_PROGRAM, &saved.program);
+    glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved.vertex_array);
+    glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &saved.array_buffer);
+    glGetIntegerv(GL_UNIFORM_BUFFER_BINDING, &saved.uniform_buffer);
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &saved.read_framebuffer);
+    glGetIntegerv(GL_ACTIVE_TEXTURE, &saved.active_texture);
+    glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, VIEW_BINDING, &saved.view_buffer);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_START, VIEW_BINDING, &saved.view_start);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, VIEW_BINDING, &saved.view_size);
+    for (int unit = 0; unit < TEXTURE_UNITS; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGetIntegerv(GL_TEXTURE_BINDING_2D, &saved.units[unit].texture);
+        glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &saved.units[unit].buffer_texture);
+        glGetIntegerv(GL_SAMPLER_BINDING, &saved.units[unit].sampler);
+    }
+    for (int i = 0; i < CAPABILITIES; i++)
+        saved.enabled[i] = glIsEnabled(capabilities[i]);
+    glGetBooleanv(GL_DEPTH_WRITEMASK, &saved.depth_mask);
+    glGetBooleanv(GL_COLOR_WRITEMASK, saved.colour_mask);
+    glGetIntegerv(GL_VIEWPORT, saved.viewport);
+    glGetIntegerv(GL_DEPTH_FUNC, &saved.depth_function);
+    glGetIntegerv(GL_POLYGON_MODE, saved.polygon_mode);
+    glGetDoublev(GL_DEPTH_RANGE, saved.depth_range);
+    glGetFloatv(GL_LINE_WIDTH, &saved.line_width);
+
+    apply(&(DrawState){.colour_mask = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE},
+                       .depth_mask = GL_TRUE,
+                       .depth_function = GL_LESS,
+                       .depth_range = {0, 1},
+                       .polygon_mode = {GL_FILL},
+                       .line_width = 1});
+    return saved;
+}
+
+void leave_draw_state(const DrawState *saved)
+{
+    apply(saved);
+    glActiveTexture(saved->active_texture);
+    glUseProgram(saved->program);
+    glBindVertexArray(saved->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, saved->array_buffer);
+    if (saved->view_size > 0)
+        glBindBufferRange(GL_UNIFORM_BUFFER, VIEW_BINDING, saved->view_buffer, saved->view_start,
+                          saved->view_size);
+    else
+        glBindBufferBase(GL_UNIFORM_BUFFER, VIEW_BINDING, saved->view_buffer);
+    glBindBuffer(GL_UNIFORM_BUFFER, saved->uniform_buffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
+    glViewport(saved->viewport[0], saved->viewport[1], saved->viewport[2], saved->viewport[3]);
+}

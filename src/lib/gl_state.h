@@ -1,0 +1,41 @@
+// Keeps the host's OpenGL state apart from ours. Each enter function saves a part of the state and
+// sets it to OpenGL's defaults; its leave function puts it back.
+#pragma once
+
+#include <GL/glew.h>
+
+#include "swell.h"
+
+// The current EGL or GLX context, or NULL.
+const void *current_gl_context(void);
+
+// Loads OpenGL's functions, and checks that the current context is recent enough.
+bool start_gl(SwellError *error);
+
+// What making and filling buffers and textures depends on, or changes.
+enum { UNPACK_SETTINGS = 5 };
+typedef struct TransferState {
+    GLint copy_buffer, unpack_buffer, texture, unpack[UNPACK_SETTINGS];
+} TransferState;
+
+TransferState enter_transfer_state(void);
+void leave_transfer_state(const TransferState *saved);
+
+// What drawing does.
+enum { UNIT_PALETTES, UNIT_PICTURE, UNIT_SOURCE, TEXTURE_UNITS };
+enum { CAPABILITIES = 16, VIEW_BINDING = 0 };
+typedef struct DrawState {
+    GLint program, vertex_array, array_buffer, uniform_buffer, read_framebuffer, active_texture;
+    GLint view_buffer;
+    GLint64 view_start, view_size;
+    struct {
+        GLint texture, buffer_texture, sampler;
+    } units[TEXTURE_UNITS];
+    GLboolean enabled[CAPABILITIES], depth_mask, colour_mask[4];
+    GLint viewport[4], depth_function, polygon_mode[2];
+    GLdouble depth_range[2];
+    GLfloat line_width;
+} DrawState;
+
+DrawState enter_draw_state(void);
+void leave_draw_state(const DrawState *saved);

@@ -1,0 +1,241 @@
+// An instance's life: creating, changing and destroying it.
+#include "instance.h"
+
+#include <stdlib.h>
+
+#include "error.h"
+#include "plan.h"
+#include "scenes.h"
+
+const Processor *processor_of(const Swell *swell)
+{
+    return swell->choice.path->processor;
+}
+
+bool check_context(const Swell *swell, SwellError *error)
+{
+    if (!swell)
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "the instance is NULL");
+    const void *context = current_gl_context();
+    return context == swell->gl_context || FAIL(error, SWELL_ERROR_CONTEXT,
+                                                "%s OpenGL context is current on this thread; make "
+                                                "current the one that the instance was created in",
+                                                context ? "another" : "no");
+}
+
+static bool check_not_lent(const Swell *swell, SwellError *error)
+{
+    return !swell->lent || FAIL(error, SWELL_ERROR_ARGUMENT,
+                                "swell_begin has lent the memory out; call swell_end first");
+}
+
+bool enter_call(Swell *swell, TransferState *saved, SwellError *error)
+{
+    if (!check_context(swell, error) || !check_not_lent(swell, error) ||
+        !processor_of(swell)->enter(swell->choice.device, error))
+        return false;
+    *saved = enter_transfer_state();
+    return true;
+}
+
+// ---- Parts ----
+
+static void unload_module(Swell *swell, int slot)
+{
+    processor_of(swell)->unload(&swell->modules[slot]);
+    swell->modules[slot] = (Module){0};
+}
+
+bool load_module(Swell *swell, int slot, Code code, SwellError *error)
+{
+    Module *module = &swell->modules[slot];
+    if (module->code.gpu_image == code.gpu_image && module->code.cpu_entry == code.cpu_entry)
+        return true;
+    unload_module(swell, slot);
+    module->code = code;
+    if (processor_of(swell)->load(module, error))
+        return true;
+    unload_module(swell, slot);
+    return false;
+}
+
+bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error)
+{
+    SwellKernel *kernel = swell->settings.kernel;
+    if (kernel && swell_kernel_kind(kernel) == scenes[scene].kind)
+        return kernel_code(kernel, processor_of(swell)->is_gpu, code, error);
+    *code = scenes[scene].code;
+    return true;
+}
+
+bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellError *error)
+{
+    if (!target_matches(target, spec))
+        forget_targets(&swell->painter);
+    return target_make(target, spec, error);
+}
+
+bool prepare_output(Swell *swell, SwellError *error)
+{
+    TargetSpec spec = output_spec(&swell->settings, swell->choice.path);
+    Code code;
+    return code_for(swell, swell->settings.scene, &code, error) &&
+           load_module(swell, MODULE_SCENE, code, error) && check_borrowed(&spec, error) &&
+           make_target(swell, &swell->output, &spec, error);
+}
+
+bool map_output(Swell *swell, bool for_gl, SwellError *error)
+{
+    Target *output = &swell->output;
+    return prepare_output(swell, error) && target_plan_frame(output, for_gl, true, error) &&
+           swell->choice.path->map(&output, 1, error);
+}
+
+bool unmap_output(Swell *swell, SwellError *error)
+{
+    return swell->choice.path->unmap((Target *[]){&swell->output}, 1, error);
+}
+
+static void leave_path(Swell *swell)
+{
+    if (!swell->choice.path)
+        return;
+    processor_of(swell)->enter(swell->choice.device, NULL);
+    forget_targets(&swell->painter);
+    release_dense(swell);
+    target_release(&swell->live_picture);
+    target_release(&swell->output);
+    for (int slot = 0; slot < MODULE_COUNT; slot++)
+        unload_module(swell, slot);
+}
+
+// ---- Changing the settings ----
+
+// Makes the instance match the settings, keeping whatever already does.
+static bool build(Swell *swell, const SwellSettings *settings, PathChoice choice, SwellError *error)
+{
+    if (choice.path != swell->choice.path)
+        leave_path(swell);
+    if (settings->kernel != swell->settings.kernel && swell->choice.path)
+        unload_module(swell, MODULE_PICTURE); // its code may be about to go
+    swell->choice = choice;
+    swell->settings = *settings;
+
+    Code picture_code;
+    return processor_of(swell)->enter(choice.device, error) &&
+           code_for(swell, SWELL_SCENE_PATTERN, &picture_code, error) && // to fail now, if it will
+           prepare_output(swell, error);
+}
+
+static bool copy_particles(Swell *swell, void *host, bool saving, SwellError *error)
+{
+    if (!processor_of(swell)->enter(swell->choice.device, error) ||
+        !map_output(swell, false, error))
+        return false;
+    void *own = swell->output.pointer;
+    bool copied = processor_of(swell)->copy(saving ? host : own, saving ? own : host,
+                                            swell->output.spec.bytes, error);
+    return unmap_output(swell, copied ? error : NULL) && copied;
+}
+
+// Builds the new, or failing that the old again. Particles cross over through host memory.
+static bool rebuild(Swell *swell, const SwellSettings *settings, PathChoice choice,
+                    SwellError *error)
+{
+    SwellSettings old = swell->settings;
+    PathChoice old_choice = swell->choice;
+    TargetSpec spec = output_spec(settings, choice.path), old_spec = swell->output.spec;
+    bool keeps_target = target_matches(&swell->output, &spec);
+    bool same_particles = swell->particles.seeded && spec.keeps_state &&
+                          spec.bytes == old_spec.bytes && spec.width == old_spec.width &&
+                          spec.borrowed == old_spec.borrowed;
+
+    void *state = NULL;
+    if (same_particles && !keeps_target &&
+        !(cpu_processor.allocate(&state, spec.bytes, error) &&
+          copy_particles(swell, state, true, error))) {
+        free(state);
+        return false;
+    }
+
+    bool built = build(swell, settings, choice, error) &&
+                 (!state || copy_particles(swell, state, false, error));
+    bool restored = !built && old_choice.path && build(swell, &old, old_choice, NULL) && state &&
+                    copy_particles(swell, state, false, NULL);
+    swell->particles.seeded &= keeps_target || (state && (built || restored));
+    free(state);
+    return built;
+}
+
+static bool configure(Swell *swell, const SwellSettings *settings, SwellError *error)
+{
+    PathChoice choice;
+    if (!check_settings(settings, error) ||
+        !choose_path(&swell->trials, settings->path, &choice, error))
+        return false;
+    TargetSpec spec = output_spec(settings, choice.path);
+    bool fits = target_matches(&swell->output, &spec) ||
+                (choice.path->processor->enter(choice.device, error) &&
+                 check_fit(settings, &spec, &swell->output, error));
+    return fits && check_borrowed(&spec, error) && rebuild(swell, settings, choice, error);
+}
+
+// It does not enter the old processor, so that a host can move to the CPU once CUDA has failed.
+bool swell_configure(Swell *swell, const SwellSettings *settings, SwellError *error)
+{
+    if (!check_context(swell, error) || !check_not_lent(swell, error))
+        return false;
+    TransferState saved = enter_transfer_state();
+    bool configured = configure(swell, settings, error);
+    leave_transfer_state(&saved);
+    return configured;
+}
+
+Swell *swell_create(const SwellSettings *settings, SwellError *error)
+{
+    if (!start_gl(error))
+        return NULL;
+    Swell *swell = calloc(1, sizeof *swell);
+    if (!swell) {
+        describe(error, SWELL_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    swell->gl_context = current_gl_context();
+    swell->last_frame.draw = SWELL_DRAW_GL;
+    if (swell_configure(swell, settings, error))
+        return swell;
+    swell_destroy(swell, NULL);
+    return NULL;
+}
+
+// The order matters: unmap, then unregister, then delete.
+bool swell_destroy(Swell *swell, SwellError *error)
+{
+    if (!swell)
+        return true;
+    if (!check_context(swell, error))
+        return false;
+    if (swell->lent)
+        swell_end(swell, NULL);
+    leave_path(swell);
+    release_picture(&swell->given_picture);
+    release_picture(&swell->planet);
+    release_painter(&swell->painter);
+    free(swell);
+    return true;
+}
+
+SwellInfo swell_info(const Swell *swell)
+{
+    const SwellSettings *settings = &swell->settings;
+    Shape shape = launch_shape(settings->width, settings->height, settings->classic);
+    SwellInfo info = swell->last_frame;
+    info.path = swell->choice.path->id;
+    info.path_reason = swell->choice.reason;
+    *(target_is_texture(&swell->output) ? &info.texture.name : &info.buffer.name) =
+        swell->output.name;
+    info.block_width = shape.block_width;
+    info.block_height = shape.block_height;
+    info.rows_per_thread = shape.rows_per_thread;
+    return info;
+}

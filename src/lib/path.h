@@ -1,0 +1,49 @@
+// A path is a processor, and a way for what it writes to reach OpenGL. Every frame is
+//
+//     map(targets); launch(...); unmap(targets); draw
+//
+// whichever path it takes. cuda/interop.c is the one to read first.
+#pragma once
+
+#include "processor.h"
+#include "target.h"
+
+enum { MAX_TARGETS = 3 }; // the vertices, their live picture, and dense drawing's pixels
+
+struct Path {
+    SwellPath id;
+    const Processor *processor;
+    bool zero_copy; // kernels write into OpenGL's own storage
+
+    // Tries the path for real. On success *device is the GPU to use and *note says what works; on
+    // failure *note says why not.
+    bool (*probe)(int *device, SwellError *note);
+
+    // Once in a target's life. detach also tidies up after an attach that failed.
+    bool (*attach)(Target *target, SwellError *error);
+    void (*detach)(Target *target);
+
+    // Between these two, kernels may write to each target's `pointer` or `surface`. If map fails,
+    // nothing is left mapped.
+    bool (*map)(Target *const targets[], int count, SwellError *error);
+    bool (*unmap)(Target *const targets[], int count, SwellError *error);
+};
+
+extern const Path interop_path, copy_path, cpu_path;
+
+// What an instance has found out. Each path is tried once, so a refusal is never repeated.
+typedef struct PathTrials {
+    struct {
+        bool tried, works;
+        int device;
+        SwellError note;
+    } of[SWELL_PATH_COUNT];
+} PathTrials;
+
+typedef struct PathChoice {
+    const Path *path;
+    int device;
+    const char *reason; // points into the trials
+} PathChoice;
+
+bool choose_path(PathTrials *trials, SwellPath wanted, PathChoice *choice, SwellError *error);

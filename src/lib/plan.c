@@ -1,0 +1,224 @@
+#include "plan.h"
+
+#include <cglm/cglm.h>
+
+#include "error.h"
+#include "palette.h"
+#include "scenes.h"
+
+static const float FIELD_OF_VIEW = 60;    // degrees, from bottom to top
+static const float FASTEST_COLOUR = 2.2f; // the speed at the top of the particles' palette
+
+uint64_t element_count(const SwellSettings *settings)
+{
+    return (uint64_t)settings->width * (uint64_t)settings->height;
+}
+
+Shape launch_shape(int width, int height, bool classic)
+{
+    enum { THREADS = 256 };
+    if (classic)
+        return (Shape){8, 8, 1};
+    // A small grid needs a thread per element to keep the GPU busy. A large one runs at the speed
+    // of its memory if a block writes long rows, and shares a thread's set-up between 16 of them.
+    bool large = (int64_t)width * height >= 1 << 22;
+    int block_width = large ? THREADS : 32;
+    while (block_width / 2 >= width)
+        block_width /= 2;
+    return (Shape){block_width, THREADS / block_width, large ? 16 : 1};
+}
+
+SwellStyle style_of(const SwellSettings *settings, const SwellView *view)
+{
+    return scenes[settings->scene].kind == SWELL_KIND_VERTICES ? view->style : SWELL_STYLE_POINTS;
+}
+
+// ---- The camera ---------------------------------------------------------------------------------
+
+// How many pixels wide a thing of size 1 looks from distance 1.
+static float focal_length(const SwellView *view)
+{
+    return 0.5f * (float)view->height / tanf(glm_rad(FIELD_OF_VIEW) / 2);
+}
+
+static float focus_of(const SwellView *view)
+{
+    return fmaxf(view->camera.distance, 0.05f);
+}
+
+// It moves with the camera, to keep the depth buffer's precision where the scene is.
+static float near_plane_of(const SwellView *view)
+{
+    return focus_of(view) / 32;
+}
+
+static void world_to_camera(SwellCamera camera, mat4 matrix)
+{
+    glm_translate_make(matrix, (vec3){0, 0, -camera.distance});
+    glm_rotate_x(matrix, glm_rad(fmodf(camera.pitch, 360)), matrix);
+    glm_rotate_y(matrix, glm_rad(-fmodf(camera.yaw, 360)), matrix);
+}
+
+static Row row_of(mat4 matrix, int row, float scale)
+{
+    return (Row){scale * matrix[0][row], scale * matrix[1][row], scale * matrix[2][row],
+                 scale * matrix[3][row]};
+}
+
+static View aim_camera(const SwellView *view)
+{
+    mat4 to_camera, to_world;
+    world_to_camera(view->camera, to_camera);
+    glm_mat4_transpose_to(to_camera, to_world); // which undoes a rotation
+    vec3 light = {-0.33f, 0.38f, 1};            // over the viewer's left shoulder
+    glm_vec3_normalize(light);
+    glm_mat4_mulv3(to_world, light, 0, light);
+
+    return (View){.to_x = row_of(to_camera, 0, focal_length(view)),
+                  .to_y = row_of(to_camera, 1, focal_length(view)),
+                  .to_w = row_of(to_camera, 2, -1), // a camera looks down its -z
+                  .light = {light[0], light[1], light[2], 0},
+                  .width = view->width,
+                  .height = view->height,
+                  .near_plane = near_plane_of(view),
+                  .focus = focus_of(view)};
+}
+
+static float apply(Row row, const float position[3])
+{
+    return row.x * position[0] + row.y * position[1] + row.z * position[2] + row.w;
+}
+
+bool swell_project(const SwellView *view, const float position[3], float pixel[2])
+{
+    View camera = aim_camera(view);
+    float w = apply(camera.to_w, position);
+    pixel[0] = apply(camera.to_x, position) / w + 0.5f * (float)view->width;
+    pixel[1] = apply(camera.to_y, position) / w + 0.5f * (float)view->height;
+    return w > camera.near_plane && pixel[0] >= 0 && pixel[0] < (float)view->width &&
+           pixel[1] >= 0 && pixel[1] < (float)view->height;
+}
+
+// ---- The look -----------------------------------------------------------------------------------
+
+// Points are as large as they can be while staying apart.
+static int point_diameter(const SwellSettings *settings, const SwellView *view)
+{
+    const Scene *scene = &scenes[settings->scene];
+    double pixels_per_unit = focal_length(view) / fmaxf(view->camera.distance, 1);
+    double spacing = 2 * pixels_per_unit / fmax(settings->width, settings->height);
+    if (scene->kind == SWELL_KIND_PARTICLES) // scattered through a volume, not packed on a sheet
+        spacing = 4.5 * pixels_per_unit / sqrt((double)element_count(settings));
+    // Not every OpenGL draws points of over 63 pixels.
+    return (int)fmax(fmin(round(0.5 * spacing), fmin(view->height / 20.0, 63)), 1);
+}
+
+static void choose_colours(const SwellSettings *settings, const SwellView *view, View *plan)
+{
+    const Scene *scene = &scenes[settings->scene];
+    float low = 0, high = FASTEST_COLOUR;
+    int palette = PALETTE_SPEED;
+    if (scene->kind != SWELL_KIND_PARTICLES) {
+        high = fmaxf((float)scene->wraps + fabsf(settings->amp), 1e-6f);
+        low = -high;
+        palette = PALETTE_HEIGHT;
+    }
+    plan->tone_scale = PALETTE_SIZE / (high - low);
+    plan->tone_offset = -low * plan->tone_scale;
+    plan->colouring = (int)view->colouring;
+    plan->palette_start =
+        PALETTE_SIZE * (view->colouring == SWELL_COLOURING_NATURAL ? palette : PALETTE_CATEGORIES);
+    plan->background = BACKGROUND;
+}
+
+_Static_assert(SWELL_COLOURING_BLOCK == COLOUR_BY_BLOCK && SWELL_COLOURING_WARP == COLOUR_BY_WARP,
+               "the shaders get the enum's value");
+
+View plan_view(const SwellSettings *settings, const SwellView *view)
+{
+    View plan = aim_camera(view);
+    plan.grid_width = settings->width;
+    plan.grid_height = settings->height;
+    plan.wraps = scenes[settings->scene].wraps;
+    plan.point_diameter = point_diameter(settings, view);
+
+    Shape shape = launch_shape(settings->width, settings->height, settings->classic);
+    plan.block_width_log2 = ilogb(shape.block_width);
+    plan.block_height_log2 = ilogb(shape.block_height);
+    plan.rows_per_thread_log2 = ilogb(shape.rows_per_thread);
+    choose_colours(settings, view, &plan);
+    return plan;
+}
+
+// ---- gl or dense --------------------------------------------------------------------------------
+
+// How near the camera can be to the mesh.
+static float clearance(const SwellSettings *settings, const SwellView *view)
+{
+    float amp = fabsf(settings->amp), gap = fabsf(view->camera.distance - 1) - amp;
+    if (!scenes[settings->scene].wraps) {
+        Row forward = aim_camera(view).to_w;
+        vec3 outside = {forward.x, forward.y, forward.z};
+        glm_vec3_abs(outside, outside);
+        glm_vec3_scale(outside, view->camera.distance, outside);
+        glm_vec3_sub(outside, (vec3){1, amp, 1}, outside);
+        glm_vec3_maxv(outside, GLM_VEC3_ZERO, outside);
+        gap = glm_vec3_norm(outside);
+    }
+    return fmaxf(gap, near_plane_of(view));
+}
+
+// Roughly how many pixels the dense rasteriser visits for the quad that looks largest.
+static double largest_quad(const SwellSettings *settings, const SwellView *view, SwellStyle style)
+{
+    bool wraps = scenes[settings->scene].wraps;
+    double pixels_per_unit = focal_length(view) / clearance(settings, view);
+    double across = pixels_per_unit * (wraps ? 2 * M_PI : 2) / settings->width;
+    double down = pixels_per_unit * (wraps ? M_PI : 2) / settings->height;
+    return across + down + (style == SWELL_STYLE_SOLID ? across * down : 0);
+}
+
+SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path)
+{
+    if (settings->classic || scenes[settings->scene].kind == SWELL_KIND_PIXELS)
+        return SWELL_DRAW_GL;
+    if (view->draw != SWELL_DRAW_AUTO)
+        return view->draw;
+
+    // Dense drawing pays for every pixel of the picture, and OpenGL for every vertex.
+    double vertices = (double)element_count(settings), pixels = (double)view->width * view->height;
+    SwellStyle style = style_of(settings, view);
+    static const double pixels_worth_a_vertex[SWELL_PATH_COUNT][SWELL_STYLE_COUNT] = {
+        [SWELL_PATH_INTEROP] = {8, 8, 4},
+        [SWELL_PATH_COPY] = {4, 4, 2},
+        [SWELL_PATH_CPU] = {24, 24, 4},
+    };
+    if (vertices <= SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE ||
+        vertices * pixels_worth_a_vertex[path][style] < pixels)
+        return SWELL_DRAW_GL;
+
+    // One thread draws a whole quad, and a few large ones would keep all the others waiting.
+    bool coarse = style != SWELL_STYLE_POINTS &&
+                  largest_quad(settings, view, style) > fmax(vertices / 2000, 32);
+    return coarse ? SWELL_DRAW_GL : SWELL_DRAW_DENSE;
+}
+
+bool check_view(const SwellView *view, SwellError *error)
+{
+    enum { LARGEST_SIDE = 16384 };
+    SwellCamera camera = view->camera;
+    if (view->width < 1 || view->height < 1 || view->width > LARGEST_SIDE ||
+        view->height > LARGEST_SIDE)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "a %dx%d picture is out of range: each side must be from 1 to %d", view->width,
+                    view->height, LARGEST_SIDE);
+    if (!isfinite(camera.yaw) || !isfinite(camera.pitch) || !isfinite(camera.distance) ||
+        camera.distance < 0)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "the camera needs finite angles and a distance of 0 or more");
+    if ((unsigned)view->style >= SWELL_STYLE_COUNT || (unsigned)view->draw >= SWELL_DRAW_COUNT ||
+        (unsigned)view->colouring >= SWELL_COLOURING_COUNT)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "the view has an unknown style, way of drawing or colouring");
+    return true;
+}

@@ -1,0 +1,21 @@
+// The decisions about a frame. Each is a pure function of the settings and the view, so the same
+// request always gives the same picture.
+#pragma once
+
+#include "kernels/wrapper/job.h"
+#include "swell.h"
+
+uint64_t element_count(const SwellSettings *settings);
+
+Shape launch_shape(int width, int height, bool classic);
+
+// Particles are points whatever was asked.
+SwellStyle style_of(const SwellSettings *settings, const SwellView *view);
+
+// All of the View but the picture's part.
+View plan_view(const SwellSettings *settings, const SwellView *view);
+
+// gl or dense.
+SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path);
+
+bool check_view(const SwellView *view, SwellError *error);

@@ -1,0 +1,100 @@
+// Judges settings before anything is changed for them.
+#include <math.h>
+
+#include "error.h"
+#include "instance.h"
+#include "memory.h"
+#include "plan.h"
+#include "scenes.h"
+
+enum { LONGEST_SIDE = 1 << 30, MOST_GUARD_BYTES = 1 << 30 };
+
+static const char *const kind_names[] = {"vertices", "particles", "pixels"};
+
+static bool check_kernel_kind(const SwellSettings *settings, SwellError *error)
+{
+    if (!settings->kernel)
+        return true;
+    SwellKind needed = scenes[settings->scene].kind, given = swell_kernel_kind(settings->kernel);
+    return given == needed || (given == SWELL_KIND_PIXELS && needed == SWELL_KIND_VERTICES) ||
+           FAIL(error, SWELL_ERROR_ARGUMENT, "the kernel computes %s, but the %s scene needs %s",
+                kind_names[given], swell_scene_names[settings->scene], kind_names[needed]);
+}
+
+bool check_settings(const SwellSettings *settings, SwellError *error)
+{
+    if (!settings)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "the settings are NULL; start from swell_defaults");
+    if ((unsigned)settings->scene >= SWELL_SCENE_COUNT ||
+        (unsigned)settings->path >= SWELL_PATH_COUNT ||
+        (unsigned)settings->route >= SWELL_ROUTE_COUNT)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "the settings have an unknown scene, path or route");
+    if (settings->width < 1 || settings->height < 1)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "a %dx%d grid is empty: each side must be at least 1", settings->width,
+                    settings->height);
+    if (!isfinite(settings->freq) || !isfinite(settings->amp))
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "freq and amp must be finite");
+    if (!(settings->max_catch_up >= SWELL_PARTICLE_STEP) ||
+        settings->guard_bytes > MOST_GUARD_BYTES)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "max_catch_up must be at least one step, and guard_bytes at most 1 GiB; start "
+                    "from swell_defaults");
+
+    bool pixels = scenes[settings->scene].kind == SWELL_KIND_PIXELS;
+    if (pixels ? settings->buffer.name : settings->texture.name)
+        return FAIL(error, SWELL_ERROR_HANDLE, "the %s scene fills a %s, not a %s",
+                    swell_scene_names[settings->scene], pixels ? "texture" : "buffer",
+                    pixels ? "buffer" : "texture");
+    return check_kernel_kind(settings, error);
+}
+
+static size_t element_bytes(const SwellSettings *settings)
+{
+    static const size_t bytes[] = {
+        [SWELL_KIND_VERTICES] = 16, [SWELL_KIND_PARTICLES] = 32, [SWELL_KIND_PIXELS] = 4};
+    return bytes[scenes[settings->scene].kind];
+}
+
+TargetSpec output_spec(const SwellSettings *settings, const Path *path)
+{
+    SwellKind kind = scenes[settings->scene].kind;
+    TargetSpec spec = {.path = path, .borrowed = settings->buffer.name};
+    if (kind == SWELL_KIND_PIXELS) {
+        spec = texture_spec(path, GL_RGBA8, settings->width, settings->height);
+        spec.route = settings->route;
+        spec.borrowed = settings->texture.name;
+    } else if (element_count(settings) > SWELL_MAX_VERTICES) {
+        spec.bytes = SIZE_MAX; // the true figure might wrap round to one that fits
+    } else {
+        spec.bytes = element_count(settings) * element_bytes(settings) + settings->guard_bytes;
+        spec.width = settings->width; // so that 8x2 particles are not taken for 4x4
+    }
+    spec.keeps_state = kind == SWELL_KIND_PARTICLES;
+    spec.classic = settings->classic;
+    return spec;
+}
+
+bool check_fit(const SwellSettings *settings, const TargetSpec *spec, const Target *replaced,
+               SwellError *error)
+{
+    const Processor *processor = spec->path->processor;
+    double needed = (double)element_count(settings) * (double)element_bytes(settings);
+    double available = (double)processor->memory_available();
+    bool holds_memory = replaced->staging || (replaced->has_storage && !replaced->spec.borrowed);
+    if (holds_memory && replaced->spec.path->processor == processor)
+        available += (double)replaced->spec.bytes;
+
+    bool past_limit = element_count(settings) > SWELL_MAX_VERTICES ||
+                      settings->width > LONGEST_SIDE || settings->height > LONGEST_SIDE;
+    bool has_its_memory = spec->borrowed && spec->path->zero_copy;
+    if (!past_limit && (needed <= available || has_its_memory))
+        return true;
+    return FAIL(error, SWELL_ERROR_MEMORY,
+                "a %dx%d grid needs %s of %s, and %s is available%s; choose a smaller size",
+                settings->width, settings->height, size_text(needed).text, processor->memory_name,
+                size_text(available).text,
+                past_limit ? " (the limit is 2^31 vertices, and 2^30 on a side)" : "");
+}

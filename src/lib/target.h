@@ -1,0 +1,73 @@
+// A GL buffer or texture that kernels fill.
+#pragma once
+
+#include <GL/glew.h>
+
+#include "swell.h"
+
+typedef struct Path Path;
+
+// What a target is made from. When any of it changes, the target is made again.
+typedef struct TargetSpec {
+    const Path *path;
+    size_t bytes;
+    GLenum format;     // 0 for a buffer; GL_RGBA8 or GL_RG32UI for a texture
+    int width, height; // of a texture
+    SwellRoute route;
+    GLuint borrowed; // the host's own object, or 0
+    bool mipmapped;
+    bool keeps_state; // kernels read what they wrote last time
+    bool classic;
+} TargetSpec;
+
+typedef struct Target {
+    TargetSpec spec; // with no path, there is no target yet
+    GLuint name;
+    bool has_storage; // which, except for interop, waits until OpenGL first needs it
+
+    // What the coming frame asks for.
+    bool for_gl;        // OpenGL will read it, and not just another kernel
+    bool needs_pointer; // a surface object will not do
+
+    // Where kernels write, while it is mapped.
+    void *pointer;
+    unsigned long long surface;
+
+    // The path's own.
+    void *staging; // in the processor's memory
+    void *host_memory;
+    struct cudaGraphicsResource *resource;
+    GLuint pixel_buffer;
+    struct cudaArray *surface_array;
+    unsigned long long surface_object;
+} Target;
+
+TargetSpec texture_spec(const Path *path, GLenum format, int width, int height);
+
+bool target_matches(const Target *target, const TargetSpec *spec);
+bool target_is_texture(const Target *target);
+size_t target_row_bytes(const Target *target); // uploads go in whole rows; a buffer's are 1 byte
+
+// Makes the target, or if it exists and differs, makes it again. On failure there is none.
+bool target_make(Target *target, const TargetSpec *spec, SwellError *error);
+
+// Detaches it from its path, and then deletes the GL object unless that is the host's.
+void target_release(Target *target);
+
+// Says what the coming frame asks for. Call it before each map.
+bool target_plan_frame(Target *target, bool for_gl, bool needs_pointer, SwellError *error);
+
+// Each does nothing the second time.
+bool target_give_storage(Target *target, SwellError *error);
+bool target_stage(Target *target, SwellError *error);
+
+// Copies from host memory, or for a texture from the bound pixel buffer, into the GL object.
+void target_upload(const Target *target, size_t offset, size_t bytes, const void *from);
+
+// Whether the host's object is what the spec needs. The host can change it at any time.
+bool check_borrowed(const TargetSpec *spec, SwellError *error);
+
+// GL storage, or a message with the sizes. Each leaves the object bound.
+bool allocate_gl_buffer(GLuint buffer, size_t bytes, SwellError *error);
+bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *texels,
+                         SwellError *error);
