@@ -1,7 +1,7 @@
 # The swell program. All but main goes into an archive, which the tests link too.
 
 APP_SOURCES := $(filter-out src/app/main.c,$(wildcard src/app/*.c src/app/*/*.c src/lab/*.c))
-APP_LIBS = $(shell pkg-config --libs $(APP_MODULES)) -lglut -lX11
+APP_LIBS = $(shell pkg-config --libs $(APP_MODULES)) -lgif -lglut -lX11
 
 $(BUILD)/app.a: $(call objects,$(APP_SOURCES))
 	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^

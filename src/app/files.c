@@ -26,7 +26,7 @@ static volatile sig_atomic_t has_draft;
 static void remove_draft_and_die(int number)
 {
     // On any other thread, this could run just before the writer creates the draft.
-    if (has_draft && !pthread_equal(pthread_self(), writer)) {
+    if (has_draft && pthread_self() != writer) {
         pthread_kill(writer, number);
         return;
     }

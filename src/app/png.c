@@ -1,7 +1,7 @@
 #include "png.h"
 
 #include <GL/glew.h>
-#include <png.h>
+#include <png.h> // NOLINT(readability-duplicate-include): this one is libpng's
 #include <stdio.h>
 #include <stdlib.h>
 

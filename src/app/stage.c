@@ -131,7 +131,7 @@ bool stage_apply(Stage *stage, const SwellSettings *settings, SwellError *error)
     static bool said;
     if (settings->path == SWELL_PATH_AUTO && !said) {
         SwellInfo info = swell_info(stage->swell);
-        say("using the %s path. %s", swell_path_names[info.path], info.path_reason);
+        say("using the %s path: %s", swell_path_names[info.path], info.path_reason);
         said = true;
     }
     return true;

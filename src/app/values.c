@@ -8,7 +8,7 @@
 bool parse_count(const char *text, int *count)
 {
     guint64 value = 0;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &value, NULL))
+    if (!g_ascii_isdigit(*text) || !g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &value, NULL))
         return false;
     *count = (int)value;
     return true;
@@ -39,16 +39,14 @@ bool parse_size(const char *text, Size *size)
 bool parse_sizes(const char *text, int capacity, Size *sizes, int *count)
 {
     g_auto(GStrv) parts = g_strsplit(text, ",", capacity);
-    g_autofree Size *parsed = g_new(Size, capacity);
-    int length = 0;
-    for (; parts[length]; length++)
-        if (!parse_size(g_strstrip(parts[length]), &parsed[length]))
+    for (char **part = parts; *part; part++)
+        if (!parse_size(g_strstrip(*part), &(Size){0}))
             return false;
-    if (length == 0)
-        return false;
-    memcpy(sizes, parsed, length * sizeof *sizes);
-    *count = length;
-    return true;
+    for (int i = 0; parts[i]; i++) {
+        parse_size(parts[i], &sizes[i]);
+        *count = i + 1;
+    }
+    return parts[0] != NULL;
 }
 
 bool parse_camera(const char *text, SwellCamera *camera)

@@ -1,0 +1,125 @@
+#include "geometry.h"
+
+#include <string.h>
+
+#include "app/messages.h"
+#include "app/readback.h"
+
+_Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "both formats are written as they lie in memory");
+
+enum { BATCH = 1 << 14 }; // records to a write
+
+static uint64_t vertex_count(const SwellSettings *settings)
+{
+    return (uint64_t)settings->width * settings->height;
+}
+
+static bool write_xyzw(OutputFile *file, const Float4 *vertices, size_t count)
+{
+    return file_write(file, vertices, count * sizeof *vertices);
+}
+
+static bool write_xyz(OutputFile *file, const Float4 *vertices, size_t count)
+{
+    float batch[BATCH][3];
+    bool written = true;
+    for (size_t first = 0; first < count && written; first += BATCH) {
+        size_t length = MIN(count - first, BATCH);
+        for (size_t i = 0; i < length; i++)
+            memcpy(batch[i], &vertices[first + i], sizeof batch[i]);
+        written = file_write(file, batch, length * sizeof *batch);
+    }
+    return written;
+}
+
+// A job of many files shows its progress in frames instead.
+static void show_part_done(const Stage *stage, const char *what, uint64_t done, uint64_t total)
+{
+    if (stage->options->frames <= 1)
+        show_progress(what, (gint64)done, (gint64)total);
+}
+
+static bool write_vertices(OutputFile *file, const Stage *stage,
+                           bool (*write)(OutputFile *, const Float4 *, size_t), SwellError *error)
+{
+    uint64_t count = vertex_count(&stage->settings);
+    Readback piece = readback_begin(swell_info(stage->swell).buffer, 0, count);
+    while (readback_next(&piece) && write(file, piece.values, piece.count))
+        show_part_done(stage, "vertices", piece.first + piece.count, count);
+    return readback_end(&piece, error);
+}
+
+bool write_bin(OutputFile *file, const Stage *stage, SwellError *error)
+{
+    return write_vertices(file, stage, write_xyzw, error);
+}
+
+typedef struct __attribute__((packed)) Face {
+    uint8_t corners;
+    uint32_t indices[3];
+} Face;
+
+// Beside a pole, one triangle of each pair has no area, and is left out.
+static bool has_poles(const SwellSettings *settings)
+{
+    bool reshaped = settings->kernel && swell_kernel_kind(settings->kernel) == SWELL_KIND_VERTICES;
+    return settings->scene == SWELL_SCENE_SPHERE && !reshaped;
+}
+
+static uint64_t face_count(const SwellSettings *settings)
+{
+    if (swell_scene_kind(settings->scene) != SWELL_KIND_VERTICES || settings->height < 2)
+        return 0;
+    return (uint64_t)2 * (settings->width - 1) * (settings->height - 1 - has_poles(settings));
+}
+
+// Anticlockwise, seen from above the grid or outside the sphere.
+static void write_faces(OutputFile *file, const Stage *stage)
+{
+    uint32_t width = stage->settings.width, height = stage->settings.height;
+    bool poles = has_poles(&stage->settings);
+    Face batch[BATCH];
+    size_t length = 0;
+    for (uint32_t y = 0; y + 1 < height; y++) {
+        for (uint32_t here = y * width; here + 1 < (y + 1) * width; here++) {
+            uint32_t below = here + width;
+            if (!poles || y > 0)
+                batch[length++] = (Face){3, {here, below, here + 1}};
+            if (!poles || y + 2 < height)
+                batch[length++] = (Face){3, {here + 1, below, below + 1}};
+            if (length + 2 > BATCH) {
+                if (!file_write(file, batch, length * sizeof *batch))
+                    return;
+                length = 0;
+                show_part_done(stage, "rows of faces", y, height);
+            }
+        }
+    }
+    file_write(file, batch, length * sizeof *batch);
+    show_part_done(stage, "rows of faces", height, height);
+}
+
+bool write_ply(OutputFile *file, const Stage *stage, SwellError *error)
+{
+    const SwellSettings *settings = &stage->settings;
+    uint64_t faces = face_count(settings);
+    g_autoptr(GString) header = g_string_new("ply\nformat binary_little_endian 1.0\n");
+    g_string_append_printf(header,
+                           "comment swell %s %dx%d\nelement vertex %" G_GUINT64_FORMAT "\n"
+                           "property float x\nproperty float y\nproperty float z\n",
+                           swell_scene_names[settings->scene], settings->width, settings->height,
+                           vertex_count(settings));
+    if (faces > 0)
+        g_string_append_printf(header,
+                               "element face %" G_GUINT64_FORMAT "\n"
+                               "property list uchar int vertex_indices\n",
+                               faces);
+    g_string_append(header, "end_header\n");
+    file_write(file, header->str, header->len);
+
+    if (!write_vertices(file, stage, write_xyz, error))
+        return false;
+    if (faces > 0)
+        write_faces(file, stage);
+    return true;
+}

@@ -1,0 +1,10 @@
+// Files of the vertices that OpenGL holds. A failed write only ends them early: file_finish tells.
+#pragma once
+
+#include "app/files.h"
+#include "app/stage.h"
+
+typedef bool WriteGeometry(OutputFile *file, const Stage *stage, SwellError *error);
+
+WriteGeometry write_bin; // float32 x, y, z, w, and nothing else
+WriteGeometry write_ply; // binary PLY, with triangles for a mesh

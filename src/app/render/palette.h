@@ -1,0 +1,24 @@
+// One palette for a whole film, so that no colour flickers from frame to frame.
+#pragma once
+
+#include "app/png.h"
+
+enum { PALETTE_SIZE = 256 };
+
+typedef struct Palette Palette;
+
+// NULL if memory ran out.
+Palette *palette_create(void);
+
+// Show it some of the frames, then let it choose. The first frame's corner is taken for the
+// background, and is kept exactly.
+void palette_study(Palette *palette, Pixels pixels);
+void palette_choose(Palette *palette);
+
+// Red, green and blue of one entry.
+void palette_colour(const Palette *palette, int index, uint8_t rgb[3]);
+
+// Row y of the pixels as indices. Any number of threads may do this at once.
+void palette_map_row(Palette *palette, Pixels pixels, int y, uint8_t *indices);
+
+void palette_destroy(Palette *palette);
