@@ -1,0 +1,253 @@
+// swell check: takes a scene through sizes, routes and times, and has each result judged.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "app/commands.h"
+#include "app/messages.h"
+#include "app/offscreen.h"
+#include "judges.h"
+
+// A size that is a multiple of the block hides mistakes in bounds and rounding. These show them.
+static const Size awkward_sizes[] = {{4, 4},     {1, 5},     {7, 9},    {17, 9},   {33, 17},
+                                     {256, 256}, {257, 257}, {3, 2003}, {1031, 37}};
+
+// Either side of where the phase wraps, then a frame into day 31, then after 31 years.
+static const double awkward_times[] = {0, 1.7, 6.283, 6.2832, 30 * 86400 + 1.0 / 60, 1e9 + 0.3};
+enum { LATE_TIME = 4 };
+
+// Larger grids are checked at the late time alone, and their particles for fewer steps.
+enum { LARGE_GRID = 1 << 20 };
+
+typedef struct Check {
+    const Options *options;
+    Offscreen offscreen;
+    double time;     // of the last judgement
+    Verdict verdict; // of the present case
+    Verdict total;
+    json_t *cases;
+    SwellError error;
+} Check;
+
+static uint64_t element_count(const Check *check)
+{
+    const SwellSettings *settings = &check->offscreen.stage.settings;
+    return (uint64_t)settings->width * settings->height;
+}
+
+static SwellKind kind_of(const Check *check)
+{
+    return swell_scene_kind(check->offscreen.stage.first_scene);
+}
+
+// ---- One size. Each of these is false after an error, and after a flaw. -------------------------
+
+static bool check_frames(Check *check, double start)
+{
+    const Stage *stage = &check->offscreen.stage;
+    double fps = check->options->fps > 0 ? check->options->fps : DEFAULT_FPS;
+    for (int frame = 0; frame < MAX(check->options->frames, 1); frame++) {
+        check->time = start + frame / fps;
+        if (!offscreen_fill(&check->offscreen, check->time, &check->error))
+            return false;
+        SwellInfo info = swell_info(stage->swell);
+        bool looked = kind_of(check) == SWELL_KIND_PIXELS
+                          ? judge_pattern(info.texture, &stage->settings, check->time,
+                                          &check->verdict, &check->error)
+                          : judge_mesh(info.buffer, &stage->settings, check->time, &check->verdict,
+                                       &check->error);
+        if (!looked || check->verdict.bad)
+            return false;
+    }
+    return true;
+}
+
+static bool check_step(Check *check, double start, int64_t step, History history, Float4 *known)
+{
+    const Stage *stage = &check->offscreen.stage;
+    check->time = start + (double)step * SWELL_PARTICLE_STEP;
+    // A little past the step, so that no rounding of the clock can leave it out.
+    double clock = step == 0 ? start : check->time + SWELL_PARTICLE_STEP / 4;
+    return offscreen_fill(&check->offscreen, clock, &check->error) &&
+           judge_particles(swell_info(stage->swell).buffer, &stage->settings, check->time, history,
+                           known, &check->verdict, &check->error) &&
+           !check->verdict.bad;
+}
+
+// The seed and some steps; a leap, in which all are thrown anew if the grid is small; more steps.
+static bool check_particles(Check *check, double start)
+{
+    uint64_t count = element_count(check);
+    int64_t steps = check->options->frames ? check->options->frames : count > LARGE_GRID ? 2 : 4;
+    int64_t leap = CLAMP((1 << 24) / (int64_t)count, 20, 700);
+    Float4 *known = g_try_new0(Float4, 2 * count);
+    if (!known)
+        return fail_with(&check->error, SWELL_ERROR_MEMORY,
+                         "there is not enough memory to keep a copy of the particles: choose a "
+                         "smaller --grid");
+
+    bool passed = true;
+    for (int64_t i = 0, total = 2 * (steps + 1); i < total && passed; i++) {
+        History history = i == 0 ? JUST_SEEDED : i == steps + 1 ? MANY_STEPS_ON : ONE_STEP_ON;
+        passed = check_step(check, start, i > steps ? i + leap : i, history, known);
+        show_progress("steps", i + 1, total);
+    }
+    g_free(known);
+    return passed;
+}
+
+static bool check_times(Check *check)
+{
+    bool (*check_from)(Check *, double) =
+        kind_of(check) == SWELL_KIND_PARTICLES ? check_particles : check_frames;
+    if (check->options->has_time)
+        return check_from(check, check->options->time);
+    if (element_count(check) > LARGE_GRID)
+        return check_from(check, awkward_times[LATE_TIME]);
+
+    // From the latest, because particles are seeded anew when time runs backwards.
+    for (int i = G_N_ELEMENTS(awkward_times) - 1; i >= 0; i--)
+        if (!check_from(check, awkward_times[i]))
+            return false;
+    return true;
+}
+
+// ---- Results ------------------------------------------------------------------------------------
+
+static bool takes_routes(const Check *check)
+{
+    return kind_of(check) == SWELL_KIND_PIXELS &&
+           swell_info(check->offscreen.stage.swell).path == SWELL_PATH_INTEROP;
+}
+
+static json_t *verdict_json(const Verdict *verdict)
+{
+    // clang-format off
+    return json_pack("{sb sI sI sf sf}",
+                     "passed", verdict->bad == 0,
+                     "checked", (json_int_t)verdict->checked,
+                     "bad", (json_int_t)verdict->bad,
+                     "max_error", verdict->max_error,
+                     "tolerance", verdict->tolerance);
+    // clang-format on
+}
+
+static void record_case(Check *check)
+{
+    const SwellSettings *settings = &check->offscreen.stage.settings;
+    const Verdict *verdict = &check->verdict;
+    const char *route = takes_routes(check) ? swell_route_names[settings->route] : NULL;
+    verdict_merge(&check->total, verdict);
+
+    json_t *entry = json_pack("{si si ss*}", "width", settings->width, "height", settings->height,
+                              "route", route);
+    json_object_update_new(entry, verdict_json(verdict));
+    json_array_append_new(check->cases, entry);
+    if (check->options->json)
+        return;
+    g_autofree char *name =
+        g_strdup_printf("%dx%d %s", settings->width, settings->height, route ? route : "");
+    printf("%-4s  %-18s largest error %.2g, tolerance %.3g\n", verdict->bad ? "FAIL" : "ok", name,
+           verdict->max_error, verdict->tolerance);
+    fflush(stdout);
+}
+
+static json_t *report_flaw(const Check *check)
+{
+    const SwellSettings *settings = &check->offscreen.stage.settings;
+    const Flaw *flaw = &check->total.first;
+    g_autofree char *sentence = describe_flaw(flaw, settings->width);
+    say("the check failed at --grid %dx%d and time %.15g, with %" G_GUINT64_FORMAT
+        " bad. The first: %s",
+        settings->width, settings->height, check->time, check->total.bad, sentence);
+    // clang-format off
+    return json_pack("{ss sI sI sI sf ss}",
+                     "fault", fault_names[flaw->fault],
+                     "index", (json_int_t)flaw->index,
+                     "x", (json_int_t)(flaw->index % settings->width),
+                     "y", (json_int_t)(flaw->index / settings->width),
+                     "time", check->time,
+                     "message", sentence);
+    // clang-format on
+}
+
+static bool report(const Check *check)
+{
+    const Stage *stage = &check->offscreen.stage;
+    bool passed = check->total.bad == 0;
+    json_t *result = stage_json(stage);
+    json_object_update_new(result, verdict_json(&check->total));
+    json_object_set_new(result, "first_bad", passed ? json_null() : report_flaw(check));
+    json_object_set(result, "cases", check->cases);
+    if (check->options->json)
+        return print_json(result) && passed;
+
+    printf("%s %s on the %s path, through %s: %" G_GUINT64_FORMAT " values checked\n",
+           swell_scene_names[stage->first_scene], passed ? "passed" : "FAILED",
+           swell_path_names[swell_info(stage->swell).path],
+           json_string_value(json_object_get(result, "renderer")), check->total.checked);
+    json_decref(result);
+    return passed;
+}
+
+// ---- The sweep ----------------------------------------------------------------------------------
+
+static bool check_case(Check *check, const SwellSettings *settings)
+{
+    // A new instance each time, so that no case can pass on what the last one left.
+    stage_release(&check->offscreen.stage);
+    if (!stage_apply(&check->offscreen.stage, settings, &check->error))
+        return false;
+    check->verdict = (Verdict){0};
+    bool passed = check_times(check);
+    if (passed || check->verdict.bad)
+        record_case(check);
+    return passed;
+}
+
+static bool check_routes(Check *check, SwellSettings settings)
+{
+    bool passed = check_case(check, &settings);
+    while (passed && check->options->route == NOT_GIVEN && takes_routes(check) &&
+           ++settings.route < SWELL_ROUTE_COUNT)
+        passed = check_case(check, &settings);
+    return passed;
+}
+
+static bool check_sizes(Check *check)
+{
+    SwellSettings settings = check->offscreen.stage.settings;
+    settings.guard_bytes = GUARD_BYTES;
+    settings.max_catch_up = INFINITY;
+    if (settings.live_picture && settings.kernel &&
+        swell_kernel_kind(settings.kernel) == SWELL_KIND_PIXELS)
+        return fail_with(&check->error, SWELL_ERROR_ARGUMENT,
+                         "%s computes pixels: check it with 'swell check pattern'",
+                         check->options->kernel);
+    if (check->options->grid_count > 0)
+        return check_routes(check, settings);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(awkward_sizes); i++) {
+        settings.width = awkward_sizes[i].width;
+        settings.height = awkward_sizes[i].height;
+        if (settings.scene == SWELL_SCENE_SPHERE)
+            settings.width = MAX(settings.width, 2); // its longitude is divided by width - 1
+        if (!check_routes(check, settings))
+            return false;
+    }
+    return true;
+}
+
+int run_check(const Options *options)
+{
+    Check check = {.options = options, .cases = json_array()};
+    bool passed = stage_open(&check.offscreen.stage, options, &check.error) &&
+                  offscreen_start(&check.offscreen, &check.error) && check_sizes(&check);
+    int status = EXIT_SUCCESS;
+    if (!passed && check.total.bad == 0)
+        status = report_error(&check.error);
+    else if (!report(&check))
+        status = EXIT_FAILURE;
+    json_decref(check.cases);
+    offscreen_close(&check.offscreen);
+    return status;
+}

@@ -1,0 +1,24 @@
+// The particles' model in double precision. It must change whenever kernels/particles.cu does.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct World {
+    double freq, amp, phase;
+    double tolerance; // how far out a float kernel may be
+    double blur;      // the same, for whatever depends on the wave
+} World;
+
+typedef struct Drop {
+    double position[4], velocity[4]; // velocity[3] is the age
+    double leeway;                   // how far out a float kernel's velocity may be
+} Drop;
+
+// The model makes yes-or-no decisions: has it hit a wall, the wave, the end of its life? Where one
+// is too close for float to call, the matching bit of `flips` reverses it.
+enum { FLIP_COMBINATIONS = 1 << 4 };
+
+Drop seeded_drop(const World *world, uint32_t index, unsigned flips);
+Drop stepped_drop(const World *world, uint32_t index, Drop drop, unsigned flips);
+
+double wave_height(const World *world, double x, double z);
