@@ -1,0 +1,290 @@
+#include "diagnose.h"
+
+#include <string.h>
+
+// Takes over the cause.
+static void add(GArray *findings, const char *id, char *cause, const char *fix)
+{
+    Finding finding = {.id = id, .fix = fix};
+    finding.cause = cause;
+    g_array_append_val(findings, finding);
+}
+
+#define SAY g_strdup_printf
+
+static bool went_wrong(const Trial *trial)
+{
+    return trial->outcome != NOT_TRIED && trial->outcome != WORKS;
+}
+
+const char *trial_text(const Trial *trial)
+{
+    static const char *const outcomes[OUTCOME_COUNT] = {"not tried", "works", "fails", "it crashes",
+                                                        "it hangs"};
+    return trial->outcome == FAILS ? trial->detail : outcomes[trial->outcome];
+}
+
+SwellPath best_path(const GlFacts *gl)
+{
+    for (SwellPath path = SWELL_PATH_INTEROP; path < SWELL_PATH_COUNT; path++)
+        if (gl->paths[path].outcome == WORKS)
+            return path;
+    return SWELL_PATH_AUTO;
+}
+
+// ---- Why there is no CUDA -----------------------------------------------------------------------
+
+static void explain_no_driver(GArray *findings, const Facts *facts)
+{
+    if (facts->wsl)
+        add(findings, "wsl-no-driver", SAY("This is WSL, and Windows lends it no NVIDIA driver."),
+            "If the computer has an NVIDIA GPU, install its driver in Windows, never inside Linux, "
+            "and run 'wsl --update'. WSL 1 cannot use a GPU. Until then the cpu path does "
+            "everything.");
+    else if (!facts->nvidia_card)
+        add(findings, "no-gpu", SAY("There is no NVIDIA GPU or driver here, so CUDA cannot run."),
+            "None is needed: the cpu path runs every scene, your own kernels and the labs.");
+    else if (facts->container)
+        add(findings, "container-no-gpu",
+            SAY("The machine has an NVIDIA GPU, but this container was not given it."),
+            "Install the NVIDIA Container Toolkit on the host, and start the container with "
+            "'--gpus all -e NVIDIA_DRIVER_CAPABILITIES=all'.");
+    else
+        add(findings, "no-driver",
+            SAY("There is an NVIDIA GPU, but %s.",
+                facts->nouveau ? "the nouveau driver runs it, which has no CUDA"
+                               : "no NVIDIA driver"),
+            "Install NVIDIA's driver ('sudo ubuntu-drivers install' on Ubuntu, the nvidia-driver "
+            "package on Debian) and restart.");
+}
+
+static void explain_old_gpu(GArray *findings, const SwellCudaInfo *cuda)
+{
+    enum { OLDEST_FOR_CUDA_12 = 50 };
+    const SwellCudaDevice *device = &cuda->devices[0];
+    add(findings, "gpu-too-old",
+        SAY("The %s is sm_%d, and this build has kernels for sm_%d and later.", device->name,
+            device->capability, cuda->oldest_capability),
+        device->capability < OLDEST_FOR_CUDA_12
+            ? "No toolkit that swell can use supports it. The cpu path does everything."
+        : device->capability < 75
+            ? "Build swell again with CUDA 12.8 or 12.9, which still support it."
+            : "Build swell again, without setting CUDA_ARCH.");
+}
+
+static void explain_old_driver(GArray *findings, const SwellCudaInfo *cuda)
+{
+    int major = cuda->toolkit_version / 1000;
+    add(findings, "driver-too-old",
+        SAY("The driver runs CUDA up to %d.%d, and swell was built with CUDA %d.",
+            cuda->driver_version / 1000, cuda->driver_version % 1000 / 10, major),
+        major == 12   ? "Update NVIDIA's driver to 525 or later."
+        : major == 13 ? "Update NVIDIA's driver to 580 or later, or build swell again with CUDA "
+                        "12.8 or 12.9, which need 525."
+                      : "Update NVIDIA's driver, or build swell again with an older toolkit.");
+}
+
+static void explain_cuda(GArray *findings, const Facts *facts)
+{
+    const SwellCudaInfo *cuda = &facts->cuda;
+    const char *restart =
+        "Restart, since an updated driver does not match the one that is still loaded. If "
+        "'nvidia-smi' then fails too, install the driver again. '--path cpu' works meanwhile.";
+    if (facts->cuda_start.outcome != WORKS)
+        add(findings, "cuda-broken",
+            SAY("CUDA does not start: %s.", trial_text(&facts->cuda_start)), restart);
+    else if (cuda->toolkit_version == 0)
+        add(findings, "built-without-cuda",
+            SAY("This swell was built without CUDA, so it has the cpu path alone."),
+            "With an NVIDIA GPU, install CUDA 12.8 or later, put nvcc on PATH or set CUDA_HOME, "
+            "and run 'make' again. Without one, nothing is missing.");
+    else if (cuda->driver_version == 0)
+        explain_no_driver(findings, facts);
+    else if (cuda->driver_version / 1000 < cuda->toolkit_version / 1000)
+        explain_old_driver(findings, cuda);
+    else if (gpu_is_too_old(cuda))
+        explain_old_gpu(findings, cuda);
+    else if (cuda->device_count == 0 && facts->devices_hidden)
+        add(findings, "devices-hidden", SAY("CUDA sees no GPU, and CUDA_VISIBLE_DEVICES is set."),
+            "Run 'unset CUDA_VISIBLE_DEVICES'. On a cluster, ask for a GPU with your job.");
+    else if (!cuda_works(facts))
+        add(findings, "cuda-broken",
+            SAY("The driver is installed, but CUDA does not start: %s", cuda->problem), restart);
+}
+
+// ---- Why there is no interop, although there is CUDA --------------------------------------------
+
+static bool is_software(const GlFacts *gl)
+{
+    return strstr(gl->renderer, "llvmpipe") || strstr(gl->renderer, "softpipe");
+}
+
+static bool is_nvidia(const GlFacts *gl)
+{
+    return g_str_has_prefix(gl->vendor, "NVIDIA");
+}
+
+static bool lacks_interop(const GlFacts *gl)
+{
+    return gl->paths[SWELL_PATH_COPY].outcome == WORKS &&
+           went_wrong(&gl->paths[SWELL_PATH_INTEROP]);
+}
+
+static void explain_foreign_egl(GArray *findings, const Facts *facts)
+{
+    char *cause = SAY(
+        "CUDA runs on the %s, but NVIDIA's EGL driver is missing%s, so headless drawing %s%s.",
+        facts->cuda.devices[0].name, facts->container ? " from this container" : "",
+        facts->headless.context.outcome == WORKS ? "falls to " : "fails", facts->headless.renderer);
+    if (facts->container)
+        add(findings, "container-no-egl", cause,
+            "Start the container with '-e NVIDIA_DRIVER_CAPABILITIES=all'. It also needs the "
+            "libegl1 package, and a file /usr/share/glvnd/egl_vendor.d/10_nvidia.json that names "
+            "libEGL_nvidia.so.0.");
+    else
+        add(findings, "no-nvidia-egl", cause,
+            "Install the driver's OpenGL part (libegl-nvidia0 on Debian, libnvidia-gl-VERSION on "
+            "Ubuntu), and unset __EGL_VENDOR_LIBRARY_FILENAMES.");
+}
+
+static void explain_foreign_glx(GArray *findings, const Facts *facts)
+{
+    const char *gpu = facts->cuda.devices[0].name, *renderer = facts->window.renderer;
+    if (facts->remote_display)
+        add(findings, "remote-display",
+            SAY("The display is remote, so %s draws the window, not the %s. It takes the copy "
+                "path.",
+                renderer, gpu),
+            "For interop use 'swell render' and 'swell bench', which need no display, or run the "
+            "window under VirtualGL.");
+    else if (facts->other_card && !is_software(&facts->window))
+        add(findings, "hybrid-graphics",
+            SAY("%s draws the window, while CUDA runs on the %s, as on a hybrid laptop. It takes "
+                "the copy path.",
+                renderer, gpu),
+            "Run '__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia swell'. On a "
+            "desktop, plug the monitor into the NVIDIA card.");
+    else
+        add(findings, "no-nvidia-glx",
+            SAY("%s draws the window, not the %s. It takes the copy path.", renderer, gpu),
+            "Run '__GLX_VENDOR_LIBRARY_NAME=nvidia swell'. If that fails, install the driver's "
+            "OpenGL part (libglx-nvidia0 on Debian, libnvidia-gl-VERSION on Ubuntu).");
+}
+
+// Interop is to be expected only where NVIDIA's driver runs OpenGL too.
+static void explain_interop(GArray *findings, const Facts *facts)
+{
+    bool headless = lacks_interop(&facts->headless) && !is_nvidia(&facts->headless);
+    bool window = lacks_interop(&facts->window) && !is_nvidia(&facts->window);
+    if (facts->wsl && (headless || window)) {
+        add(findings, "wsl",
+            SAY("Under WSL2, OpenGL goes through Mesa and Direct3D, which cannot share memory with "
+                "CUDA."),
+            "None is needed: the copy path runs the same kernels on the GPU and draws the same "
+            "pictures. Interop itself needs Linux on the machine directly.");
+        return;
+    }
+    if (headless || (!facts->wsl && facts->headless.context.outcome == FAILS))
+        explain_foreign_egl(findings, facts);
+    if (window)
+        explain_foreign_glx(findings, facts);
+}
+
+// ---- OpenGL, the display and the compilers ------------------------------------------------------
+
+// A failure that nothing else accounts for.
+static void explain_paths(GArray *findings, const Facts *facts, const GlFacts *gl,
+                          const char *where)
+{
+    for (SwellPath path = SWELL_PATH_INTEROP; path < SWELL_PATH_COUNT; path++) {
+        bool expected = path == SWELL_PATH_CPU ||
+                        (cuda_works(facts) && (path == SWELL_PATH_COPY || is_nvidia(gl)));
+        if (expected && went_wrong(&gl->paths[path]))
+            add(findings, "path-fails",
+                SAY("The %s path fails %s: %s", swell_path_names[path], where,
+                    trial_text(&gl->paths[path])),
+                "Choose another with --path. Close programs that fill the GPU, update its driver, "
+                "and if it still fails, report it with this output.");
+    }
+}
+
+static void explain_opengl(GArray *findings, const Facts *facts)
+{
+    const Trial *egl = &facts->headless.context;
+    if (went_wrong(egl) && (egl->outcome != FAILS || facts->wsl || !cuda_works(facts)))
+        add(findings, "no-egl",
+            SAY("EGL %s, so render, check, bench and lab cannot run.",
+                egl->outcome == FAILS   ? "gives no OpenGL 3.3"
+                : egl->outcome == HANGS ? "hangs"
+                                        : "crashes"),
+            "Install libegl-mesa0 and libgl1-mesa-dri, and unset __EGL_VENDOR_LIBRARY_FILENAMES.");
+    explain_paths(findings, facts, &facts->headless, "headless");
+    explain_paths(findings, facts, &facts->window, "in a window");
+}
+
+static void explain_display(GArray *findings, const Facts *facts)
+{
+    bool explained_by_cuda = lacks_interop(&facts->window);
+    if (!facts->has_display)
+        add(findings, "no-display", SAY("DISPLAY is not set, so there can be no window."),
+            facts->wayland ? "Turn on Xwayland. 'swell render -o wave.png' needs no display."
+            : facts->wsl   ? "Run 'wsl --update' in Windows, which brings a display. 'swell render "
+                             "-o wave.png' needs none."
+                         : "'swell render -o wave.png' needs none. For a window over SSH, connect "
+                           "with 'ssh -X'.");
+    else if (went_wrong(&facts->x_server))
+        add(findings, "display-unreachable",
+            SAY("DISPLAY is set, but the X server there is gone or refuses us."),
+            "Run swell from a terminal on the desktop, as the user who is logged in, or reconnect "
+            "with 'ssh -X'. 'swell render -o wave.png' needs no display.");
+    else if (went_wrong(&facts->window.context))
+        add(findings, "no-glx",
+            SAY("A window can have no OpenGL: %s.", trial_text(&facts->window.context)),
+            facts->remote_display
+                ? "Use a remote desktop such as VNC in place of X forwarding, or 'swell render'."
+                : "Install libglx-mesa0 and libgl1-mesa-dri, and unset LIBGL_ALWAYS_INDIRECT. "
+                  "'swell render' needs no display.");
+    else if (facts->remote_display && !explained_by_cuda)
+        add(findings, "remote-display",
+            SAY("The display is remote, so every frame crosses the network."),
+            "Keep the window small with --size, or make a film with 'swell render -o wave.gif'.");
+    else if (is_software(&facts->window) && !explained_by_cuda &&
+             (facts->nvidia_card || facts->other_card))
+        add(findings, "software-gl",
+            SAY("The processor draws the window, although there is a graphics card."),
+            "Install the card's OpenGL driver and unset LIBGL_ALWAYS_SOFTWARE. In a virtual "
+            "machine, turn on 3D acceleration.");
+}
+
+static void explain_compilers(GArray *findings, const Facts *facts)
+{
+    if (went_wrong(&facts->host_compiler))
+        add(findings, "no-compiler",
+            SAY("The cpu path cannot compile your own kernels: %s",
+                trial_text(&facts->host_compiler)),
+            "Install g++. The built-in scenes work without it; --kernel and the labs do not.");
+    if (went_wrong(&facts->nvrtc))
+        add(findings, "no-nvrtc",
+            SAY("The GPU paths cannot compile your own kernels: %s", trial_text(&facts->nvrtc)),
+            "Install the NVRTC of the CUDA version that swell was built with, and put its folder "
+            "in LD_LIBRARY_PATH. The built-in scenes work without it.");
+}
+
+static void clear_finding(void *pointer)
+{
+    Finding *finding = pointer;
+    g_free(finding->cause);
+}
+
+GArray *diagnose(const Facts *facts)
+{
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(findings, clear_finding);
+    explain_cuda(findings, facts);
+    if (cuda_works(facts))
+        explain_interop(findings, facts);
+    explain_opengl(findings, facts);
+    explain_display(findings, facts);
+    explain_compilers(findings, facts);
+    return findings;
+}
