@@ -8,10 +8,7 @@
 #include "messages.h"
 
 #pragma weak run_window
-#pragma weak run_render
-#pragma weak run_check
 #pragma weak run_bench
-#pragma weak run_doctor
 #pragma weak run_lab
 
 static int print_kernel(const Options *options)
