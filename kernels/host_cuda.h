@@ -61,11 +61,13 @@ extern "C" float swell_atan2f(float, float) SWELL_VECTORISED(atan2f);
 // As in CUDA, a NaN loses to a number. libm's fminf would be a call, and keep the loop scalar.
 template <class A, class B> inline auto min(A a, B b) -> decltype(a + b)
 {
-    return (b < a) | (a != a) ? b : a;
+    auto lesser = a < b ? a : b;
+    return b != b ? a : lesser;
 }
 template <class A, class B> inline auto max(A a, B b) -> decltype(a + b)
 {
-    return (b > a) | (a != a) ? b : a;
+    auto greater = a > b ? a : b;
+    return b != b ? a : greater;
 }
 #define fminf min<float, float>
 #define fmaxf max<float, float>

@@ -8,11 +8,11 @@ __device__ float4 vertex(int x, int y, Params p)
 
     // A float's pi is not quite pi. To leave no crack, the last column and each pole's whole row
     // take the first column's longitude, and the poles get a ring of exactly 0.
-    bool pole = (y == 0) | (y == last_y);
-    int column = (pole | (x == last_x)) ? 0 : x;
+    int off_pole = min(min(y, last_y - y), 1);
+    int column = off_pole * (x < last_x ? x : 0);
     float longitude = column * (2.0f * pi / last_x) - pi;
     float colatitude = y * (pi / last_y);
-    float ring = sinf(colatitude) * (pole ? 0.0f : 1.0f);
+    float ring = off_pole * sinf(colatitude);
 
     float dx = ring * sinf(longitude), dy = cosf(colatitude), dz = ring * cosf(longitude);
     float radius = 1.0f + p.amp * sinf(p.freq * dx + p.phase) * cosf(p.freq * dy + p.phase);
