@@ -19,7 +19,7 @@
 typedef enum Format { FORMAT_PNG, FORMAT_GIF, FORMAT_PLY, FORMAT_BIN } Format;
 static const char *const extensions[] = {".png", ".gif", ".ply", ".bin", NULL};
 
-enum { GIF_FRAMES = 157 /* a period at 25 a second */, PALETTE_SAMPLES = 12 };
+enum { GIF_FRAMES = 157 /* a period at 25 a second */, PALETTE_SAMPLES = 32 };
 
 typedef struct Job {
     const Options *options;
