@@ -50,6 +50,9 @@ static void a_pipe_is_written_not_replaced(void **state)
 static void a_full_disk_leaves_the_old_file(void **state)
 {
     (void)state;
+    // A limit on a file's size stands in for the disk, unless the driver cannot live with it.
+    if (run("ulimit -f 8 && swell render --path cpu --size 8x8 -o fits.png").status != 0)
+        skip();
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
         const char *name = outputs[i];
         Run result = run("rm -rf full && mkdir full && cd full && printf old >%s && ulimit -f 8 && "

@@ -229,8 +229,6 @@ static bool check_sizes(Check *check)
     for (size_t i = 0; i < G_N_ELEMENTS(awkward_sizes); i++) {
         settings.width = awkward_sizes[i].width;
         settings.height = awkward_sizes[i].height;
-        if (settings.scene == SWELL_SCENE_SPHERE)
-            settings.width = MAX(settings.width, 2); // its longitude is divided by width - 1
         if (!check_routes(check, settings))
             return false;
     }

@@ -25,7 +25,7 @@ typedef struct Mesh {
 static Line column_at(const Mesh *mesh, int x)
 {
     if (mesh->sphere) {
-        double longitude = 2 * M_PI * x / (mesh->width - 1) - M_PI;
+        double longitude = 2 * M_PI * x / MAX(mesh->width - 1, 1) - M_PI;
         return (Line){sin(longitude), cos(longitude)};
     }
     double u = 2.0 * x / mesh->width - 1;
@@ -35,7 +35,7 @@ static Line column_at(const Mesh *mesh, int x)
 static Line row_at(const Mesh *mesh, int y)
 {
     if (mesh->sphere) {
-        double from_north = M_PI * y / (mesh->height - 1);
+        double from_north = M_PI * y / MAX(mesh->height - 1, 1);
         return (Line){sin(from_north), cos(from_north)};
     }
     double v = 2.0 * y / mesh->height - 1;
