@@ -66,12 +66,12 @@ static int list_devices(GlDevice *devices, bool ask_cuda)
     return count;
 }
 
+// The display stays initialised: every context on that device shares it.
 static void release_context(Headless *headless)
 {
     eglMakeCurrent(headless->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     if (headless->context != EGL_NO_CONTEXT)
         eglDestroyContext(headless->display, headless->context);
-    eglTerminate(headless->display);
     *headless = (Headless){0};
 }
 
