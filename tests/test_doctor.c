@@ -262,6 +262,20 @@ static void fails_with_a_cause_where_nothing_can_draw(void **state)
     assert_contains(result.out, "\nFix ");
 }
 
+// The cpu path works beside it only because it never starts CUDA.
+static void outlives_a_driver_that_crashes(void **state)
+{
+    (void)state;
+#ifndef SWELL_HAVE_CUDA
+    skip();
+#endif
+    write_scratch("driver.c", "__attribute__((constructor)) void f(void) { __builtin_trap(); }\n");
+    run_ok("mkdir broken && gcc -shared -fPIC driver.c -o broken/libcuda.so.1");
+    const char *swell = "LD_LIBRARY_PATH=broken:$LD_LIBRARY_PATH swell";
+    assert_contains(run_ok("%s doctor", swell).out, "CUDA does not start: it crashes");
+    run_ok("%s render --path cpu --grid 4 -o a.png", swell);
+}
+
 static void says_nothing_personal(void **state)
 {
     (void)state;
@@ -289,6 +303,7 @@ int main(void)
         cmocka_unit_test(agrees_with_what_really_works),
         cmocka_unit_test(tries_the_display),
         cmocka_unit_test(fails_with_a_cause_where_nothing_can_draw),
+        cmocka_unit_test(outlives_a_driver_that_crashes),
         cmocka_unit_test(says_nothing_personal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

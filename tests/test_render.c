@@ -45,8 +45,8 @@ static void bin_holds_the_wave_row_by_row(void **state)
 
 static void the_grid_is_simplegl_s(void **state)
 {
-    g_autofree Float4 *theirs = vertices_in(outside_data("simplegl/ref_simpleGL.bin"), 16384);
     run_ok("swell render --path %s -o a.bin", path_of(state));
+    g_autofree Float4 *theirs = vertices_in(outside_data("simplegl/ref_simpleGL.bin"), 16384);
     g_autofree Float4 *ours = vertices_in(scratch("a.bin"), 65536);
     for (int i = 0; i < 16384; i++)
         assert_true(fabsf(ours[i].x - theirs[i].x) + fabsf(ours[i].y - theirs[i].y) +

@@ -175,8 +175,8 @@ static void impossible_sizes_are_refused(void **state)
 static void what_does_not_fit_in_memory_is_refused(void **state)
 {
     (void)state;
-    // Each thread reserves address space, so their number is fixed. Sanitisers reserve more than any
-    // cap allows, and a GPU's memory is not capped at all.
+    // Each thread reserves address space, so their number is fixed. Sanitisers reserve more than
+    // any cap allows, and a GPU's memory is not capped at all.
     const char *capped = "ulimit -v 1500000 && OMP_NUM_THREADS=2 LP_NUM_THREADS=2 "
                          "MALLOC_ARENA_MAX=1 timeout 60 swell --path cpu";
     if (!strstr(run("%s render --grid 4 -o fits.png --json", capped).out, "llvmpipe"))

@@ -38,6 +38,7 @@ static const Option table[] = {
      .help = "points for the grid and solid for the sphere by default"},
     {"colour", 0, CHOICE, FIELD(colouring), .choices = swell_colouring_names,
      .help = "show which thread block or warp computes each vertex"},
+    {"color", 0, CHOICE, FIELD(colouring), .choices = swell_colouring_names}, // not in the help
     {"freq", 0, NUMBER, FIELD(freq), "F", "the wave's frequency", .least = -1e6, .most = 1e6},
     {"amp", 0, NUMBER, FIELD(amp), "A", "the wave's height", .least = -1e6, .most = 1e6},
     {"camera", 0, CAMERA, FIELD(camera), "YAW,PITCH,DISTANCE",
@@ -208,6 +209,8 @@ bool options_parse(Options *options, char **arguments)
 void options_print_help(void)
 {
     for (const Option *option = table; option < table + OPTION_COUNT; option++) {
+        if (!option->help)
+            continue;
         g_autofree char *value =
             option->choices ? join(option->choices, "|", "|") : g_strdup(option->placeholder);
         g_autofree char *letter = option->letter ? g_strdup_printf("-%c, ", option->letter) : NULL;
