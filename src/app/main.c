@@ -8,7 +8,6 @@
 #include "messages.h"
 
 #pragma weak run_window
-#pragma weak run_bench
 #pragma weak run_lab
 
 static int print_kernel(const Options *options)

@@ -9,10 +9,9 @@
 #include "memory.h"
 #include "processor.h"
 
-enum {
-    WORTH_THREADS = 1 << 15, // elements; for fewer, waking the threads costs more than it saves
-    HUGE_PAGE = 2 << 20,
-};
+enum { HUGE_PAGE = 2 << 20 };
+
+static const double WORTH_THREADS_MS = 0.5;
 
 double wall_clock_ms(void)
 {
@@ -41,20 +40,32 @@ static void unload(Module *module)
     (void)module;
 }
 
+static void run_tile(const Module *module, const Job *job, int across, int index)
+{
+    int x = index % across * TILE_WIDTH, y = index / across * TILE_HEIGHT;
+    Tile tile = {x, y, MIN(job->params.width - x, TILE_WIDTH),
+                 MIN(job->params.height - y, TILE_HEIGHT)};
+    module->code.cpu_entry(job, tile);
+}
+
 static bool launch(const Module *module, const Job *job, SwellError *error)
 {
     (void)error;
-    int width = job->params.width, height = job->params.height;
-    int across = (width - 1) / TILE_WIDTH + 1, down = (height - 1) / TILE_HEIGHT + 1;
-    bool threaded = !job->scalar && (int64_t)width * height >= WORTH_THREADS;
+    int across = (job->params.width - 1) / TILE_WIDTH + 1;
+    int tiles = across * ((job->params.height - 1) / TILE_HEIGHT + 1);
+
+    // Starting threads is not worth it for a short job, and only running it tells how long it is.
+    int done = 0;
+    for (double start = wall_clock_ms(); done < tiles; done++) {
+        if (!job->scalar && done > 0 && (wall_clock_ms() - start) / done * tiles > WORTH_THREADS_MS)
+            break;
+        run_tile(module, job, across, done);
+    }
 
     // Long runs of tiles keep the threads on different parts of the picture.
-#pragma omp parallel for schedule(guided) if (threaded)
-    for (int i = 0; i < across * down; i++) {
-        int x = i % across * TILE_WIDTH, y = i / across * TILE_HEIGHT;
-        Tile tile = {x, y, MIN(width - x, TILE_WIDTH), MIN(height - y, TILE_HEIGHT)};
-        module->code.cpu_entry(job, tile);
-    }
+#pragma omp parallel for schedule(guided) if (done < tiles)
+    for (int i = done; i < tiles; i++)
+        run_tile(module, job, across, i);
     return true;
 }
 

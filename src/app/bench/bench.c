@@ -1,0 +1,173 @@
+// swell bench: sweeps the scenes, sizes and paths that the options leave open.
+#include <GL/glew.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/commands.h"
+#include "app/files.h"
+#include "app/messages.h"
+#include "report.h"
+#include "trial.h"
+
+// The sides to sweep, and the largest that each path gets to, so that the whole takes under a
+// minute.
+static const struct {
+    int sides[8], largest[SWELL_PATH_COUNT];
+} sweeps[SWELL_SCENE_COUNT] = {
+    [SWELL_SCENE_GRID] = {{4, 256, 1024, 2048, 4096, 8192, 32768}, {0, 32768, 4096, 4096}},
+    [SWELL_SCENE_SPHERE] = {{16, 256, 1024, 2048, 4096}, {0, 4096, 2048, 2048}},
+    [SWELL_SCENE_PARTICLES] = {{16, 256, 1024, 4096}, {0, 4096, 1024, 1024}},
+};
+
+// Shared out among the trials, each of which makes about this many measurements.
+static const double SWEEP_SECONDS = 20, MEASUREMENTS = 5;
+
+typedef struct Bench {
+    Options options; // with the benchmark's own defaults
+    Offscreen offscreen;
+    GArray *trials; // of SwellSettings
+    json_t *rows, *skipped;
+    SwellError error;
+} Bench;
+
+static bool prints_table(const Bench *bench)
+{
+    return !bench->options.json && !bench->options.csv;
+}
+
+// ---- What to time -------------------------------------------------------------------------------
+
+static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
+{
+    const Options *options = &bench->options;
+    SwellSettings settings = stage_settings(&bench->offscreen.stage, scene);
+    settings.path = path;
+    const int *sides = sweeps[scene].sides;
+    if (options->grid_count == 0 && sides[0] == 0) // the pattern has the picture's size
+        g_array_append_val(bench->trials, settings);
+    for (int i = 0; options->grid_count ? i < options->grid_count
+                                        : sides[i] && sides[i] <= sweeps[scene].largest[path];
+         i++) {
+        settings.width = options->grid_count ? options->grids[i].width : sides[i];
+        settings.height = options->grid_count ? options->grids[i].height : sides[i];
+        g_array_append_val(bench->trials, settings);
+    }
+}
+
+// The paths that work are the one that `auto` finds and those after it.
+static bool plan(Bench *bench)
+{
+    Stage *stage = &bench->offscreen.stage;
+    const Options *options = &bench->options;
+    SwellSettings small = stage->settings;
+    small.width = small.height = 4;
+    if (!stage_apply(stage, &small, &bench->error))
+        return false;
+    SwellPath first = swell_info(stage->swell).path,
+              last = options->path == NOT_GIVEN ? SWELL_PATH_CPU : first;
+
+    for (SwellScene scene = 0; scene < SWELL_SCENE_COUNT; scene++)
+        if (scene == stage->first_scene || (options->scene == NOT_GIVEN && !options->kernel))
+            for (SwellPath path = first; path <= last; path++)
+                plan_sizes(bench, scene, path);
+    return true;
+}
+
+// ---- Timing it ----------------------------------------------------------------------------------
+
+static bool run_trials(Bench *bench)
+{
+    guint count = bench->trials->len;
+    Trial trial = {&bench->offscreen, .seconds = MIN(SWEEP_SECONDS / MEASUREMENTS / count, 0.7),
+                   bench->rows, bench->skipped};
+    for (guint i = 0; i < count; i++) {
+        size_t row = json_array_size(bench->rows), skip = json_array_size(bench->skipped);
+        trial.settings = g_array_index(bench->trials, SwellSettings, i);
+        bench->offscreen.stage.view = options_view(&bench->options, trial.settings.scene);
+        if (!prints_table(bench)) // where the rows themselves show how far it has come
+            show_progress("timing", i, count);
+        if (!run_trial(&trial, &bench->error))
+            return false;
+        while (prints_table(bench) && row < json_array_size(bench->rows))
+            print_table_row(json_array_get(bench->rows, row++));
+        while (prints_table(bench) && skip < json_array_size(bench->skipped))
+            print_table_skip(json_array_get(bench->skipped, skip++));
+        fflush(stdout);
+    }
+    show_progress("timing", count, count);
+    return true;
+}
+
+static bool refuse_file(Bench *bench, GError *failure)
+{
+    fail_with(&bench->error, SWELL_ERROR_HANDLE, "%s", failure->message);
+    g_error_free(failure);
+    return false;
+}
+
+// Better to hear now than after a minute that the chart has nowhere to go.
+static bool check_chart_file(Bench *bench)
+{
+    GError *failure = NULL;
+    if (bench->options.plot)
+        file_discard(file_begin(bench->options.plot, &failure));
+    return !failure || refuse_file(bench, failure);
+}
+
+static bool save_chart(Bench *bench, const char *caption)
+{
+    if (!bench->options.plot)
+        return true;
+    GError *failure = NULL;
+    g_autofree char *svg = draw_chart(bench->rows, caption);
+    return file_save(bench->options.plot, svg, strlen(svg), &failure) ||
+           refuse_file(bench, failure);
+}
+
+static int sweep(Bench *bench)
+{
+    if (!check_chart_file(bench) ||
+        !stage_open(&bench->offscreen.stage, &bench->options, &bench->error) ||
+        !offscreen_start(&bench->offscreen, &bench->error) || !plan(bench))
+        return report_error(&bench->error);
+
+    Size size = bench->options.size;
+    g_autofree char *caption =
+        g_strdup_printf("%dx%d pixels on %s, with %u CPU threads", size.width, size.height,
+                        (const char *)glGetString(GL_RENDERER), g_get_num_processors());
+    if (prints_table(bench)) {
+        printf("%s\n\n", caption);
+        print_table_heading();
+    }
+    if (!run_trials(bench))
+        return report_error(&bench->error);
+
+    if (prints_table(bench))
+        print_table_notes();
+    else if (bench->options.csv)
+        print_csv(bench->rows, bench->skipped);
+    else if (!print_json(json_pack("{ss s[ii] sO sO}", "version", SWELL_VERSION, "size", size.width,
+                                   size.height, "rows", bench->rows, "skipped", bench->skipped)))
+        return EXIT_FAILURE;
+    return save_chart(bench, caption) ? EXIT_SUCCESS : report_error(&bench->error);
+}
+
+int run_bench(const Options *options)
+{
+    Bench bench = {*options, .trials = g_array_new(FALSE, FALSE, sizeof(SwellSettings)),
+                   json_array(), json_array()};
+    // One picture size and one camera for every scene, so that figures can be compared.
+    if (options->size.width == 0)
+        bench.options.size = (Size){1920, 1080};
+    if (!options->has_camera)
+        bench.options.camera = (SwellCamera){0, 29, 3};
+    bench.options.has_camera = true;
+
+    int status = sweep(&bench);
+    offscreen_close(&bench.offscreen);
+    g_array_unref(bench.trials);
+    json_decref(bench.rows);
+    json_decref(bench.skipped);
+    return status;
+}

@@ -1,0 +1,129 @@
+#include "report.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "app/csv.h"
+
+double number_in(const json_t *row, const char *key)
+{
+    const json_t *value = json_object_get(row, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+const char *text_in(const json_t *row, const char *key)
+{
+    const char *text = json_string_value(json_object_get(row, key));
+    return text ? text : "";
+}
+
+const char *method_of(const json_t *row)
+{
+    return text_in(row, *text_in(row, "route") ? "route" : "draw");
+}
+
+// ---- The table ----------------------------------------------------------------------------------
+
+static const struct {
+    const char *key, *heading;
+    int width;
+    double unit;
+} columns[] = {
+    {"ms", "frame", 8, 1},
+    {"spread_ms", "spread", 7, 1},
+    {"classic_ms", "classic", 8, 1},
+    {"speedup", "gain", 6, 1},
+    {"map_ms", "map", 7, 1},
+    {"kernel_ms", "kernel", 7, 1},
+    {"unmap_ms", "unmap", 7, 1},
+    {"draw_ms", "draw", 7, 1},
+    {"points_per_second", "Mpoint/s", 9, 1e6},
+    {"kernel_gb_per_second", "GB/s", 7, 1},
+    {"memset_gb_per_second", "memset", 7, 1},
+};
+
+void print_table_heading(void)
+{
+    printf("%-10s%-12s%-8s%-9s", "scene", "grid", "path", "draw");
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        printf("%*s", columns[i].width, columns[i].heading);
+    putchar('\n');
+}
+
+static void print_subject(const json_t *row)
+{
+    g_autofree char *grid =
+        g_strdup_printf("%.0fx%.0f", number_in(row, "width"), number_in(row, "height"));
+    printf("%-10s%-11s %-8s", text_in(row, "scene"), grid, text_in(row, "path"));
+}
+
+void print_table_row(const json_t *row)
+{
+    print_subject(row);
+    printf("%c%-8s", json_is_true(json_object_get(row, "auto")) ? '*' : ' ', method_of(row));
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        double value = number_in(row, columns[i].key) / columns[i].unit;
+        int decimals = value >= 100 ? 0 : value >= 10 ? 1 : value >= 1 ? 2 : 3;
+        if (isnan(value))
+            printf("%*s", columns[i].width, "-");
+        else
+            printf("%*.*f", columns[i].width, decimals, value);
+    }
+    putchar('\n');
+}
+
+void print_table_skip(const json_t *skip)
+{
+    print_subject(skip);
+    printf(" skipped: %s\n", text_in(skip, "reason"));
+}
+
+void print_table_notes(void)
+{
+    puts("\nTimes are in ms. * is what swell does by default, and gain is classic / frame.\n"
+         "The stages are timed apart, with a wait after each; off interop, unmap is the copy.\n"
+         "GB/s is the scene's kernel alone, and memset is the most that it could reach.");
+}
+
+// ---- CSV ----------------------------------------------------------------------------------------
+
+static const char *const csv_subject[] = {"scene", "width", "height", "path",
+                                          "draw",  "route", "style",  "auto"};
+static const char *const csv_context[] = {"renderer", "kernel", "reason"};
+
+// With no row, it is the heading.
+static void append_field(GString *csv, const json_t *row, const char *key)
+{
+    const json_t *value = json_object_get(row, key);
+    if (!row)
+        g_string_append(csv, key);
+    else if (json_is_string(value))
+        csv_append_text(csv, json_string_value(value));
+    else if (json_is_boolean(value))
+        g_string_append(csv, json_is_true(value) ? "true" : "false");
+    else if (json_is_number(value))
+        g_string_append_printf(csv, json_is_integer(value) ? "%.0f" : "%.6g",
+                               json_number_value(value));
+    g_string_append_c(csv, ',');
+}
+
+static void print_csv_line(const json_t *row)
+{
+    g_autoptr(GString) csv = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(csv_subject); i++)
+        append_field(csv, row, csv_subject[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        append_field(csv, row, columns[i].key);
+    for (size_t i = 0; i < G_N_ELEMENTS(csv_context); i++)
+        append_field(csv, row, csv_context[i]);
+    puts(g_string_truncate(csv, csv->len - 1)->str);
+}
+
+void print_csv(const json_t *rows, const json_t *skipped)
+{
+    print_csv_line(NULL);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        print_csv_line(json_array_get(rows, i));
+    for (size_t i = 0; i < json_array_size(skipped); i++)
+        print_csv_line(json_array_get(skipped, i));
+}

@@ -1,0 +1,22 @@
+// The benchmark's rows, which are JSON objects, in each form of output.
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+void print_table_heading(void);
+void print_table_row(const json_t *row);
+void print_table_skip(const json_t *skip);
+void print_table_notes(void);
+
+void print_csv(const json_t *rows, const json_t *skipped);
+
+// A log-log chart of frame time against size, with a panel for each scene; g_free it.
+char *draw_chart(const json_t *rows, const char *caption);
+
+// NAN for null. "" for no text.
+double number_in(const json_t *row, const char *key);
+const char *text_in(const json_t *row, const char *key);
+
+// The route where there is one, and otherwise the way of drawing.
+const char *method_of(const json_t *row);

@@ -1,0 +1,27 @@
+// Times whatever an off-screen stage is set up to draw.
+#pragma once
+
+#include "app/offscreen.h"
+
+typedef struct Timer {
+    Offscreen *offscreen;
+    double seconds; // about how long one measurement may take
+    double time;    // the scene's clock, which moves on with every frame
+} Timer;
+
+typedef struct FrameTime {
+    double ms;        // the median run's, per frame
+    double spread_ms; // from the fastest run to the slowest
+} FrameTime;
+
+// Frames back to back, as a program would make them, with one wait for the GPU after each run.
+bool time_frames(Timer *timer, FrameTime *result, SwellError *error);
+
+// The rest need SwellSettings.time_stages. Its waits make the stages add up to more than a frame.
+bool time_stages(Timer *timer, double stage_ms[SWELL_STAGE_COUNT], SwellError *error);
+
+typedef struct Bandwidth {
+    double kernel_ms, memset_ms; // for the scene's kernel alone; for a memset of its output
+} Bandwidth;
+
+bool time_bandwidth(Timer *timer, Bandwidth *result, SwellError *error);

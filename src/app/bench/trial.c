@@ -1,0 +1,233 @@
+#include "trial.h"
+
+#include <stdlib.h>
+
+#include "app/check/judges.h"
+#include "app/messages.h"
+#include "app/png.h"
+
+// OpenGL's own drawing is left out where one frame of it would take longer than this.
+static const double LONGEST_GL_FRAME_MS = 4000;
+
+typedef struct Work {
+    const Trial *trial;
+    Stage *stage;
+    Timer timer;
+    double start; // the time at which results are checked
+    Pixels classic_picture;
+    double classic_ms; // 0 if it was not run
+    SwellError *error;
+} Work;
+
+static double element_count(const SwellSettings *settings)
+{
+    return (double)settings->width * settings->height;
+}
+
+static SwellKind kind_of(const Work *work)
+{
+    return swell_scene_kind(work->trial->settings.scene);
+}
+
+// Going back to the start time also seeds particles afresh, so every picture is of the same state.
+static bool draw_first_frame(Work *work, const SwellSettings *settings)
+{
+    work->timer.time = work->start;
+    return stage_apply(work->stage, settings, work->error) &&
+           offscreen_draw(work->trial->offscreen, work->start, work->error);
+}
+
+static Pixels read_picture(const Work *work)
+{
+    return read_pixels(work->stage->view.width, work->stage->view.height);
+}
+
+// ---- Checking -----------------------------------------------------------------------------------
+
+static bool judge(Work *work, Verdict *verdict)
+{
+    const SwellSettings *settings = &work->stage->settings;
+    SwellInfo info = swell_info(work->stage->swell);
+    if (kind_of(work) == SWELL_KIND_PIXELS)
+        return judge_pattern(info.texture, settings, work->start, verdict, work->error);
+    if (kind_of(work) == SWELL_KIND_VERTICES)
+        return judge_mesh(info.buffer, settings, work->start, verdict, work->error);
+    g_autofree Float4 *known = g_try_new0(Float4, 2 * (size_t)element_count(settings));
+    return known ? judge_particles(info.buffer, settings, work->start, JUST_SEEDED, known, verdict,
+                                   work->error)
+                 : fail_with(work->error, SWELL_ERROR_MEMORY,
+                             "there is not enough memory to check the particles");
+}
+
+// A user's kernel need not compute the scene's own formula, so it has no reference.
+static bool check_values(Work *work, const SwellSettings *settings)
+{
+    Verdict verdict = {0};
+    if (!stage_apply(work->stage, settings, work->error) ||
+        !swell_fill(work->stage->swell, work->start, work->error) ||
+        (!settings->kernel && !judge(work, &verdict)))
+        return false;
+    if (verdict.bad == 0)
+        return true;
+    g_autofree char *flaw = describe_flaw(&verdict.first, settings->width);
+    return fail_with(work->error, SWELL_ERROR_CUDA, "a wrong result is not worth timing: %s", flaw);
+}
+
+// Right vertices are no use if they are drawn wrong. Lines differ most, by a pixel here and there.
+static bool check_picture(const Work *work)
+{
+    Pixels classic = work->classic_picture, ours = classic.rgba ? read_picture(work) : (Pixels){0};
+    if (!ours.rgba)
+        return true;
+    size_t bytes = (size_t)4 * ours.width * ours.height;
+    uint64_t difference = 0;
+    for (size_t i = 0; i < bytes; i++)
+        difference += abs(ours.rgba[i] - classic.rgba[i]);
+    g_free(ours.rgba);
+    double mean = (double)difference / (double)bytes;
+    return mean < (work->stage->view.style == SWELL_STYLE_WIRE ? 8 : 0.5) ||
+           fail_with(work->error, SWELL_ERROR_GL,
+                     "the picture is not the classic loop's (mean error %.2f of 255), so it is not "
+                     "worth timing",
+                     mean);
+}
+
+// ---- The classic loop ---------------------------------------------------------------------------
+
+// A small frame tells how long a large one would take, without risking minutes on it.
+static bool gl_is_affordable(Work *work, SwellSettings classic)
+{
+    enum { SIDE = 1024 };
+    double scale = element_count(&classic) / (SIDE * SIDE);
+    if (scale <= 4 || kind_of(work) == SWELL_KIND_PIXELS)
+        return true;
+    classic.width = classic.height = SIDE;
+    classic.time_stages = true;
+    double ms[SWELL_STAGE_COUNT];
+    Timer once = {work->timer.offscreen, 0, work->start};
+    return draw_first_frame(work, &classic) && time_stages(&once, ms, work->error) &&
+           scale * (ms[SWELL_STAGE_KERNEL] + ms[SWELL_STAGE_UNMAP] + ms[SWELL_STAGE_DRAW]) <
+               LONGEST_GL_FRAME_MS;
+}
+
+static bool time_classic(Work *work)
+{
+    SwellSettings classic = work->trial->settings;
+    classic.classic = true;
+    // For a texture, what the tutorials improve on is the round trip through host memory.
+    if (kind_of(work) == SWELL_KIND_PIXELS && classic.path == SWELL_PATH_INTEROP)
+        classic.path = SWELL_PATH_COPY;
+    if (!gl_is_affordable(work, classic))
+        return true;
+    if (!draw_first_frame(work, &classic))
+        return work->error->status == SWELL_ERROR_MEMORY; // ours needs less, and may still fit
+
+    work->classic_picture = read_picture(work);
+    FrameTime frame;
+    if (!time_frames(&work->timer, &frame, work->error))
+        return false;
+    work->classic_ms = frame.ms;
+    return true;
+}
+
+// ---- Ours ---------------------------------------------------------------------------------------
+
+static json_t *real_or_null(bool known, double value)
+{
+    return known && isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *make_row(const Work *work, FrameTime frame, const double stage_ms[],
+                        Bandwidth bandwidth, bool by_default)
+{
+    // Particles are read as well as written.
+    static const double written[] = {
+        [SWELL_KIND_VERTICES] = 16, [SWELL_KIND_PARTICLES] = 32, [SWELL_KIND_PIXELS] = 4};
+    double count = element_count(&work->stage->settings),
+           megabytes = count * written[kind_of(work)] / 1e6;
+    double moved = kind_of(work) == SWELL_KIND_PARTICLES ? 2 * megabytes : megabytes;
+    json_t *row = stage_json(work->stage);
+    // clang-format off
+    json_object_update_new(row, json_pack("{sb sf sf so so sf sf sf sf so so so}",
+        "auto", by_default,
+        "ms", frame.ms,
+        "spread_ms", frame.spread_ms,
+        "classic_ms", real_or_null(work->classic_ms > 0, work->classic_ms),
+        "speedup", real_or_null(work->classic_ms > 0, work->classic_ms / frame.ms),
+        "map_ms", stage_ms[SWELL_STAGE_MAP],
+        "kernel_ms", stage_ms[SWELL_STAGE_KERNEL],
+        "unmap_ms", stage_ms[SWELL_STAGE_UNMAP],
+        "draw_ms", stage_ms[SWELL_STAGE_DRAW],
+        "points_per_second", real_or_null(true, 1e3 * count / frame.ms),
+        "kernel_gb_per_second", real_or_null(true, moved / bandwidth.kernel_ms),
+        "memset_gb_per_second", real_or_null(true, megabytes / bandwidth.memset_ms)));
+    // clang-format on
+    return row;
+}
+
+static bool time_ours(Work *work, SwellSettings settings, bool by_default)
+{
+    FrameTime frame;
+    double stage_ms[SWELL_STAGE_COUNT];
+    Bandwidth bandwidth;
+    if (!draw_first_frame(work, &settings) || !check_picture(work) ||
+        !time_frames(&work->timer, &frame, work->error))
+        return false;
+    settings.time_stages = true;
+    if (!stage_apply(work->stage, &settings, work->error) ||
+        !time_stages(&work->timer, stage_ms, work->error) ||
+        !time_bandwidth(&work->timer, &bandwidth, work->error))
+        return false;
+    json_array_append_new(work->trial->rows,
+                          make_row(work, frame, stage_ms, bandwidth, by_default));
+    return true;
+}
+
+static bool time_routes(Work *work)
+{
+    SwellSettings settings = work->trial->settings;
+    bool all = settings.path == SWELL_PATH_INTEROP && work->stage->options->route == NOT_GIVEN;
+    do {
+        if (!check_values(work, &settings) ||
+            !time_ours(work, settings, settings.route == SWELL_ROUTE_SURFACE))
+            return false;
+    } while (all && ++settings.route < SWELL_ROUTE_COUNT);
+    return true;
+}
+
+// What `auto` chooses comes first, and then the other way, for comparison.
+static bool time_draws(Work *work)
+{
+    const SwellSettings *settings = &work->trial->settings;
+    SwellView *view = &work->stage->view, automatic = *view;
+    automatic.draw = SWELL_DRAW_AUTO;
+    if (!check_values(work, settings) || !draw_first_frame(work, settings) ||
+        !swell_draw(work->stage->swell, work->start, &automatic, work->error))
+        return false;
+    SwellDraw chosen = swell_info(work->stage->swell).draw;
+    if (!time_ours(work, *settings, view->draw == SWELL_DRAW_AUTO || view->draw == chosen))
+        return false;
+    if (work->stage->options->draw != NOT_GIVEN || work->classic_ms == 0)
+        return true;
+    view->draw = chosen == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
+    return time_ours(work, *settings, false);
+}
+
+bool run_trial(const Trial *trial, SwellError *error)
+{
+    Stage *stage = &trial->offscreen->stage;
+    const SwellSettings *settings = &trial->settings;
+    Work work = {
+        trial, stage, {trial->offscreen, trial->seconds, 0}, stage->options->time, .error = error};
+    bool timed = stage_apply(stage, settings, error) && time_classic(&work) &&
+                 (kind_of(&work) == SWELL_KIND_PIXELS ? time_routes : time_draws)(&work);
+    g_free(work.classic_picture.rgba);
+    if (timed || error->status != SWELL_ERROR_MEMORY)
+        return timed;
+    json_array_append_new(trial->skipped,
+                          json_pack("{ss si si ss so}", "scene", swell_scene_names[settings->scene],
+                                    "width", settings->width, "height", settings->height, "path",
+                                    swell_path_names[settings->path], "reason",
+                                    json_text(error->message)));
+    return true;
+}
