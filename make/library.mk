@@ -1,6 +1,6 @@
 # libswell, with the kernels and shaders that it embeds.
 
-LIBRARY_SOURCES := $(wildcard src/lib/*.c $(if $(HAVE_CUDA),src/lib/cuda/*.c))
+LIBRARY_SOURCES := $(wildcard src/lib/*.c src/lib/compile/*.c $(if $(HAVE_CUDA),src/lib/cuda/*.c))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNEL_OBJECTS)
 LIBRARY_LIBS := -lGLEW -lGL -lEGL $(CUDA_LIBS) -ldl -lpthread -lm
 
@@ -13,3 +13,15 @@ $(OBJ)/libswell.o: $(LIBRARY_OBJECTS)
 
 $(BUILD)/libswell.a: $(OBJ)/libswell.o
 	$(call step,ar) rm -f $@ && $(AR) rcs $@ $^
+
+# For compiling users' kernels: the wrapper's headers, and empty ones in place of those standard
+# headers whose contents kernels/dialect.h supplies.
+STANDARD_HEADERS := math.h cmath stdint.h cstdint stdlib.h cstdlib stddef.h cstddef stdio.h cstdio \
+    float.h cfloat limits.h climits assert.h cassert algorithm cuda.h cuda_runtime.h \
+    cuda_runtime_api.h device_launch_parameters.h vector_types.h vector_functions.h
+$(BUILD)/kernel_headers.bin: $(KERNEL_HEADERS) make/library.mk
+	$(call step,pack) { printf '%s\0\0' $(STANDARD_HEADERS); for header in $(KERNEL_HEADERS); do \
+	    printf '%s\0' $${header##*/}; cat $$header; printf '\0'; done; } >$@
+$(OBJ)/src/lib/compile/source.o: $(BUILD)/kernel_headers.bin
+$(OBJ)/src/lib/compile/gcc.o: make/kernels.mk
+C_LANGUAGE += -DSWELL_CPU_KERNEL_FLAGS='"$(CPU_KERNEL_FLAGS)"' -DSWELL_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'

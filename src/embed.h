@@ -8,5 +8,5 @@
     __asm__(".pushsection .rodata\n"                                                               \
             ".balign 16\n" #name ": .incbin \"" path "\"\n" #name "_end: .byte 0\n"                \
             ".popsection");                                                                        \
-    extern const char name[] __attribute__((visibility("hidden")));                                \
+    extern const char(name)[] __attribute__((visibility("hidden")));                               \
     extern const char name##_end[] __attribute__((visibility("hidden")))

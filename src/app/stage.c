@@ -6,6 +6,7 @@
 
 #include "messages.h"
 #include "picture.h"
+#include "trial.h"
 
 enum { MAX_KERNEL_BYTES = 16 << 20 };
 
@@ -38,7 +39,7 @@ static bool can_run_in(const SwellKernel *kernel, SwellScene scene)
     return kind == swell_scene_kind(scene) || (kind == SWELL_KIND_PIXELS && is_mesh(scene));
 }
 
-static SwellScene scene_for(const SwellKernel *kernel)
+SwellScene scene_for_kernel(const SwellKernel *kernel)
 {
     SwellScene scene = SWELL_SCENE_GRID;
     while (kernel && swell_scene_kind(scene) != swell_kernel_kind(kernel))
@@ -65,7 +66,7 @@ bool stage_open(Stage *stage, const Options *options, SwellError *error)
         if (!stage->kernel)
             return false;
     }
-    SwellScene implied = scene_for(stage->kernel);
+    SwellScene implied = scene_for_kernel(stage->kernel);
     stage->first_scene = options->scene == NOT_GIVEN ? implied : (SwellScene)options->scene;
     if (stage->kernel && !can_run_in(stage->kernel, stage->first_scene))
         return fail_with(error, SWELL_ERROR_ARGUMENT,
@@ -121,7 +122,7 @@ static bool create(Stage *stage, const SwellSettings *settings, SwellError *erro
     return false;
 }
 
-bool stage_apply(Stage *stage, const SwellSettings *settings, SwellError *error)
+static bool apply(Stage *stage, const SwellSettings *settings, SwellError *error)
 {
     if (!(stage->swell ? swell_configure(stage->swell, settings, error)
                        : create(stage, settings, error)))
@@ -135,6 +136,41 @@ bool stage_apply(Stage *stage, const SwellSettings *settings, SwellError *error)
         said = true;
     }
     return true;
+}
+
+// Whether the kernel has passed its trial on the path that the settings will take.
+static bool is_tried(const Stage *stage, const SwellSettings *settings)
+{
+    SwellPath path = settings->path;
+    if (stage->swell && path == stage->settings.path)
+        path = swell_info(stage->swell).path;
+    return path != SWELL_PATH_AUTO && swell_kernel_binary(settings->kernel, path, &(size_t){0});
+}
+
+bool stage_apply(Stage *stage, const SwellSettings *settings, SwellError *error)
+{
+    if (!settings->kernel || is_tried(stage, settings))
+        return apply(stage, settings, error);
+
+    // The built-in kernel goes first, which settles the path.
+    bool existed = stage->swell;
+    SwellSettings old = stage->settings, wanted = *settings, trial = wanted;
+    trial.kernel = NULL;
+    if (!apply(stage, &trial, error))
+        return false;
+    trial.kernel = wanted.kernel;
+    trial.path = swell_info(stage->swell).path;
+    if ((is_tried(stage, &wanted) ||
+         try_kernel(stage->options->kernel, &trial, stage->options->time, error)) &&
+        apply(stage, &wanted, error))
+        return true;
+
+    if (!existed)
+        stage_release(stage);
+    else
+        swell_configure(stage->swell, &old, NULL);
+    stage->settings = old;
+    return false;
 }
 
 void stage_release(Stage *stage)

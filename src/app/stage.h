@@ -29,7 +29,8 @@ bool stage_open(Stage *stage, const Options *options, SwellError *error);
 SwellSettings stage_settings(const Stage *stage, SwellScene scene);
 
 // Creates the instance, with the picture of --texture, or reconfigures it. If it fails, nothing has
-// changed. The first time that `auto` chooses a path, it says which and why.
+// changed. The first time that `auto` chooses a path, it says which and why. A kernel that is new
+// to the path is first tried in a child process, which only the swell program can start.
 bool stage_apply(Stage *stage, const SwellSettings *settings, SwellError *error);
 
 // Destroys the instance alone; the next stage_apply creates another.
@@ -42,6 +43,9 @@ void stage_close(Stage *stage);
 json_t *stage_json(const Stage *stage);
 
 SwellKernel *read_kernel_file(const char *path, SwellError *error);
+
+// The first scene of its kind; with NULL, the grid.
+SwellScene scene_for_kernel(const SwellKernel *kernel);
 
 // Says the message, and returns the exit status that the error calls for.
 int report_error(const SwellError *error);

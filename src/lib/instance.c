@@ -225,6 +225,11 @@ bool swell_destroy(Swell *swell, SwellError *error)
     return true;
 }
 
+void swell_restart(Swell *swell)
+{
+    swell->particles.seeded = false;
+}
+
 SwellInfo swell_info(const Swell *swell)
 {
     const SwellSettings *settings = &swell->settings;

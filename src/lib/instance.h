@@ -6,6 +6,7 @@
 #include "path.h"
 
 enum { MODULE_SCENE, MODULE_PICTURE, MODULE_RASTERISE, MODULE_RESOLVE, MODULE_COUNT };
+enum { LIVE_SIDE = 1024 }; // texels, of a picture that a kernel paints on a mesh
 
 // Particles move in whole steps from the time at which they were seeded.
 typedef struct ParticleClock {

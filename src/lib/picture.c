@@ -4,7 +4,7 @@
 #include "memory.h"
 #include "scenes.h"
 
-enum { LIVE_SIDE = 1024, PLANET_WIDTH = 2048, PLANET_HEIGHT = 1024 };
+enum { PLANET_WIDTH = 2048, PLANET_HEIGHT = 1024 };
 
 static TargetSpec picture_spec(const Swell *swell, int width, int height)
 {

@@ -125,6 +125,18 @@ SwellKernel *swell_kernel_create(const char *name, const char *source, size_t le
                                  SwellError *error);
 
 SwellKind swell_kernel_kind(const SwellKernel *kernel);
+const char *swell_kernel_source(const SwellKernel *kernel); // UTF-8, with LF line ends
+
+// Compiles it now, rather than when it is first needed: by g++ for the cpu path, and by NVRTC for
+// the other two, which takes no GPU. The path must not be auto, here or below.
+bool swell_kernel_compile(SwellKernel *kernel, SwellPath path, SwellError *error);
+
+// A kernel that crashes on the CPU takes its process with it, one that faults on a GPU ends CUDA
+// for the process, and one may never return. So try an unknown kernel in a child process, which can
+// hand back what it compiled, for use on the same machine by the same version of the library.
+// swell_kernel_binary is NULL until the kernel is compiled for that path.
+const void *swell_kernel_binary(const SwellKernel *kernel, SwellPath path, size_t *size);
+bool swell_kernel_adopt(SwellKernel *kernel, const void *binary, size_t size, SwellError *error);
 
 // Call it after the last instance that uses the kernel has let go of it.
 void swell_kernel_destroy(SwellKernel *kernel);
@@ -192,6 +204,13 @@ bool swell_configure(Swell *swell, const SwellSettings *settings, SwellError *er
 // Runs the kernel for `time`, in seconds. GL commands that follow see the result. Particles are
 // seeded at the first time given, and again whenever time runs backwards.
 bool swell_fill(Swell *swell, double time, SwellError *error);
+
+// Has the particles seeded again in the next frame.
+void swell_restart(Swell *swell);
+
+// Runs settings->kernel on scratch memory, with no GL context, for `time` and a few moments after.
+// Of a large grid it takes about a million elements.
+bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error);
 
 // Without the instance's context it fails and frees nothing. NULL is fine.
 bool swell_destroy(Swell *swell, SwellError *error);

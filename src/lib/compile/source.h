@@ -1,0 +1,30 @@
+// From a kernel file as an editor saved it to the program that the compilers are given.
+#pragma once
+
+#include "swell.h"
+
+typedef struct Source {
+    char *name;   // for messages
+    char *folder; // where its own #include "files" are
+    char *text;   // UTF-8 with LF line ends
+    SwellKind kind;
+    char *program; // the text inside the wrapper
+} Source;
+
+// Call source_free even if it fails.
+bool source_read(Source *source, const char *name, const char *bytes, size_t length,
+                 SwellError *error);
+void source_free(Source *source);
+
+// The headers that a program may include: swell's own, and empty stand-ins for the standard ones
+// whose contents dialect.h supplies.
+enum { MAX_HEADERS = 64 };
+typedef struct Headers {
+    int count;
+    const char *names[MAX_HEADERS], *texts[MAX_HEADERS];
+} Headers;
+
+Headers kernel_headers(void);
+
+// Describes a compiler's complaints, and returns false.
+bool fail_with_log(const Source *source, const char *log, SwellError *error);

@@ -1,0 +1,60 @@
+// Runs a user's kernel where nothing depends on it, to see whether it crashes or hangs.
+#include <sys/param.h>
+
+#include "error.h"
+#include "instance.h"
+
+enum { MOST_ELEMENTS = 1 << 20, MOST_FRAMES = 32, BYTES_PER_ELEMENT = 32 /* of a particle */ };
+
+#define SECONDS_BETWEEN_FRAMES 0.41 // no divisor of 2 pi, so that the frames see many phases
+
+static bool run_frames(const Processor *processor, const Module *module,
+                       const SwellSettings *settings, double time, SwellError *error)
+{
+    bool paints_mesh = swell_kernel_kind(settings->kernel) != swell_scene_kind(settings->scene);
+    int width = paints_mesh ? LIVE_SIDE : MIN(settings->width, MOST_ELEMENTS);
+    int height = MIN(paints_mesh ? LIVE_SIDE : settings->height, MOST_ELEMENTS / width);
+    void *memory = NULL;
+    if (!processor->allocate(&memory, (size_t)width * height * BYTES_PER_ELEMENT, error))
+        return false;
+
+    bool ran = true;
+    for (int i = 0; ran && i < MIN(MOST_ELEMENTS / (width * height), MOST_FRAMES); i++) {
+        Job job = make_job(&(Swell){.settings = *settings}, width, height,
+                           time + i * SECONDS_BETWEEN_FRAMES, NULL);
+        job.vertices = job.texels = memory;
+        job.seeding = i == 0;
+        job.steps = 1;
+        job.moments[0] = (Moment){job.params.time, job.params.phase};
+        ran = processor->launch(module, &job, error);
+    }
+    char first_byte; // reading it waits for the kernels, and brings their faults to light
+    ran = ran && processor->copy(&first_byte, memory, 1, error);
+    processor->release(memory);
+    return ran;
+}
+
+bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error)
+{
+    if (!check_settings(settings, error))
+        return false;
+    if (!settings->kernel)
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "the settings have no kernel to try");
+    if (!swell_kernel_compile(settings->kernel, settings->path, error))
+        return false;
+
+    const Processor *processor = &cpu_processor;
+#ifdef SWELL_HAVE_CUDA
+    if (settings->path != SWELL_PATH_CPU)
+        processor = &gpu_processor;
+#endif
+    if (!processor->enter(0, NULL))
+        return FAIL(error, SWELL_ERROR_UNAVAILABLE, "this process cannot use a GPU");
+
+    Module module = {0};
+    bool ran = kernel_code(settings->kernel, processor->is_gpu, &module.code, error) &&
+               processor->load(&module, error) &&
+               run_frames(processor, &module, settings, time, error);
+    processor->unload(&module);
+    return ran;
+}
