@@ -8,3 +8,12 @@ $(BUILD)/app.a: $(call objects,$(APP_SOURCES))
 
 $(BUILD)/swell: $(OBJ)/src/app/main.o $(BUILD)/app.a $(BUILD)/libswell.a
 	$(call step,link) $(LINK) -Wl,--whole-archive $^ -Wl,--no-whole-archive $(APP_LIBS) $(LIBRARY_LIBS) -o $@
+
+# The overlay's font. Any monospaced one that FreeType reads will do: make FONT=/path/to/it.ttf
+FONT ?= /usr/share/fonts/truetype/jetbrains-mono/JetBrainsMono-Medium.ttf
+$(BUILD)/overlay.ttf: $(wildcard $(FONT))
+	@[ -f '$(FONT)' ] || { echo "$(FONT) is missing. Install fonts-jetbrains-mono" \
+	    "('make run' does), or name another monospaced font: make FONT=FILE"; exit 1; } >&2
+	$(call step,copy) cp '$(FONT)' $@
+$(OBJ)/src/app/overlay/atlas.o: $(BUILD)/overlay.ttf
+$(OBJ)/src/app/overlay/canvas.o: src/app/overlay/canvas.vert src/app/overlay/canvas.frag

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "commands.h"
+#include "kernel_trial.h"
 #include "keys.h"
 #include "messages.h"
 
-#pragma weak run_window
 #pragma weak run_lab
 
 static int print_kernel(const Options *options)
@@ -51,6 +51,8 @@ static int run_command(int argc, char **argv)
 {
     if (argc > 1 && g_str_equal(argv[1], "lab"))
         return run_lab(argc - 1, argv + 1);
+    if (argc > 1 && g_str_equal(argv[1], TRIAL_COMMAND))
+        return run_kernel_trial(argc, argv);
 
     Options options;
     if (!options_parse(&options, argv))

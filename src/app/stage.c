@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "kernel_trial.h"
 #include "messages.h"
 #include "picture.h"
-#include "trial.h"
 
 enum { MAX_KERNEL_BYTES = 16 << 20 };
 

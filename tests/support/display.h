@@ -22,10 +22,12 @@ const char *window_title(void);
 const char *wait_for_title(const char *part); // returns the whole title
 void wait_for_printed(const char *part, int times);
 
-// Repeats the body until the condition holds.
 #define wait_until(condition)                                                                      \
-    for (gint64 wait_began = g_get_monotonic_time(); !(condition);                                 \
-         keep_waiting(wait_began, #condition))
+    do {                                                                                           \
+        gint64 wait_began = g_get_monotonic_time();                                                \
+        while (!(condition))                                                                       \
+            keep_waiting(wait_began, #condition);                                                  \
+    } while (0)
 void keep_waiting(gint64 began, const char *what);
 
 void press(const char *keys); // by xdotool's names: "s plus space Escape"

@@ -10,10 +10,6 @@
 #include "geometry.h"
 #include "gif.h"
 
-#pragma weak overlay_create
-#pragma weak overlay_draw
-#pragma weak overlay_destroy
-
 #define PERIOD (2 * M_PI) // seconds, of every scene but the particles
 
 typedef enum Format { FORMAT_PNG, FORMAT_GIF, FORMAT_PLY, FORMAT_BIN } Format;

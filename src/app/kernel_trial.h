@@ -9,7 +9,7 @@
 #define TRIAL_COMMAND "--try-kernel"
 
 // The child's main(), for when argv[1] is TRIAL_COMMAND.
-int run_trial(int argc, char **argv);
+int run_kernel_trial(int argc, char **argv);
 
 // Starts a child, which gets CUDA ready if the path needs it, and waits to be given a kernel.
 GSubprocess *trial_start(const char *name, SwellPath path, SwellError *error);

@@ -1,4 +1,4 @@
-#include "trial.h"
+#include "kernel_trial.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -61,7 +61,7 @@ static bool compile_and_run(Request *request, FILE *reply, SwellError *error)
            error->status == SWELL_ERROR_UNAVAILABLE || error->status == SWELL_ERROR_MEMORY;
 }
 
-int run_trial(int argc, char **argv)
+int run_kernel_trial(int argc, char **argv)
 {
     if (argc != 4)
         return EXIT_FAILURE;

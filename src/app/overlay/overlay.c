@@ -1,0 +1,216 @@
+// What the overlay says, and where. All but the help and the labels keeps to the top and bottom
+// fifths of the picture, and leaves the scene in view.
+#include "overlay.h"
+
+#include <string.h>
+
+#include "app/keys.h"
+#include "chart.h"
+#include "labels.h"
+#include "text.h"
+
+struct Overlay {
+    Canvas canvas;
+    Chart chart;
+    Sizes sizes;
+};
+
+// Where a panel sits in the room that it has, in halves: 0 at the left or top, 2 at the far side.
+typedef struct Anchor {
+    int x, y;
+} Anchor;
+static const Anchor TOP_LEFT = {0, 0}, CENTRE = {1, 1}, BOTTOM_LEFT = {0, 2}, BOTTOM_RIGHT = {2, 2};
+
+Overlay *overlay_create(SwellError *error)
+{
+    Overlay *overlay = g_new0(Overlay, 1);
+    if (canvas_open(&overlay->canvas, error))
+        return overlay;
+    overlay_destroy(overlay);
+    return NULL;
+}
+
+void overlay_destroy(Overlay *overlay)
+{
+    if (overlay)
+        canvas_close(&overlay->canvas);
+    g_free(overlay);
+}
+
+// Returns the panel's width.
+static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Colour colour)
+{
+    int gap = overlay->sizes.gap;
+    text_fit(text, overlay->canvas.atlas, room.width - 3 * gap, room.height - 2 * gap);
+    Rect panel = {0, 0, text->width + 3 * gap, text->height + 2 * gap};
+    if (text->width == 0 || panel.width > room.width)
+        return 0;
+    panel.x = room.x + (room.width - panel.width) * anchor.x / 2;
+    panel.y = room.y + (room.height - panel.height) * anchor.y / 2;
+    canvas_round_box(&overlay->canvas, panel, gap, colour);
+    text_draw(text, &overlay->canvas, panel.x + gap * 3 / 2, panel.y + gap);
+    return panel.width;
+}
+
+static void add_count(Text *text, Pen pen, gint64 count)
+{
+    gint64 group = 1;
+    while (count / group >= 1000)
+        group *= 1000;
+    text_add(text, pen, "%d", (int)(count / group));
+    while ((group /= 1000) > 0)
+        text_add(text, pen, ",%03d", (int)(count / group % 1000));
+}
+
+static void describe_scene(Text *text, Sizes sizes, const OverlayContent *content,
+                           const SwellInfo *info)
+{
+    static const char *const elements[] = {"vertices", "particles", "texels"};
+    static const Colour path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
+    const SwellSettings *settings = content->settings;
+    SwellKind kind = swell_scene_kind(settings->scene);
+    Pen bright = {sizes.normal, COLOUR_BRIGHT}, dim = {sizes.normal, COLOUR_DIM};
+
+    text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "%s ", swell_scene_names[settings->scene]);
+    text_add(text, dim, "%d×%d = ", settings->width, settings->height);
+    add_count(text, bright, (gint64)settings->width * settings->height);
+    text_add(text, dim, " %s\n", elements[kind]);
+
+    text_add(text, (Pen){sizes.normal, path_colours[info->path]}, "%s path",
+             swell_path_names[info->path]);
+    if (kind == SWELL_KIND_VERTICES)
+        text_add(text, dim, " · %s", swell_style_names[content->view->style]);
+    if (kind != SWELL_KIND_PIXELS)
+        text_add(text, dim, " · %s drawing%s", swell_draw_names[info->draw],
+                 content->view->draw == SWELL_DRAW_AUTO ? " (auto)" : "");
+    else if (info->path == SWELL_PATH_INTEROP)
+        text_add(text, dim, " · %s route", swell_route_names[settings->route]);
+    if (settings->kernel)
+        text_add(text, dim, " · your kernel");
+    text_add(text, dim, "\n");
+    text_add(text, (Pen){sizes.small, COLOUR_DIM}, "%s", info->path_reason);
+}
+
+static void describe_clock(Text *text, Sizes sizes, const OverlayContent *content)
+{
+    Pen dim = {sizes.small, COLOUR_DIM}, notable = {sizes.small, COLOUR_AMBER};
+    if (content->live && content->speed == 0)
+        text_add(text, notable, "paused  ");
+    else if (content->live && content->speed < 1)
+        text_add(text, notable, "1/%g speed  ", 1 / content->speed);
+    else if (content->live && content->speed > 1)
+        text_add(text, notable, "%g× speed  ", content->speed);
+    text_add(text, dim, "t = %.2f s", content->time);
+    if (content->live) {
+        text_add(text, (Pen){sizes.small, COLOUR_BLUE}, "  h");
+        text_add(text, dim, " help");
+    }
+}
+
+static void describe_colours(Text *text, Sizes sizes, const OverlayContent *content,
+                             const SwellInfo *info)
+{
+    const SwellSettings *settings = content->settings;
+    if (content->view->colouring == SWELL_COLOURING_NATURAL ||
+        swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS)
+        return;
+    Pen dim = {sizes.small, COLOUR_DIM};
+    text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "Each patch of colour is ");
+    text_add(text, (Pen){sizes.normal, COLOUR_AMBER}, "%s\n",
+             content->view->colouring == SWELL_COLOURING_WARP ? "a warp of 32 threads"
+                                                              : "a thread block");
+    int rows = info->block_height * info->rows_per_thread;
+    text_add(text, dim, "%s %d×%d blocks of %d×%d threads, %d row%s a thread",
+             info->path == SWELL_PATH_CPU ? "CUDA would launch" : "CUDA launches",
+             (settings->width - 1) / info->block_width + 1, (settings->height - 1) / rows + 1,
+             info->block_width, info->block_height, info->rows_per_thread,
+             info->rows_per_thread == 1 ? "" : "s");
+}
+
+// There is room for a few lines, so they start at the first that reports an error.
+static void describe_problem(Text *text, Sizes sizes, const char *problem)
+{
+    const char *start = strstr(problem, " error");
+    start = start ? start : problem;
+    while (start > problem && start[-1] != '\n')
+        start--;
+    int first_line = (int)strcspn(start, "\n");
+    text_add(text, (Pen){sizes.small, COLOUR_BRIGHT}, "%.*s", first_line, start);
+    text_add(text, (Pen){sizes.small, COLOUR_ROSE}, "%s", start + first_line);
+}
+
+static void describe_keys(Text *text, Sizes sizes)
+{
+    text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "Keys\n");
+    for (size_t i = 0; i < control_count; i++) {
+        text_add(text, (Pen){sizes.small, COLOUR_BLUE}, "%-19s", controls[i].label);
+        text_add(text, (Pen){sizes.small, COLOUR_BRIGHT}, "%s\n", controls[i].help);
+    }
+}
+
+static void lay_out_top(Overlay *overlay, const OverlayContent *content, const SwellInfo *info,
+                        Rect room)
+{
+    if (content->live)
+        room.width -=
+            overlay->sizes.gap + chart_draw(&overlay->chart, &overlay->canvas, overlay->sizes, room,
+                                            info->path, content->frame_rate);
+    g_auto(Text) scene = {0};
+    describe_scene(&scene, overlay->sizes, content, info);
+    draw_panel(overlay, &scene, room, TOP_LEFT, COLOUR_PANEL);
+}
+
+// The left corner goes to the most urgent thing, and the clock has what room is left.
+static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, const SwellInfo *info,
+                           Rect room)
+{
+    Sizes sizes = overlay->sizes;
+    g_auto(Text) left = {0}, clock = {0};
+    bool alarming = content->problem && !content->message;
+    if (alarming)
+        describe_problem(&left, sizes, content->problem);
+    else if (content->message)
+        text_add(&left, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s", content->message);
+    else if (!content->messages_only)
+        describe_colours(&left, sizes, content, info);
+    int taken = draw_panel(overlay, &left, room, BOTTOM_LEFT,
+                           alarming ? COLOUR_PROBLEM_PANEL : COLOUR_PANEL);
+
+    if (!content->messages_only)
+        describe_clock(&clock, sizes, content);
+    text_fit(&clock, overlay->canvas.atlas, G_MAXINT, G_MAXINT);
+    if (taken + clock.width + 4 * sizes.gap <= room.width)
+        draw_panel(overlay, &clock, room, BOTTOM_RIGHT, COLOUR_PANEL);
+}
+
+static void lay_out(Overlay *overlay, const OverlayContent *content, const SwellInfo *info)
+{
+    int width = content->view->width, height = content->view->height, gap = overlay->sizes.gap;
+    Rect whole = {gap, gap, width - 2 * gap, height - 2 * gap}, top = whole, bottom = whole;
+    top.height = bottom.height = height / 5 - gap;
+    bottom.y = height - height / 5;
+
+    canvas_begin(&overlay->canvas, width, height);
+    if (!content->messages_only) {
+        labels_draw(&overlay->canvas, overlay->sizes, content, info->point_diameter);
+        lay_out_top(overlay, content, info, top);
+    }
+    lay_out_bottom(overlay, content, info, bottom);
+    if (content->help) {
+        g_auto(Text) keys = {0};
+        describe_keys(&keys, overlay->sizes);
+        draw_panel(overlay, &keys, whole, CENTRE, COLOUR_HELP_PANEL);
+    }
+}
+
+void overlay_draw(Overlay *overlay, const OverlayContent *content)
+{
+    SwellInfo info = swell_info(content->swell);
+    if (content->live && !content->messages_only)
+        chart_record(&overlay->chart, info.stage_ms);
+    overlay->sizes = sizes_for(content->view->width, content->view->height);
+    lay_out(overlay, content, &info);
+    if (atlas_misses(overlay->canvas.atlas) > 0) // full of letters for earlier window sizes
+        lay_out(overlay, content, &info);
+    canvas_draw(&overlay->canvas);
+}

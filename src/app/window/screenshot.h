@@ -1,0 +1,7 @@
+#pragma once
+
+#include "viewer.h"
+
+// Saves the scene, with no overlay, as swell-001.png or the next name that is free, and prints on
+// stdout the `swell render` command that makes the same file.
+void save_screenshot(Viewer *viewer);

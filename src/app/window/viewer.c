@@ -1,0 +1,285 @@
+#include "viewer.h"
+
+#include <math.h>
+
+#include "app/messages.h"
+
+enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000 };
+
+#define NEAREST 0.05
+#define FARTHEST 500.0
+
+static bool is_pattern(SwellScene scene)
+{
+    return swell_scene_kind(scene) == SWELL_KIND_PIXELS;
+}
+
+static Size window_size(const Viewer *viewer)
+{
+    return (Size){viewer->stage.view.width, viewer->stage.view.height};
+}
+
+static bool has_size(const SwellSettings *settings, Size size)
+{
+    return settings->width == size.width && settings->height == size.height;
+}
+
+static SwellSettings with_size(SwellSettings settings, Size size)
+{
+    settings.width = size.width;
+    settings.height = size.height;
+    return settings;
+}
+
+static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
+{
+    SwellSettings settings = stage_settings(&viewer->stage, scene);
+    settings.path = viewer->stage.settings.path;
+    settings.time_stages = viewer->overlay_shown;
+    settings.max_catch_up = INFINITY; // the window's clock slows down instead
+    Size chosen = is_pattern(scene) ? viewer->pattern_size : viewer->mesh_size;
+    if (chosen.width > 0)
+        return with_size(settings, chosen);
+    return is_pattern(scene) ? with_size(settings, window_size(viewer)) : settings;
+}
+
+bool viewer_start(Viewer *viewer, SwellError *error)
+{
+    const Options *options = viewer->stage.options;
+    viewer->clock = (Clock){.time = options->time, .speed = 1};
+    if (options->grid_count > 0)
+        viewer->mesh_size = viewer->pattern_size = options->grids[0];
+    viewer->first_draw = viewer->stage.view.draw;
+    viewer->seeded_at = NAN;
+    viewer->overlay_shown = viewer->stale = true;
+    viewer->overlay = overlay_create(error);
+    SwellSettings settings = settings_for(viewer, viewer->stage.first_scene);
+    return viewer->overlay && stage_apply(&viewer->stage, &settings, error);
+}
+
+void viewer_stop(Viewer *viewer)
+{
+    stage_release(&viewer->stage); // CUDA lets go of the buffer, then OpenGL deletes it
+    g_clear_pointer(&viewer->overlay, overlay_destroy);
+    g_clear_handle_id(&viewer->remark_timer, g_source_remove);
+    g_clear_pointer(&viewer->remark, g_free);
+    g_clear_pointer(&viewer->problem, g_free);
+    viewer->done = true;
+}
+
+// ---- Changes that the library may refuse --------------------------------------------------------
+
+static bool change(Viewer *viewer, SwellSettings wanted, SwellError *error)
+{
+    SwellSettings old = viewer->stage.settings;
+    if (!stage_apply(&viewer->stage, &wanted, error))
+        return false;
+    if (wanted.scene != old.scene) {
+        SwellView usual = options_view(viewer->stage.options, wanted.scene);
+        viewer->stage.view.camera = usual.camera;
+        viewer->stage.view.style = usual.style;
+    }
+    if (wanted.scene != old.scene || wanted.kernel != old.kernel ||
+        !has_size(&old, (Size){wanted.width, wanted.height}))
+        viewer->seeded_at = NAN;
+    return true;
+}
+
+static bool apply(Viewer *viewer, SwellSettings wanted)
+{
+    SwellError error;
+    bool changed = change(viewer, wanted, &error);
+    if (!changed)
+        viewer_remark(viewer, "%s", error.message);
+    return changed;
+}
+
+void viewer_set_scene(Viewer *viewer, SwellScene scene)
+{
+    apply(viewer, settings_for(viewer, scene));
+}
+
+static int scale_side(int side, double factor)
+{
+    return (int)CLAMP(side * factor, MIN(side, SMALLEST_SIDE), INT_MAX);
+}
+
+void viewer_scale_grid(Viewer *viewer, double factor)
+{
+    SwellSettings settings = viewer->stage.settings;
+    Size size = {scale_side(settings.width, factor), scale_side(settings.height, factor)};
+    if (has_size(&settings, size))
+        viewer_remark(viewer, "%dx%d is as far as it goes", size.width, size.height);
+    else if (!apply(viewer, with_size(settings, size)))
+        return;
+    else if (!is_pattern(settings.scene))
+        viewer->mesh_size = size;
+    else
+        viewer->pattern_size =
+            has_size(&viewer->stage.settings, window_size(viewer)) ? (Size){0} : size;
+}
+
+void viewer_next_path(Viewer *viewer)
+{
+    SwellSettings settings = viewer->stage.settings;
+    SwellPath current = swell_info(viewer->stage.swell).path;
+    settings.path = current;
+    do
+        settings.path = settings.path == SWELL_PATH_CPU ? SWELL_PATH_INTEROP : settings.path + 1;
+    while (settings.path != current && !apply(viewer, settings));
+}
+
+void viewer_show_overlay(Viewer *viewer, bool shown)
+{
+    SwellSettings settings = viewer->stage.settings;
+    settings.time_stages = shown; // timing makes each stage wait for the GPU
+    if (apply(viewer, settings))
+        viewer->overlay_shown = shown;
+}
+
+void viewer_fit_pattern(Viewer *viewer)
+{
+    const SwellSettings *settings = &viewer->stage.settings;
+    if (is_pattern(settings->scene) && viewer->pattern_size.width == 0 &&
+        !has_size(settings, window_size(viewer)) &&
+        !apply(viewer, with_size(*settings, window_size(viewer))))
+        viewer->pattern_size = (Size){settings->width, settings->height};
+}
+
+static Viewer with_kernel(Viewer viewer, SwellKernel *kernel)
+{
+    if (swell_kernel_kind(kernel) != swell_kernel_kind(viewer.stage.kernel))
+        viewer.stage.first_scene = scene_for_kernel(kernel);
+    viewer.stage.kernel = kernel;
+    return viewer;
+}
+
+SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kernel)
+{
+    Viewer changed = with_kernel(*viewer, kernel);
+    SwellSettings settings = settings_for(&changed, changed.stage.settings.scene);
+    return settings.kernel ? settings : settings_for(&changed, changed.stage.first_scene);
+}
+
+bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error)
+{
+    SwellSettings wanted = viewer_settings_for_kernel(viewer, kernel);
+    if (!change(viewer, wanted, error))
+        return false;
+    SwellKernel *last = viewer->stage.kernel;
+    *viewer = with_kernel(*viewer, kernel);
+    swell_kernel_destroy(last);
+    viewer_note_drawn(viewer); // there is no going back
+    return true;
+}
+
+void viewer_note_drawn(Viewer *viewer)
+{
+    viewer->drawn_settings = viewer->stage.settings;
+    viewer->drawn_view = viewer->stage.view;
+}
+
+bool viewer_fall_back(Viewer *viewer)
+{
+    SwellSettings settings = viewer->drawn_settings;
+    viewer->drawn_settings.width = 0; // once is enough
+    if (settings.width == 0 || !apply(viewer, settings))
+        return false;
+    viewer->stage.view.camera = viewer->drawn_view.camera;
+    viewer->stage.view.style = viewer->drawn_view.style;
+    viewer->stage.view.draw = viewer->drawn_view.draw;
+    viewer->overlay_shown = settings.time_stages;
+    *(is_pattern(settings.scene) ? &viewer->pattern_size : &viewer->mesh_size) =
+        (Size){settings.width, settings.height};
+    return true;
+}
+
+// ---- The view and the time ----------------------------------------------------------------------
+
+// From auto it goes to the way that auto did not choose, then to the other, then back to auto.
+void viewer_next_draw(Viewer *viewer)
+{
+    SwellDraw *draw = &viewer->stage.view.draw;
+    if (*draw == SWELL_DRAW_AUTO)
+        *draw = viewer->first_draw = swell_info(viewer->stage.swell).draw == SWELL_DRAW_GL
+                                         ? SWELL_DRAW_DENSE
+                                         : SWELL_DRAW_GL;
+    else if (*draw == viewer->first_draw)
+        *draw = *draw == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
+    else
+        *draw = SWELL_DRAW_AUTO;
+}
+
+void viewer_orbit(Viewer *viewer, double yaw, double pitch)
+{
+    SwellCamera *camera = &viewer->stage.view.camera;
+    camera->yaw = (float)remainder(camera->yaw + yaw, 360);
+    camera->pitch = (float)CLAMP(camera->pitch + pitch, -90, 90);
+}
+
+void viewer_zoom(Viewer *viewer, double factor)
+{
+    float *distance = &viewer->stage.view.camera.distance; // --camera may be beyond the limits
+    *distance =
+        (float)CLAMP(*distance * factor, fmin(*distance, NEAREST), fmax(*distance, FARTHEST));
+}
+
+void viewer_reset(Viewer *viewer)
+{
+    const Options *options = viewer->stage.options;
+    viewer->stage.view.camera = options_view(options, viewer->stage.settings.scene).camera;
+    viewer->turning = false;
+    viewer->clock.speed = 1;
+    viewer->clock.time = options->time;
+    viewer->seeded_at = NAN;
+    clock_rest(&viewer->clock);
+}
+
+double viewer_frame_seconds(const Viewer *viewer)
+{
+    double fps = viewer->stage.options->fps;
+    return 1 / (fps > 0 ? fps : DEFAULT_FPS);
+}
+
+double viewer_time(Viewer *viewer)
+{
+    if (swell_scene_kind(viewer->stage.settings.scene) != SWELL_KIND_PARTICLES)
+        return viewer->clock.time;
+    if (isnan(viewer->seeded_at)) {
+        swell_restart(viewer->stage.swell);
+        viewer->seeded_at = viewer->clock.time;
+    }
+    double steps = round((viewer->clock.time - viewer->seeded_at) / SWELL_PARTICLE_STEP);
+    return viewer->seeded_at + steps * SWELL_PARTICLE_STEP;
+}
+
+// ---- Messages -----------------------------------------------------------------------------------
+
+static gboolean end_remark(gpointer data)
+{
+    Viewer *viewer = data;
+    g_clear_pointer(&viewer->remark, g_free);
+    g_clear_handle_id(&viewer->remark_timer, g_source_remove);
+    viewer->stale = true;
+    return G_SOURCE_REMOVE;
+}
+
+void viewer_remark(Viewer *viewer, const char *format, ...)
+{
+    end_remark(viewer);
+    va_list arguments;
+    va_start(arguments, format);
+    viewer->remark = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    viewer->remark_timer = g_timeout_add(REMARK_MILLISECONDS, end_remark, viewer);
+    say("%s", viewer->remark);
+}
+
+void viewer_set_problem(Viewer *viewer, const char *problem)
+{
+    end_remark(viewer);
+    g_free(viewer->problem);
+    viewer->problem = g_strdup(problem);
+    if (problem)
+        say("%s", problem);
+}

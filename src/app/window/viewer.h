@@ -1,0 +1,65 @@
+// Everything that the window shows, and the ways to change it. Nothing here knows of freeglut.
+#pragma once
+
+#include "app/overlay/overlay.h"
+#include "app/stage.h"
+#include "clock.h"
+
+typedef struct Viewer {
+    Stage stage; // its settings and view are what the next frame draws
+    Overlay *overlay;
+    Clock clock;
+
+    // The size that the user chose, which scenes share, and the pattern's own. 0x0 is the default:
+    // for the pattern, the window's size.
+    Size mesh_size, pattern_size;
+    double seeded_at; // the time when the particles started; NAN if the next frame starts them
+
+    SwellDraw first_draw; // after auto, in the round of viewer_next_draw
+    bool turning, overlay_shown, help_shown;
+    char *remark; // shown until its timer ends
+    guint remark_timer;
+    char *problem; // shown until it is solved
+
+    SwellSettings drawn_settings; // of the last frame that was drawn
+    SwellView drawn_view;
+    bool stale; // what is on the screen is out of date
+    bool done;
+} Viewer;
+
+// Needs an open stage and a GL context. Call viewer_stop, with that context, even if it fails.
+bool viewer_start(Viewer *viewer, SwellError *error);
+void viewer_stop(Viewer *viewer);
+
+// Each of these either makes its change, or says why not and leaves things as they were.
+void viewer_set_scene(Viewer *viewer, SwellScene scene);
+void viewer_scale_grid(Viewer *viewer, double factor);
+void viewer_next_path(Viewer *viewer);
+void viewer_show_overlay(Viewer *viewer, bool shown);
+void viewer_fit_pattern(Viewer *viewer); // to the window, unless it has a size of its own
+
+// The settings that would show this kernel, in another scene if it has no part in this one.
+SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kernel);
+
+// If it succeeds, the viewer owns the kernel and has destroyed the last one.
+bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error);
+
+// After a frame that could not be drawn: goes back to the last that could, if that was different.
+bool viewer_fall_back(Viewer *viewer);
+void viewer_note_drawn(Viewer *viewer);
+
+void viewer_next_draw(Viewer *viewer);
+void viewer_orbit(Viewer *viewer, double yaw, double pitch); // by so many degrees
+void viewer_zoom(Viewer *viewer, double factor);             // of the distance
+void viewer_reset(Viewer *viewer);
+
+double viewer_frame_seconds(const Viewer *viewer); // at the capped frame rate
+
+// The time to draw. For particles it is a whole number of steps after their start.
+double viewer_time(Viewer *viewer);
+
+// Says it in the terminal, and for a few seconds in the window.
+void viewer_remark(Viewer *viewer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// The same, but the window shows it until the next call. NULL clears it.
+void viewer_set_problem(Viewer *viewer, const char *problem);
