@@ -185,8 +185,9 @@ static void a_gif_spreads_its_frames_over_one_period(void **state)
         run_ok("swell render %s " SMALL " --frames 30 --fps %.17g -o g%%d.png", scene,
                30 / (2 * M_PI));
         GifFileType *gif = read_gif("a.gif", 30, 628);
+        bool mesh = i < 2; // the pattern goes through far more colours
         for (int frame = 0; frame < 30; frame++)
-            assert_true(gif_error(gif, frame, text_of("g%d.png", frame), i < 2) < 2.5);
+            assert_true(gif_error(gif, frame, text_of("g%d.png", frame), mesh) < (mesh ? 1.5 : 4));
         DGifCloseFile(gif, NULL);
     }
 }

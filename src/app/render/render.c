@@ -282,8 +282,7 @@ int run_render(const Options *options)
     else if (options->json && !print_json(describe(&job)))
         status = EXIT_FAILURE;
     file_discard(job.file);
-    if (job.overlay)
-        overlay_destroy(job.overlay);
+    overlay_destroy(job.overlay);
     offscreen_close(&job.offscreen);
     return status;
 }
