@@ -143,8 +143,8 @@ static void describe_keys(Text *text, Sizes sizes)
 {
     text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "Keys\n");
     for (size_t i = 0; i < control_count; i++) {
-        text_add(text, (Pen){sizes.small, COLOUR_BLUE}, "%-19s", controls[i].label);
-        text_add(text, (Pen){sizes.small, COLOUR_BRIGHT}, "%s\n", controls[i].help);
+        text_add(text, (Pen){sizes.normal, COLOUR_BLUE}, "%-19s", controls[i].label);
+        text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s\n", controls[i].help);
     }
 }
 
