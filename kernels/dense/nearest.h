@@ -1,8 +1,7 @@
 // The heart of dense drawing: a depth test made of one atomic minimum.
 //
-// Each pixel has a 64-bit word, with a depth in its high half and what lies at that depth in its
-// low half. Positive floats sort like their bits, so the smallest word is the nearest thing, in
-// whatever order the threads arrive.
+// Each pixel has a sample: a number with a depth in its high half, and what lies at that depth in
+// its low half. So the smallest is the nearest thing, in whatever order the threads arrive.
 #pragma once
 
 #include "shading_for_cuda.h"
@@ -10,43 +9,50 @@
 namespace swell
 {
 
-typedef unsigned long long Sample;
+// A point or a line needs only its colour, and 32 bits do.
+typedef unsigned Ink;
+static const Ink NO_INK = ~0U;
 
-static const Sample NO_SAMPLE = ~0ULL;
-
-SHARED Sample make_sample(float depth, unsigned what)
+SHARED Ink make_ink(VIEW view, float depth, int paint)
 {
-    return Sample(__float_as_uint(depth)) << 32 | what;
+    return rank_of(view, depth, paint) << 8; // the low byte is how far it has faded
 }
 
-// Most samples lose, and reading is far cheaper than an atomic, so look first.
-SHARED void keep_nearest(Sample *pixel, Sample sample)
+// A triangle leaves its number, to be shaded later. Positive floats sort like their bits.
+typedef unsigned long long Hit;
+static const Hit NO_HIT = ~0ULL;
+
+SHARED Hit make_hit(float depth, unsigned triangle)
 {
+    return Hit(__float_as_uint(depth)) << 32 | triangle;
+}
+
+template <class Sample> SHARED Sample *samples_of(const Job &job)
+{
+    return static_cast<Sample *>(job.nearest);
+}
+
+template <class Sample> SHARED void keep_nearest(const Job &job, int pixel, Sample sample)
+{
+    Sample *nearest = &samples_of<Sample>(job)[pixel];
 #ifdef __CUDACC__
-    if (sample < __ldcg(pixel))
-        atomicMin(pixel, sample);
+    atomicMin(nearest, sample);
 #else
-    Sample seen = __atomic_load_n(pixel, __ATOMIC_RELAXED);
-    while (sample < seen && !__atomic_compare_exchange_n(pixel, &seen, sample, true,
+    Sample seen = __atomic_load_n(nearest, __ATOMIC_RELAXED);
+    while (sample < seen && !__atomic_compare_exchange_n(nearest, &seen, sample, true,
                                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
 #endif
 }
 
-// For a GPU thread with many pixels to cover, not waiting for the read is worth more.
-SHARED void keep_nearest_unseen(Sample *pixel, Sample sample)
+// Where points crowd a pixel most of them lose, and a look is far cheaper than an atomic.
+SHARED bool would_show(const Job &job, int pixel, Ink ink)
 {
 #ifdef __CUDACC__
-    atomicMin(pixel, sample);
+    return ink < __ldcg(&samples_of<Ink>(job)[pixel]);
 #else
-    keep_nearest(pixel, sample);
+    return ink < __atomic_load_n(&samples_of<Ink>(job)[pixel], __ATOMIC_RELAXED);
 #endif
-}
-
-// What a point or a line leaves in a sample's low half.
-SHARED unsigned make_ink(int paint, int glow = 255)
-{
-    return glow << 8 | paint;
 }
 
 } // namespace swell

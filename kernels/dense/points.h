@@ -2,17 +2,16 @@
 // reading a billion of them back.
 #pragma once
 
+#include "launch.h"
 #include "nearest.h"
 
 namespace swell
 {
 
-static const int NO_PIXEL = -1;
-
+// One that is out of sight has NO_INK, and pixel 0.
 struct Dot {
     int pixel;
-    float depth;
-    int paint;
+    Ink ink;
 };
 
 // `value` is the height or the speed that gives vertex (x, y) its colour.
@@ -21,8 +20,8 @@ SHARED Dot project_dot(VIEW view, int x, int y, float4 position, float value)
     vec3 clip = to_clip(view, xyz(position));
     vec3 screen = to_screen(view, clip);
     unsigned pixel = unsigned(int(screen.y)) * view.width + int(screen.x);
-    return {in_sight(view, clip, screen) ? int(pixel) : NO_PIXEL, clip.z,
-            paint_of(view, x, y, value)};
+    unsigned hidden = in_sight(view, clip, screen) ? 0 : ~0U;
+    return {int(pixel & ~hidden), make_ink(view, clip.z, paint_of(view, x, y, value)) | hidden};
 }
 
 SHARED void plot_bead(const Job &job, Dot dot)
@@ -34,18 +33,21 @@ SHARED void plot_bead(const Job &job, Dot dot)
         for (int x = max(left, 0); x < min(left + diameter, width); x++) {
             int glow = bead_glow(diameter, x - centre_x, y - centre_y);
             if (glow > 0)
-                keep_nearest_unseen(&job.nearest[y * width + x],
-                                    make_sample(dot.depth, make_ink(dot.paint, glow)));
+                keep_nearest(job, y * width + x, dot.ink | (255 - glow));
         }
     }
 }
 
+// A bead that is hidden at its centre may still show at its rim.
+SHARED bool worth_plotting(const Job &job, Dot dot)
+{
+    return job.view.point_diameter == 1 ? would_show(job, dot.pixel, dot.ink) : dot.ink != NO_INK;
+}
+
 SHARED void plot_dot(const Job &job, Dot dot)
 {
-    if (dot.pixel == NO_PIXEL)
-        return;
     if (job.view.point_diameter == 1)
-        keep_nearest(&job.nearest[dot.pixel], make_sample(dot.depth, make_ink(dot.paint)));
+        keep_nearest(job, dot.pixel, dot.ink);
     else
         plot_bead(job, dot);
 }
@@ -55,41 +57,45 @@ SHARED void plot_dot(const Job &job, Dot dot)
 // A thread's next vertex often lands on the same pixel as its last. So it holds on to the nearer,
 // and goes to memory only when it moves to another pixel.
 struct Dots {
-    Dot held = {NO_PIXEL, 0, 0};
+    Dot held = {0, NO_INK};
 
     __device__ void add(const Job &job, Dot dot)
     {
         if (dot.pixel != held.pixel)
             plot(job);
-        if (dot.pixel != held.pixel || dot.depth < held.depth)
-            held = dot;
+        held = {dot.pixel, dot.pixel == held.pixel ? min(dot.ink, held.ink) : dot.ink};
     }
 
     __device__ void plot(const Job &job) const
     {
-        plot_dot(job, held);
+        if (held.ink != NO_INK && worth_plotting(job, held))
+            plot_dot(job, held);
     }
 };
 
 #else
 
-// A row of dots: projected with vector instructions, then plotted one by one.
+// A row of dots, laid out for vector instructions.
 struct Dots {
     alignas(64) int pixel[TILE_WIDTH];
-    alignas(64) float depth[TILE_WIDTH];
-    alignas(64) int paint[TILE_WIDTH];
+    alignas(64) Ink ink[TILE_WIDTH];
 
     void set(int i, Dot dot)
     {
         pixel[i] = dot.pixel;
-        depth[i] = dot.depth;
-        paint[i] = dot.paint;
+        ink[i] = dot.ink;
     }
 
     void plot(const Job &job, int count) const
     {
-        for (int i = 0; i < count; i++)
-            plot_dot(job, {pixel[i], depth[i], paint[i]});
+        for_each_chosen(
+            count,
+            [&](int i) {
+                return worth_plotting(job, {pixel[i], ink[i]});
+            },
+            [&](int i) {
+                plot_dot(job, {pixel[i], ink[i]});
+            });
     }
 };
 

@@ -82,7 +82,7 @@ SHARED void fill_triangle(const Job &job, Corner a, Corner b, Corner c, unsigned
             float depth = fabsf(float(area)) /
                           (float(of_a) * a.inverse_w + float(of_second) * second.inverse_w +
                            float(of_third) * third.inverse_w);
-            keep_nearest_unseen(&job.nearest[y * job.view.width + x], make_sample(depth, triangle));
+            keep_nearest(job, y * job.view.width + x, make_hit(depth, triangle));
         }
     }
 }
@@ -106,7 +106,7 @@ SHARED void stroke_line(const Job &job, int x, int y, Corner a, float a_height, 
         float of_a = (1 - t) * a.inverse_w, of_b = t * b.inverse_w, depth = 1 / (of_a + of_b);
         int paint = paint_of(job.view, x, y, (of_a * a_height + of_b * b_height) * depth);
         int pixel = steep ? along * job.view.width + side : side * job.view.width + along;
-        keep_nearest(&job.nearest[pixel], make_sample(depth, make_ink(paint)));
+        keep_nearest(job, pixel, make_ink(job.view, depth, paint));
     }
 }
 

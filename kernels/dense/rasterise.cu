@@ -143,17 +143,12 @@ SWELL_ENTRY_POINT
         bottom.project(job, tile, y + 1);
         auto quad = [&](int i) { return Quad{top[i], top[i + 1], bottom[i], bottom[i + 1]}; };
 
-        // Sift with vector instructions and list without branches, since no one could predict them.
-        alignas(64) int shows[TILE_WIDTH], listed[TILE_WIDTH];
+        alignas(64) int shows[TILE_WIDTH];
         for (int i = 0; i < tile.width; i++)
             shows[i] = may_show(job, quad(i));
-        int count = 0;
-        for (int i = 0; i < tile.width; i++) {
-            listed[count] = i;
-            count += shows[i];
-        }
-        for (int i = 0; i < count; i++)
-            draw_quad(job, tile.x + listed[i], y, quad(listed[i]));
+        for_each_chosen(
+            tile.width, [&](int i) { return shows[i]; },
+            [&](int i) { draw_quad(job, tile.x + i, y, quad(i)); });
     }
 }
 

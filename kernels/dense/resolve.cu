@@ -6,25 +6,20 @@
 namespace swell
 {
 
-// Points and lines carry their ink with them, and give finished colours.
-SHARED unsigned ink_colour(const Job &job, Sample sample)
+// Points and lines give finished colours.
+SHARED unsigned texel_for(const Job &job, int, int, Ink ink)
 {
-    int colour = job.view.background;
-    if (sample != NO_SAMPLE) {
-        int glow = int(sample >> 8 & 255),
-            paint = job.palettes[job.view.palette_start + (sample & 255)];
-        colour = glow == 255 ? paint : glowing(colour, paint, glow);
-    }
-    return colour | 0xff000000;
+    int colour = job.palettes[job.view.palette_start + (ink >> 8 & 255)], fade = int(ink & 255);
+    return (fade ? glowing(job.view.background, colour, 255 - fade) : colour) | 0xff000000;
 }
 
 // A triangle leaves only its number. From that we work out what the vertex shader and the
 // interpolators would have given the fragment shader, and pack it as shading.h describes.
-SHARED Sample surface_texel(const Job &job, int pixel_x, int pixel_y, unsigned triangle)
+SHARED unsigned long long texel_for(const Job &job, int pixel_x, int pixel_y, Hit hit)
 {
     const View &view = job.view;
     MESH mesh = static_cast<MESH>(job.vertices);
-    int width = view.grid_width, first = int(triangle / 2), half = int(triangle % 2);
+    int width = view.grid_width, first = int(unsigned(hit) / 2), half = int(hit % 2);
     int y = first / width, x = first - y * width;
     int side_x = x + half, side_y = y + 1 - half; // the corner off the quad's diagonal
 
@@ -47,10 +42,10 @@ SHARED Sample surface_texel(const Job &job, int pixel_x, int pixel_y, unsigned t
     step_x = step_x - weights * (step_x.x + step_x.y + step_x.z);
     step_y = step_y - weights * (step_y.x + step_y.y + step_y.z);
 
-    // Snapping may have given the triangle a pixel just outside it.
-    float of_b = fminf(fmaxf(weights.y, 0.0f), 1.0f),
-          of_c = fminf(fmaxf(weights.z, 0.0f), 1.0f - of_b);
-    weights = vec3(1 - of_b - of_c, of_b, of_c);
+    // Snapping may have given the triangle a pixel just outside it. Keep that within the quad.
+    float right = fminf(fmaxf(weights.z + half * weights.y, 0.0f), 1.0f);
+    float down = fminf(fmaxf(weights.z + (1 - half) * weights.y, 0.0f), 1.0f);
+    weights = half ? vec3(1 - right, right - down, down) : vec3(1 - down, down - right, right);
 
     float u = picture_u(view, x, y), v = picture_v(view, y);
     vec3 du(0, picture_u(view, side_x, side_y) - u, picture_u(view, x + 1, y + 1) - u);
@@ -62,77 +57,61 @@ SHARED Sample surface_texel(const Job &job, int pixel_x, int pixel_y, unsigned t
     float light =
         dot(weights, vec3(light_at(view, mesh, x, y), light_at(view, mesh, side_x, side_y),
                           light_at(view, mesh, x + 1, y + 1)));
-    unsigned paint =
-        paint_of(view, x + int(of_c + half * of_b + 0.5f), y + int(of_c + (1 - half) * of_b + 0.5f),
-                 dot(weights, vec3(a.y, b.y, c.y)));
+    unsigned paint = paint_of(view, x + int(right + 0.5f), y + int(down + 0.5f),
+                              dot(weights, vec3(a.y, b.y, c.y)));
 
     unsigned low = unsigned(int(u * COORDINATE_STEPS + 0.5f)) << 12 | int(level * 16 + 0.5f) << 4 |
                    (paint & 15);
     unsigned high = unsigned(int(v * COORDINATE_STEPS + 0.5f)) << 12 |
-                    int(light * 255 + 0.5f) << 4 | paint >> 4;
-    return Sample(high) << 32 | low;
+                    int(fminf(fmaxf(light * 255 + 0.5f, 1.0f), 255.0f)) << 4 | paint >> 4;
+    return (unsigned long long)high << 32 | low;
 }
 
-} // namespace swell
-
-using namespace swell;
-
+// A texel has as many bits as its sample.
 #ifdef __CUDACC__
 
-SWELL_ENTRY_POINT
+template <class Sample> SHARED void resolve(const Job &job, Sample none, Sample empty)
 {
-    const Job &job = swell_job;
     Column column = my_column(job);
     for (int x = column.x, y = column.top; y < column.bottom; y++) {
-        Sample sample = job.nearest[y * job.view.width + x];
-        if (sample != NO_SAMPLE)
-            job.nearest[y * job.view.width + x] = NO_SAMPLE;
-        if (job.solid)
-            write_texel(job, x, y,
-                        sample == NO_SAMPLE ? 0 : surface_texel(job, x, y, unsigned(sample)));
-        else
-            write_texel(job, x, y, ink_colour(job, sample));
+        Sample &nearest = samples_of<Sample>(job)[y * job.view.width + x], sample = nearest;
+        if (sample != none)
+            nearest = none;
+        write_texel(job, x, y, sample == none ? empty : texel_for(job, x, y, sample));
     }
 }
 
 #else
 
-// Much of a picture is empty, and goes by a vector at a time.
-template <class Texel, class Resolve>
-static void resolve_tile(const Job &job, Tile tile, Texel empty, Resolve resolve)
+template <class Sample> SHARED void resolve(const Job &job, Tile tile, Sample none, Sample empty)
 {
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         Sample *samples = row_in<Sample>(job.nearest, job, tile, y);
-        Texel *texels = row_in<Texel>(job.texels, job, tile, y);
-        for (int start = 0; start < tile.width; start += LANES) {
-            if (start + LANES <= tile.width) {
-                Sample all = NO_SAMPLE;
-                for (int i = 0; i < LANES; i++)
-                    all &= samples[start + i];
-                if (all == NO_SAMPLE) {
-                    for (int i = 0; i < LANES; i++)
-                        texels[start + i] = empty;
-                    continue;
-                }
-            }
-            for (int i = start; i < min(start + int(LANES), tile.width); i++) {
-                texels[i] = samples[i] == NO_SAMPLE ? empty : resolve(tile.x + i, y, samples[i]);
-                samples[i] = NO_SAMPLE;
-            }
+        Sample *texels = row_in<Sample>(job.texels, job, tile, y);
+
+        // Much of a picture is empty, and goes by with vector instructions.
+        int first = tile.width, last = -1;
+        for (int i = 0; i < tile.width; i++) {
+            first = min(first, samples[i] == none ? int(TILE_WIDTH) : i);
+            last = max(last, samples[i] == none ? -1 : i);
+            texels[i] = empty;
+        }
+        for (int i = first; i <= last; i++) {
+            if (samples[i] != none)
+                texels[i] = texel_for(job, tile.x + i, y, samples[i]);
+            samples[i] = none;
         }
     }
 }
 
+#endif
+
+} // namespace swell
+
 SWELL_ENTRY_POINT
 {
-    const Job &job = swell_job;
-    if (job.solid)
-        resolve_tile(job, swell_tile, Sample(0), [&](int x, int y, Sample sample) {
-            return surface_texel(job, x, y, unsigned(sample));
-        });
+    if (swell_job.solid)
+        swell::resolve(SWELL_WORK, swell::NO_HIT, 0ULL);
     else
-        resolve_tile(job, swell_tile, ink_colour(job, NO_SAMPLE),
-                     [&](int, int, Sample sample) { return ink_colour(job, sample); });
+        swell::resolve(SWELL_WORK, swell::NO_INK, swell_job.view.background | 0xff000000);
 }
-
-#endif

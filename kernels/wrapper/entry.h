@@ -1,12 +1,6 @@
 // Joins a scene's functions to the wrapper. It follows the scene's file, whose macros could be
 // called anything, hence the prefixes.
 
-#ifdef __CUDACC__
-#define SWELL_WORK swell_job
-#else
-#define SWELL_WORK swell_job, swell_tile
-#endif
-
 #define SWELL_CALLING(function) [](auto... swell_arguments) { return function(swell_arguments...); }
 
 SWELL_ENTRY_POINT

@@ -45,9 +45,10 @@ typedef struct Job {
     Moment moments[MAX_STEPS_PER_LAUNCH];
 
     // Dense drawing.
-    unsigned long long *nearest; // per pixel, the depth and the identity of the nearest thing
+    void *nearest; // a sample for each pixel: see nearest.h
     const unsigned *palettes;
-    int solid;  // triangles, as opposed to lines or points
-    int slices; // on the GPU: how many threads share each quad, taking its pixel rows in turn
+    int solid;     // triangles, as opposed to lines or points
+    int backwards; // on the CPU: the last row first, so that near points hide far ones early
+    int slices;    // on the GPU: how many threads share each quad, taking its pixel rows in turn
     View view;
 } Job;

@@ -9,6 +9,8 @@
 #define SWELL_ENTRY_POINT                                                                          \
     extern "C" __global__ void swell_main(const __grid_constant__ Job swell_job)
 
+#define SWELL_WORK swell_job // its arguments
+
 namespace swell
 {
 
@@ -66,6 +68,8 @@ template <class Texel> __device__ void write_texel(const Job &job, int x, int y,
     }                                                                                              \
     static void swell_run(const Job swell_job, const Tile swell_tile)
 
+#define SWELL_WORK swell_job, swell_tile
+
 namespace swell
 {
 
@@ -86,6 +90,20 @@ template <class Work> static void for_each_lane(const Job &job, Tile tile, Work 
     int lanes = (tile.width + LANES - 1) / LANES * LANES;
     for (int i = 0; i < lanes; i++)
         work(i, tile.x + min(i, tile.width - 1));
+}
+
+// Calls work(i) for each i that passes the test. Listing them first takes no branch, where an `if`
+// would be mispredicted half the time.
+template <class Test, class Work> static void for_each_chosen(int count, Test test, Work work)
+{
+    int chosen[TILE_WIDTH], total = 0;
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        chosen[total] = i;
+        total += test(i);
+    }
+    for (int i = 0; i < total; i++)
+        work(chosen[i]);
 }
 
 // Where row y of the tile starts, in an array that covers the whole grid.

@@ -47,6 +47,14 @@ SHARED int paint_of(VIEW view, int x, int y, float value)
     return warp + CATEGORY_HUES * ((block_x + block_y) & 1);
 }
 
+// Which of two points on a pixel shows: the one of lower rank. The depth has 15 bits, a fraction of
+// a pixel, and the paint settles a tie, which is common when the camera looks along an axis.
+#define RANKS 8388608.0f
+SHARED int rank_of(VIEW view, float depth, int paint)
+{
+    return int(32767.0f * depth / (depth + view.focus) + 0.5f) << 8 | paint;
+}
+
 // A point is a bead that fades towards its rim. This is how much of its colour shows, out of 255,
 // at (dx, dy) from the pixel that it landed on. Integers, so that every processor agrees.
 SHARED int bead_glow(int diameter, int dx, int dy)

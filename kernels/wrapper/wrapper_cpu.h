@@ -15,7 +15,8 @@ template <class Vertex> static void run_vertices(const Job &job, Tile tile, Vert
 {
     alignas(64) float4 row[TILE_WIDTH];
     Dots dots;
-    for (int y = tile.y; y < tile.y + tile.height; y++) {
+    for (int done = 0; done < tile.height; done++) {
+        int y = tile.y + (job.backwards ? tile.height - 1 - done : done);
         if (job.nearest) {
             for_each_lane(job, tile, [&](int i, int x) {
                 float4 position = vertex(x, y, job.params);

@@ -44,7 +44,7 @@ __device__ void run_particles(const Job &job, Seed seed, Step step)
         __stcs(&positions[index], particle.position);
         __stcs(&velocities[index], particle.velocity);
         if (job.nearest)
-            plot_dot(job, project_particle(job, column.x, y, particle));
+            Dots{project_particle(job, column.x, y, particle)}.plot(job);
     }
 }
 

@@ -42,7 +42,9 @@ static void unload(Module *module)
 
 static void run_tile(const Module *module, const Job *job, int across, int index)
 {
-    int x = index % across * TILE_WIDTH, y = index / across * TILE_HEIGHT;
+    int row =
+        job->backwards ? (job->params.height - 1) / TILE_HEIGHT - index / across : index / across;
+    int x = index % across * TILE_WIDTH, y = row * TILE_HEIGHT;
     Tile tile = {x, y, MIN(job->params.width - x, TILE_WIDTH),
                  MIN(job->params.height - y, TILE_HEIGHT)};
     module->code.cpu_entry(job, tile);

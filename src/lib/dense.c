@@ -5,9 +5,10 @@
 #include "palette.h"
 #include "plan.h"
 
+// A sample has as many bits as the texel that it becomes.
 static size_t sample_bytes(const Dense *dense)
 {
-    return sizeof(uint64_t) * dense->screen.spec.width * dense->screen.spec.height;
+    return dense->screen.spec.bytes;
 }
 
 static void *palettes_of(const Dense *dense)

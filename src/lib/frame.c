@@ -88,6 +88,7 @@ static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
     if (frame->dense && frame->style == SWELL_STYLE_POINTS) {
         job.nearest = swell->dense.nearest;
         job.view = frame->view;
+        job.backwards = frame->view.to_w.z < 0;
     }
     if (kind_of(swell) == SWELL_KIND_PARTICLES)
         return advance_particles(swell, &job, frame->time, error);
