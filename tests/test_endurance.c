@@ -6,29 +6,36 @@
 
 // The allocators of the C library and the GL driver settle at slightly different levels each time.
 // One leaked picture or buffer for each resize or scene change would be hundreds of megabytes.
-enum { ALLOWED_GROWTH_KIB = 32 << 10 };
+enum { ALLOWED_GROWTH_KIB = 32 << 10, ALLOWED_GPU_GROWTH_MIB = 96 };
 
 static void launch_measurable(const char *arguments)
 {
     launch("ASAN_OPTIONS=\"$ASAN_OPTIONS:quarantine_size_mb=1\" swell %s", arguments);
 }
 
-static long settled_memory(void)
+typedef struct Memory {
+    long host_kib, gpu_mib; // the second is 0 without nvidia-smi
+} Memory;
+
+static Memory settled_memory(void)
 {
     take_screenshot();
-    return process_status("VmRSS");
+    Run gpu = run("nvidia-smi --query-gpu=memory.used --format=csv,noheader,nounits");
+    return (Memory){process_status("VmRSS"), strtol(gpu.out, NULL, 10)};
 }
 
-static void assert_no_growth(long before, long after)
+static void assert_no_growth(Memory before, Memory after)
 {
-    print_message("resident memory: %ld KiB, then %ld KiB\n", before, after);
-    assert_true(after - before < ALLOWED_GROWTH_KIB);
+    print_message("resident: %ld then %ld KiB; on the GPU: %ld then %ld MiB\n", before.host_kib,
+                  after.host_kib, before.gpu_mib, after.gpu_mib);
+    assert_true(after.host_kib - before.host_kib < ALLOWED_GROWTH_KIB);
+    assert_true(after.gpu_mib - before.gpu_mib < ALLOWED_GPU_GROWTH_MIB);
 }
 
 static void a_thousand_resizes(void **state)
 {
     launch_measurable(text_of("pattern --size " SMALL " --fps 1000 --path %s", path_of(state)));
-    long before = 0;
+    Memory before = {0};
     for (int i = 1; i <= 1100; i++) {
         int width = 200 + i * 37 % 200, height = 150 + i * 53 % 200;
         resize_window(width, height);
@@ -88,7 +95,7 @@ static void a_random_walk(void **state G_GNUC_UNUSED)
     const char *seed = getenv("SWELL_TEST_SEED");
     g_autoptr(GRand) random = g_rand_new_with_seed(seed ? (guint32)strtoul(seed, NULL, 10) : 1);
     launch_measurable("--size " SMALL " --grid 33x17 --fps 500");
-    long before = 0;
+    Memory before = {0};
     for (int done = ROUND; done <= EVENTS; done += ROUND) {
         int doublings_left = 3;
         for (int i = 0; i < ROUND; i += BURST) {
@@ -103,6 +110,7 @@ static void a_random_walk(void **state G_GNUC_UNUSED)
     }
     assert_no_growth(before, settled_memory());
 
+    assert_null(strstr(take_screenshot().command, "--size " SMALL)); // the events did arrive
     resize_window(320, 200);
     const char *const scenes[] = {"s r", "p", "t", "g"};
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {

@@ -121,6 +121,8 @@ static void a_paused_window_sleeps(void **state G_GNUC_UNUSED)
     launch("swell --size " SMALL " --grid 8 --path cpu");
     press("space");
     wait_for_title("paused");
+    if (process_status("voluntary_ctxt_switches") == 0) // some sandboxes do not count them
+        skip();
     wait_until(sleeps_undisturbed());
     long after = process_status("voluntary_ctxt_switches");
     press("space");
@@ -248,22 +250,25 @@ static void a_destroyed_window_ends_the_program(void **state G_GNUC_UNUSED)
     assert_int_equal(result.status, 0);
 }
 
+static void assert_advises(const char *setting, const char *cause)
+{
+    Run result = run("env %s swell --path cpu --frames 1", setting);
+    assert_contains(result.err, cause);
+    assert_contains(result.err, "swell render");
+    assert_int_equal(result.status, 1);
+}
+
 static void no_window_means_advice(void **state G_GNUC_UNUSED)
 {
-    const char *const cases[][2] = {
-        {"env -u DISPLAY swell", "no display"},
-        {text_of("DISPLAY=%s swell", start_xvfb("-extension GLX")), "no GLX"},
-        {text_of("DISPLAY=%s __GLX_VENDOR_LIBRARY_NAME=mesa MESA_GL_VERSION_OVERRIDE=2.1 swell "
-                 "--frames 1",
-                 test_display()),
-         "OpenGL 3.3"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Run result = run("%s --path cpu", cases[i][0]);
-        assert_contains(result.err, cases[i][1]);
-        assert_contains(result.err, "swell render");
-        assert_int_equal(result.status, 1);
-    }
+    assert_advises("-u DISPLAY", "no display");
+    assert_advises(text_of("DISPLAY=%s __GLX_VENDOR_LIBRARY_NAME=mesa MESA_GL_VERSION_OVERRIDE=2.1",
+                           test_display()),
+                   "OpenGL 3.3");
+    assert_advises(text_of("DISPLAY=%s", start_xvfb("-extension GLX")), "no GLX");
+}
+
+static void a_missing_picture_ends_it(void **state G_GNUC_UNUSED)
+{
     Run result = run("DISPLAY=%s swell sphere --texture missing.png", test_display());
     assert_contains(result.err, "missing.png");
     assert_int_equal(result.status, 1);
@@ -288,6 +293,7 @@ int main(void)
         on_every_path(every_ending_is_clean),
         cmocka_unit_test(a_destroyed_window_ends_the_program),
         cmocka_unit_test(no_window_means_advice),
+        cmocka_unit_test(a_missing_picture_ends_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

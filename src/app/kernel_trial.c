@@ -56,7 +56,7 @@ static bool compile_and_run(Request *request, FILE *reply, SwellError *error)
     fputs(COMPILED, reply);
     fflush(reply);
     alarm(SECONDS_TO_RUN);
-    // A GPU that admits one process at a time has no room for a trial, and must go without.
+    // A GPU may have no room for a second process. The kernel must then go without a trial.
     return swell_try_kernel(&request->settings, request->time, error) ||
            error->status == SWELL_ERROR_UNAVAILABLE || error->status == SWELL_ERROR_MEMORY;
 }
@@ -163,8 +163,11 @@ bool trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKerne
                          name, verdict.message);
     if (verdict.status != SWELL_OK)
         return fail_with(error, verdict.status, "%s", verdict.message);
-    blame_crashes_on(name);
-    return swell_kernel_adopt(kernel, bytes + header, size - header, error);
+    if (!swell_kernel_adopt(kernel, bytes + header, size - header, error))
+        return false;
+    if (swell_kernel_binary(kernel, SWELL_PATH_CPU, &size))
+        blame_crashes_on(name);
+    return true;
 }
 
 bool try_kernel(const char *name, const SwellSettings *settings, double time, SwellError *error)

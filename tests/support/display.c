@@ -42,8 +42,11 @@ const char *start_xvfb(const char *options)
           &output);
     char number[16] = "";
     FILE *stream = fdopen(output, "r");
-    assert_non_null(fgets(number, sizeof number, stream));
+    bool started = fgets(number, sizeof number, stream);
     fclose(stream);
+    if (!started && getenv("SWELL_REQUIRE_GPU")) // only the given display need work there
+        skip();
+    assert_true(started);
     return text_of(":%s", g_strchomp(number));
 }
 

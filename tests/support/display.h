@@ -5,7 +5,7 @@
 #include "support.h"
 
 // The tests' X display, such as ":1": an Xvfb of their own, or with SWELL_REQUIRE_GPU set the
-// given $DISPLAY. Skips the test if Xvfb or xdotool is missing.
+// given $DISPLAY, which must have no window manager. Skips the test if Xvfb or xdotool is missing.
 const char *test_display(void);
 
 // Starts one more Xvfb, which lasts until the test program ends, and returns its name.

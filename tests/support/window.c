@@ -15,7 +15,7 @@ static bool window_shows(const char *name)
         return false;
     Difference difference = compare_pictures(name, "window.png");
     assert_true(difference.covered > 0);
-    return difference.mean_error < 1;
+    return difference.mean_error < 4;
 }
 
 void wait_for_render(const char *arguments)

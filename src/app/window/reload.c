@@ -11,7 +11,7 @@
 enum { LOOK_MILLISECONDS = 50 };
 
 typedef struct Version {
-    gint64 inode, size, seconds, nanoseconds; // all 0 while the file is missing
+    gint64 inode, size, seconds, nanoseconds; // all 0 while the file is missing, and for a pipe
 } Version;
 
 struct Reloader {
@@ -28,7 +28,7 @@ struct Reloader {
 static Version version_of(const char *file)
 {
     struct stat about;
-    if (stat(file, &about) != 0)
+    if (stat(file, &about) != 0 || !S_ISREG(about.st_mode))
         return (Version){0};
     return (Version){(gint64)about.st_ino, about.st_size, about.st_ctim.tv_sec,
                      about.st_ctim.tv_nsec};

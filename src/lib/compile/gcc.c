@@ -14,15 +14,23 @@
 #include "compilers.h"
 #include "error.h"
 
-// $1 is the temporary folder and $2 the kernel's. -fwrapv and -fno-finite-loops make overflow and
-// endless loops do as they would on a GPU. Nothing of the C++ runtime is read or linked.
+// $1 is the temporary folder, $2 the kernel's, and $3 may be UNROLL. -fwrapv and -fno-finite-loops
+// make overflow and endless loops do as they would on a GPU. Nothing of the C++ runtime is read or
+// linked.
 #define COMMAND                                                                                    \
     "exec g++ " SWELL_CPU_KERNEL_FLAGS " -march=native -mtune=generic -fwrapv -fno-finite-loops "  \
     "-fno-delete-null-pointer-checks "                                                             \
     "-fno-strict-aliasing -fno-threadsafe-statics -fno-gnu-unique -fno-semantic-interposition "    \
-    "-Werror=return-type -Wno-narrowing -fmax-errors=5 -pipe -nostdinc++ -I\"$1\" -iquote \"$2\" " \
+    "$3 -Werror=return-type -Wno-narrowing -fmax-errors=5 -pipe -nostdinc++ -I\"$1\" -iquote "     \
+    "\"$2\" "                                                                                      \
     "\"$1/kernel.cpp\" -shared -Wl,-Bsymbolic,-z,defs -nodefaultlibs -lm -lc -lgcc "               \
     "-o \"$1/kernel.so\" </dev/null >\"$1/log\" 2>&1"
+
+// g++ ignores CUDA's #pragma unroll, and cannot vectorise around a loop that is left. For a file
+// that has one, it unrolls longer loops than usual, at some cost in compile time.
+#define UNROLL                                                                                     \
+    "--param=max-completely-peel-times=64 --param=max-completely-peeled-insns=2000 "               \
+    "--param=max-peel-branches=256"
 
 enum { COMMAND_NOT_FOUND = 127 };
 
@@ -65,8 +73,10 @@ static bool write_sources(const char *folder, const Source *source)
 // Returns its exit status, or -1.
 static int run_compiler(char *folder, const Source *source)
 {
-    char shell[] = "/bin/sh", flag[] = "-c", command[] = COMMAND;
-    char *words[] = {shell, flag, command, shell, folder, source->folder, NULL};
+    char shell[] = "/bin/sh", flag[] = "-c", command[] = COMMAND, unroll[] = UNROLL;
+    if (!strstr(source->text, "#pragma unroll"))
+        *unroll = '\0';
+    char *words[] = {shell, flag, command, shell, folder, source->folder, unroll, NULL};
     pid_t child;
     if (posix_spawn(&child, shell, NULL, NULL, words, environ) != 0)
         return -1;

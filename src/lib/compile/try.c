@@ -48,13 +48,13 @@ bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *er
     if (settings->path != SWELL_PATH_CPU)
         processor = &gpu_processor;
 #endif
-    if (!processor->enter(0, NULL))
-        return FAIL(error, SWELL_ERROR_UNAVAILABLE, "this process cannot use a GPU");
-
     Module module = {0};
-    bool ran = kernel_code(settings->kernel, processor->is_gpu, &module.code, error) &&
-               processor->load(&module, error) &&
-               run_frames(processor, &module, settings, time, error);
+    if (!kernel_code(settings->kernel, processor->is_gpu, &module.code, error))
+        return false;
+    SwellError why;
+    bool ran = processor->load(&module, &why)
+                   ? run_frames(processor, &module, settings, time, error)
+                   : FAIL(error, SWELL_ERROR_UNAVAILABLE, "cannot try the kernel: %s", why.message);
     processor->unload(&module);
     return ran;
 }
