@@ -18,8 +18,7 @@ static bool check_buffer(const TargetSpec *spec, SwellError *error)
                     "%u is not a buffer of this OpenGL context; make one with glGenBuffers and "
                     "glBufferData",
                     name);
-    glBindBuffer(GL_COPY_WRITE_BUFFER, name);
-    size_t bytes = (size_t)buffer_parameter(GL_BUFFER_SIZE);
+    size_t bytes = gl_buffer_size(name);
     if (bytes < spec->bytes)
         return FAIL(error, SWELL_ERROR_HANDLE, "buffer %u holds %zu bytes, but %zu are needed",
                     name, bytes, spec->bytes);

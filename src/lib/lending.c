@@ -34,6 +34,9 @@ bool swell_end(Swell *swell, SwellError *error)
 bool swell_time_memset(Swell *swell, double *ms, SwellError *error)
 {
     SwellMapping mapping;
+    if (!check_context(swell, error))
+        return false;
+    glFinish(); // or the GPU would break off the memset to serve OpenGL
     if (!swell_begin(swell, &mapping, error))
         return false;
     swell->particles.seeded = false;

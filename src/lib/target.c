@@ -54,13 +54,19 @@ static bool refuse_storage(const char *what, size_t bytes, SwellError *error)
                 size_text((double)host_memory_available()).text);
 }
 
+size_t gl_buffer_size(GLuint buffer)
+{
+    GLint64 bytes = 0;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &bytes);
+    return (size_t)bytes;
+}
+
 bool allocate_gl_buffer(GLuint buffer, size_t bytes, SwellError *error)
 {
-    GLint64 got = 0;
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)bytes, NULL, GL_DYNAMIC_DRAW);
-    glGetBufferParameteri64v(GL_COPY_WRITE_BUFFER, GL_BUFFER_SIZE, &got);
-    return (size_t)got == bytes || refuse_storage("buffer", bytes, error);
+    return gl_buffer_size(buffer) == bytes || refuse_storage("buffer", bytes, error);
 }
 
 bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *texels,

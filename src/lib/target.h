@@ -37,6 +37,7 @@ typedef struct Target {
     void *staging; // in the processor's memory
     void *host_memory;
     struct cudaGraphicsResource *resource;
+    size_t registered_bytes;
     GLuint pixel_buffer;
     struct cudaArray *surface_array;
     unsigned long long surface_object;
@@ -66,6 +67,8 @@ void target_upload(const Target *target, size_t offset, size_t bytes, const void
 
 // Whether the host's object is what the spec needs. The host can change it at any time.
 bool check_borrowed(const TargetSpec *spec, SwellError *error);
+
+size_t gl_buffer_size(GLuint buffer); // leaves it bound
 
 // GL storage, or a message with the sizes. Each leaves the object bound.
 bool allocate_gl_buffer(GLuint buffer, size_t bytes, SwellError *error);

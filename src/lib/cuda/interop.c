@@ -18,6 +18,7 @@ bool register_buffer(Target *target, GLuint buffer, SwellError *error)
     bool overwrites_all = !target->spec.keeps_state && buffer != target->spec.borrowed;
     unsigned flags =
         overwrites_all ? cudaGraphicsRegisterFlagsWriteDiscard : cudaGraphicsRegisterFlagsNone;
+    target->registered_bytes = gl_buffer_size(buffer);
     return TRY(cudaGraphicsGLRegisterBuffer, &target->resource, buffer, flags);
 }
 
@@ -30,11 +31,14 @@ static bool attach(Target *target, SwellError *error)
 
 bool find_pointer(Target *target, SwellError *error)
 {
-    size_t bytes = 0;
-    return TRY(cudaGraphicsResourceGetMappedPointer, &target->pointer, &bytes, target->resource) &&
-           (bytes >= target->spec.bytes ||
-            FAIL(error, SWELL_ERROR_HANDLE, "CUDA mapped %zu bytes, but %zu are needed", bytes,
-                 target->spec.bytes));
+    size_t bytes = 0, needed = target->spec.bytes;
+    if (!TRY(cudaGraphicsResourceGetMappedPointer, &target->pointer, &bytes, target->resource))
+        return false;
+    // The driver maps the whole of a buffer over 4 GiB, but reports just the low 32 bits of its
+    // size.
+    return bytes >= needed || target->registered_bytes > UINT32_MAX ||
+           FAIL(error, SWELL_ERROR_HANDLE, "CUDA mapped %zu bytes, but %zu are needed", bytes,
+                needed);
 }
 
 typedef struct Resources {
