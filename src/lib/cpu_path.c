@@ -12,12 +12,6 @@ static bool probe(int *device, SwellError *note)
     return true;
 }
 
-static bool attach(Target *target, SwellError *error)
-{
-    (void)target, (void)error; // whether it needs host memory depends on the frame
-    return true;
-}
-
 static void detach(Target *target)
 {
     free(target->staging);
@@ -32,11 +26,8 @@ static bool maps_gl_buffer(const Target *target)
 
 static bool map_one(Target *target, SwellError *error)
 {
-    if (!maps_gl_buffer(target)) {
-        bool staged = target_stage(target, error);
-        target->pointer = target->staging;
-        return staged;
-    }
+    if (!maps_gl_buffer(target))
+        return target_stage(target, error);
     detach(target); // one copy of the vertices is enough
     glBindBuffer(GL_COPY_WRITE_BUFFER, target->name);
     target->pointer = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)target->spec.bytes,
@@ -77,4 +68,4 @@ static bool unmap(Target *const targets[], int count, SwellError *error)
     return true;
 }
 
-const Path cpu_path = {SWELL_PATH_CPU, &cpu_processor, false, probe, attach, detach, map, unmap};
+const Path cpu_path = {SWELL_PATH_CPU, &cpu_processor, false, probe, NULL, detach, map, unmap};

@@ -19,7 +19,7 @@ struct Path {
     // failure *note says why not.
     bool (*probe)(int *device, SwellError *note);
 
-    // Once in a target's life. detach also tidies up after an attach that failed.
+    // Once in a target's life. attach may be NULL; detach also tidies up after one that failed.
     bool (*attach)(Target *target, SwellError *error);
     void (*detach)(Target *target);
 

@@ -122,8 +122,10 @@ bool target_plan_frame(Target *target, bool for_gl, bool needs_pointer, SwellErr
 
 bool target_stage(Target *target, SwellError *error)
 {
-    return target->staging ||
-           target->spec.path->processor->allocate(&target->staging, target->spec.bytes, error);
+    bool staged = target->staging || target->spec.path->processor->allocate(
+                                         &target->staging, target->spec.bytes, error);
+    target->pointer = target->staging;
+    return staged;
 }
 
 bool target_make(Target *target, const TargetSpec *spec, SwellError *error)
@@ -134,7 +136,7 @@ bool target_make(Target *target, const TargetSpec *spec, SwellError *error)
     *target = (Target){.spec = *spec, .name = spec->borrowed, .has_storage = spec->borrowed != 0};
     if (!spec->borrowed)
         (target_is_texture(target) ? glGenTextures : glGenBuffers)(1, &target->name);
-    if (spec->path->attach(target, error))
+    if (!spec->path->attach || spec->path->attach(target, error))
         return true;
     target_release(target);
     return false;
@@ -163,4 +165,19 @@ void target_upload(const Target *target, size_t offset, size_t bytes, const void
         glBindBuffer(GL_COPY_WRITE_BUFFER, target->name);
         glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)bytes, from);
     }
+}
+
+void target_upload_from_buffer(const Target *target, size_t offset, size_t bytes, GLuint buffer,
+                               size_t from)
+{
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    if (target_is_texture(target)) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): with a buffer bound, the pointer is an offset
+        target_upload(target, offset, bytes, (const void *)from);
+    } else {
+        glBindBuffer(GL_COPY_WRITE_BUFFER, target->name);
+        glCopyBufferSubData(GL_PIXEL_UNPACK_BUFFER, GL_COPY_WRITE_BUFFER, (GLintptr)from,
+                            (GLintptr)offset, (GLsizeiptr)bytes);
+    }
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }

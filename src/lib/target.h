@@ -6,6 +6,7 @@
 #include "swell.h"
 
 typedef struct Path Path;
+typedef struct Relay Relay;
 
 // What a target is made from. When any of it changes, the target is made again.
 typedef struct TargetSpec {
@@ -35,6 +36,7 @@ typedef struct Target {
 
     // The path's own.
     void *staging; // in the processor's memory
+    Relay *relay;
     void *host_memory;
     struct cudaGraphicsResource *resource;
     size_t registered_bytes;
@@ -58,12 +60,16 @@ void target_release(Target *target);
 // Says what the coming frame asks for. Call it before each map.
 bool target_plan_frame(Target *target, bool for_gl, bool needs_pointer, SwellError *error);
 
-// Each does nothing the second time.
+// It does nothing the second time.
 bool target_give_storage(Target *target, SwellError *error);
+
+// Points `pointer` at the staging memory, which it makes the first time.
 bool target_stage(Target *target, SwellError *error);
 
-// Copies from host memory, or for a texture from the bound pixel buffer, into the GL object.
+// Each copies into the GL object, starting at `offset`.
 void target_upload(const Target *target, size_t offset, size_t bytes, const void *from);
+void target_upload_from_buffer(const Target *target, size_t offset, size_t bytes, GLuint buffer,
+                               size_t from);
 
 // Whether the host's object is what the spec needs. The host can change it at any time.
 bool check_borrowed(const TargetSpec *spec, SwellError *error);

@@ -76,7 +76,12 @@ static bool check_values(Work *work, const SwellSettings *settings)
 // Right vertices are no use if they are drawn wrong. Lines differ most, by a pixel here and there.
 static bool check_picture(const Work *work)
 {
-    Pixels classic = work->classic_picture, ours = classic.rgba ? read_picture(work) : (Pixels){0};
+    // Where two surfaces coincide, rounding decides which shows. A sphere of three columns is flat.
+    const SwellSettings *settings = &work->stage->settings;
+    bool may_coincide = settings->kernel || (settings->scene == SWELL_SCENE_SPHERE &&
+                                             MIN(settings->width, settings->height) < 4);
+    Pixels classic = work->classic_picture,
+           ours = classic.rgba && !may_coincide ? read_picture(work) : (Pixels){0};
     if (!ours.rgba)
         return true;
     size_t bytes = (size_t)4 * ours.width * ours.height;

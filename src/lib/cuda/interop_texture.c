@@ -57,9 +57,7 @@ bool find_texels(Target *target, SwellError *error)
         return find_surface(target, error);
     if (takes(target, SWELL_ROUTE_PBO))
         return find_pointer(target, error);
-    bool staged = target_stage(target, error);
-    target->pointer = target->staging;
-    return staged;
+    return target_stage(target, error);
 }
 
 bool copy_to_array_if_routed(Target *target, SwellError *error)
@@ -75,11 +73,8 @@ bool copy_to_array_if_routed(Target *target, SwellError *error)
 
 void unpack_pixel_buffer_if_routed(const Target *target)
 {
-    if (!takes(target, SWELL_ROUTE_PBO))
-        return;
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, target->pixel_buffer);
-    target_upload(target, 0, target->spec.bytes, NULL); // now an offset into that buffer
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    if (takes(target, SWELL_ROUTE_PBO))
+        target_upload_from_buffer(target, 0, target->spec.bytes, target->pixel_buffer, 0);
 }
 
 void release_surface(Target *target)
