@@ -1,5 +1,6 @@
 // Reads the command line and hands over to a command.
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -68,6 +69,11 @@ static int run_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    // Mesa's software renderer frees megabytes after each frame. Handing them back to the system,
+    // only to fault them in again, would take a third of its time.
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+
     int status = run_command(argc, argv);
     if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
         say("cannot write the result: %s", g_strerror(errno));
