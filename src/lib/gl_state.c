@@ -74,36 +74,61 @@ void leave_transfer_state(const TransferState *saved)
         glPixelStorei(unpack_names[i], saved->unpack[i]);
 }
 
+// The last few exist only in a compatibility context.
+enum { LEGACY_CAPABILITIES = 4 };
+// clang-format off
 static const GLenum capabilities[CAPABILITIES] = {
-    GL_BLEND,
-    GL_COLOR_LOGIC_OP,
-    GL_CULL_FACE,
-    GL_DEPTH_CLAMP,
-    GL_DEPTH_TEST,
-    GL_DITHER,
-    GL_FRAMEBUFFER_SRGB,
-    GL_LINE_SMOOTH,
-    GL_POLYGON_OFFSET_FILL,
-    GL_POLYGON_SMOOTH,
-    GL_PRIMITIVE_RESTART,
-    GL_PROGRAM_POINT_SIZE,
-    GL_RASTERIZER_DISCARD,
-    GL_SCISSOR_TEST,
+    GL_BLEND, GL_COLOR_LOGIC_OP, GL_CULL_FACE, GL_DEPTH_CLAMP, GL_DEPTH_TEST, GL_DITHER,
+    GL_FRAMEBUFFER_SRGB, GL_LINE_SMOOTH, GL_POLYGON_OFFSET_FILL, GL_POLYGON_SMOOTH,
+    GL_PRIMITIVE_RESTART, GL_PROGRAM_POINT_SIZE, GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST,
     GL_STENCIL_TEST,
-    GL_CLIP_DISTANCE0,
-};
+    GL_CLIP_DISTANCE0,     GL_CLIP_DISTANCE0 + 1, GL_CLIP_DISTANCE0 + 2, GL_CLIP_DISTANCE0 + 3,
+    GL_CLIP_DISTANCE0 + 4, GL_CLIP_DISTANCE0 + 5, GL_CLIP_DISTANCE0 + 6, GL_CLIP_DISTANCE0 + 7,
+    GL_ALPHA_TEST, GL_LINE_STIPPLE, GL_POINT_SMOOTH, GL_POLYGON_STIPPLE};
+// clang-format on
+
+static int capability_count(const DrawState *state)
+{
+    return CAPABILITIES - (state->core ? LEGACY_CAPABILITIES : 0);
+}
+
+// Some state is kept for each draw buffer or viewport. We use the first, and the plain calls would
+// overwrite the host's others too.
+static void set_capability(GLenum capability, bool enabled)
+{
+    if (capability == GL_BLEND || (capability == GL_SCISSOR_TEST && GLEW_ARB_viewport_array))
+        (enabled ? glEnablei : glDisablei)(capability, 0);
+    else
+        (enabled ? glEnable : glDisable)(capability);
+}
+
+static void apply_viewport(const DrawState *state)
+{
+    const GLfloat *box = state->viewport;
+    if (GLEW_ARB_viewport_array) {
+        glViewportIndexedfv(0, box);
+        glDepthRangeArrayv(0, 1, state->depth_range);
+    } else {
+        glViewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
+        glDepthRange(state->depth_range[0], state->depth_range[1]);
+    }
+    if (GLEW_ARB_clip_control)
+        glClipControl(state->clip_origin, state->clip_depth);
+}
 
 // Sets what is the same kind of call whether we are entering or leaving.
 static void apply(const DrawState *state)
 {
-    for (int i = 0; i < CAPABILITIES; i++)
-        (state->enabled[i] ? glEnable : glDisable)(capabilities[i]);
+    for (int i = 0; i < capability_count(state); i++)
+        set_capability(capabilities[i], state->enabled[i]);
+    apply_viewport(state);
     const GLboolean *mask = state->colour_mask;
     glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
     glDepthMask(state->depth_mask);
     glDepthFunc(state->depth_function);
-    glDepthRange(state->depth_range[0], state->depth_range[1]);
     glPolygonMode(GL_FRONT_AND_BACK, state->polygon_mode[0]);
+    if (!state->core)
+        glPolygonMode(GL_BACK, state->polygon_mode[1]);
     glLineWidth(state->line_width);
     for (int unit = 0; unit < TEXTURE_UNITS; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
@@ -113,9 +138,11 @@ static void apply(const DrawState *state)
     }
 }
 
-DrawState enter_draw_state(void)
+DrawState enter_draw_state(int width, int height)
 {
-    DrawState saved = {0};
+    GLint profile = 0;
+    glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    DrawState saved = {.core = profile & GL_CONTEXT_CORE_PROFILE_BIT};
     glGetIntegerv(GL_CURRENT_PROGRAM, &saved.program);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved.vertex_array);
     glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &saved.array_buffer);
@@ -131,21 +158,29 @@ DrawState enter_draw_state(void)
         glGetIntegerv(GL_TEXTURE_BINDING_BUFFER, &saved.units[unit].buffer_texture);
         glGetIntegerv(GL_SAMPLER_BINDING, &saved.units[unit].sampler);
     }
-    for (int i = 0; i < CAPABILITIES; i++)
+    for (int i = 0; i < capability_count(&saved); i++)
         saved.enabled[i] = glIsEnabled(capabilities[i]);
     glGetBooleanv(GL_DEPTH_WRITEMASK, &saved.depth_mask);
     glGetBooleanv(GL_COLOR_WRITEMASK, saved.colour_mask);
-    glGetIntegerv(GL_VIEWPORT, saved.viewport);
+    glGetFloatv(GL_VIEWPORT, saved.viewport);
     glGetIntegerv(GL_DEPTH_FUNC, &saved.depth_function);
     glGetIntegerv(GL_POLYGON_MODE, saved.polygon_mode);
     glGetDoublev(GL_DEPTH_RANGE, saved.depth_range);
     glGetFloatv(GL_LINE_WIDTH, &saved.line_width);
+    if (GLEW_ARB_clip_control) {
+        glGetIntegerv(GL_CLIP_ORIGIN, &saved.clip_origin);
+        glGetIntegerv(GL_CLIP_DEPTH_MODE, &saved.clip_depth);
+    }
 
-    apply(&(DrawState){.colour_mask = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE},
+    apply(&(DrawState){.core = saved.core,
+                       .viewport = {0, 0, (GLfloat)width, (GLfloat)height},
+                       .clip_origin = GL_LOWER_LEFT,
+                       .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
+                       .colour_mask = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE},
                        .depth_mask = GL_TRUE,
                        .depth_function = GL_LESS,
                        .depth_range = {0, 1},
-                       .polygon_mode = {GL_FILL},
+                       .polygon_mode = {GL_FILL, GL_FILL},
                        .line_width = 1});
     return saved;
 }
@@ -164,5 +199,4 @@ void leave_draw_state(const DrawState *saved)
         glBindBufferBase(GL_UNIFORM_BUFFER, VIEW_BINDING, saved->view_buffer);
     glBindBuffer(GL_UNIFORM_BUFFER, saved->uniform_buffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, saved->read_framebuffer);
-    glViewport(saved->viewport[0], saved->viewport[1], saved->viewport[2], saved->viewport[3]);
 }

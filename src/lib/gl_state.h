@@ -23,8 +23,9 @@ void leave_transfer_state(const TransferState *saved);
 
 // What drawing does.
 enum { UNIT_PALETTES, UNIT_PICTURE, UNIT_SOURCE, TEXTURE_UNITS };
-enum { CAPABILITIES = 16, VIEW_BINDING = 0 };
+enum { CAPABILITIES = 27, VIEW_BINDING = 0 };
 typedef struct DrawState {
+    bool core; // as opposed to a compatibility context
     GLint program, vertex_array, array_buffer, uniform_buffer, read_framebuffer, active_texture;
     GLint view_buffer;
     GLint64 view_start, view_size;
@@ -32,10 +33,10 @@ typedef struct DrawState {
         GLint texture, buffer_texture, sampler;
     } units[TEXTURE_UNITS];
     GLboolean enabled[CAPABILITIES], depth_mask, colour_mask[4];
-    GLint viewport[4], depth_function, polygon_mode[2];
+    GLint depth_function, polygon_mode[2], clip_origin, clip_depth;
     GLdouble depth_range[2];
-    GLfloat line_width;
+    GLfloat viewport[4], line_width;
 } DrawState;
 
-DrawState enter_draw_state(void);
+DrawState enter_draw_state(int width, int height); // of the viewport
 void leave_draw_state(const DrawState *saved);

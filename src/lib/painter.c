@@ -50,7 +50,6 @@ static void bind_inputs(Painter *painter, const Painting *painting)
     glBindTexture(GL_TEXTURE_2D, painting->picture);
     glBindSampler(UNIT_PICTURE, painter->samplers[painting->view.wraps]);
     glActiveTexture(GL_TEXTURE0 + UNIT_SOURCE);
-    glViewport(0, 0, painting->view.width, painting->view.height);
 }
 
 static void clear_with_depth(void)
@@ -164,7 +163,7 @@ static bool paint_subject(Painter *painter, const Painting *painting, SwellError
 
 bool paint(Painter *painter, const Painting *painting, SwellError *error)
 {
-    DrawState saved = enter_draw_state();
+    DrawState saved = enter_draw_state(painting->view.width, painting->view.height);
     bool painted = paint_subject(painter, painting, error);
     leave_draw_state(&saved);
     return painted;
