@@ -17,10 +17,11 @@ bool check_context(const Swell *swell, SwellError *error)
     if (!swell)
         return FAIL(error, SWELL_ERROR_ARGUMENT, "the instance is NULL");
     const void *context = current_gl_context();
-    return context == swell->gl_context || FAIL(error, SWELL_ERROR_CONTEXT,
-                                                "%s OpenGL context is current on this thread; make "
-                                                "current the one that the instance was created in",
-                                                context ? "another" : "no");
+    return (context == swell->gl_context && glIsSync(swell->witness)) ||
+           FAIL(error, SWELL_ERROR_CONTEXT,
+                "%s OpenGL context is current on this thread; make "
+                "current the one that the instance was created in",
+                context ? "another" : "no");
 }
 
 static bool check_not_lent(const Swell *swell, SwellError *error)
@@ -201,6 +202,7 @@ Swell *swell_create(const SwellSettings *settings, SwellError *error)
         return NULL;
     }
     swell->gl_context = current_gl_context();
+    swell->witness = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     swell->last_frame.draw = SWELL_DRAW_GL;
     if (swell_configure(swell, settings, error))
         return swell;
@@ -221,6 +223,7 @@ bool swell_destroy(Swell *swell, SwellError *error)
     release_picture(&swell->given_picture);
     release_picture(&swell->planet);
     release_painter(&swell->painter);
+    glDeleteSync(swell->witness);
     free(swell);
     return true;
 }

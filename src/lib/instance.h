@@ -30,6 +30,7 @@ typedef struct Picture {
 
 struct Swell {
     const void *gl_context;
+    GLsync witness; // tells that context from a later one at the same address
     SwellSettings settings;
     PathTrials trials;
     PathChoice choice;
