@@ -122,10 +122,7 @@ static bool build(Swell *swell, const SwellSettings *settings, PathChoice choice
     swell->choice = choice;
     swell->settings = *settings;
 
-    Code picture_code;
-    return processor_of(swell)->enter(choice.device, error) &&
-           code_for(swell, SWELL_SCENE_PATTERN, &picture_code, error) && // to fail now, if it will
-           prepare_output(swell, error);
+    return processor_of(swell)->enter(choice.device, error) && prepare_output(swell, error);
 }
 
 static bool copy_particles(Swell *swell, void *host, bool saving, SwellError *error)
@@ -152,11 +149,11 @@ static bool rebuild(Swell *swell, const SwellSettings *settings, PathChoice choi
                           spec.borrowed == old_spec.borrowed;
 
     void *state = NULL;
-    if (same_particles && !keeps_target &&
-        !(cpu_processor.allocate(&state, spec.bytes, error) &&
-          copy_particles(swell, state, true, error))) {
-        free(state);
+    if (same_particles && !keeps_target && !cpu_processor.allocate(&state, spec.bytes, error))
         return false;
+    if (state && !copy_particles(swell, state, true, NULL)) {
+        free(state); // they are lost with the old processor, and will start over
+        state = NULL;
     }
 
     bool built = build(swell, settings, choice, error) &&
@@ -168,17 +165,22 @@ static bool rebuild(Swell *swell, const SwellSettings *settings, PathChoice choi
     return built;
 }
 
+// Whatever can be foreseen is refused before anything is changed.
 static bool configure(Swell *swell, const SwellSettings *settings, SwellError *error)
 {
     PathChoice choice;
     if (!check_settings(settings, error) ||
         !choose_path(&swell->trials, settings->path, &choice, error))
         return false;
+    const Processor *processor = choice.path->processor;
     TargetSpec spec = output_spec(settings, choice.path);
-    bool fits = target_matches(&swell->output, &spec) ||
-                (choice.path->processor->enter(choice.device, error) &&
-                 check_fit(settings, &spec, &swell->output, error));
-    return fits && check_borrowed(&spec, error) && rebuild(swell, settings, choice, error);
+    Code code;
+    return processor->enter(choice.device, error) &&
+           (target_matches(&swell->output, &spec) ||
+            (check_fit(settings, &spec, &swell->output, error) && check_sides(&spec, error))) &&
+           check_borrowed(&spec, error) &&
+           (!settings->kernel || kernel_code(settings->kernel, processor->is_gpu, &code, error)) &&
+           rebuild(swell, settings, choice, error);
 }
 
 // It does not enter the old processor, so that a host can move to the CPU once CUDA has failed.

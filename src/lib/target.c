@@ -69,15 +69,21 @@ bool allocate_gl_buffer(GLuint buffer, size_t bytes, SwellError *error)
     return gl_buffer_size(buffer) == bytes || refuse_storage("buffer", bytes, error);
 }
 
+bool check_sides(const TargetSpec *spec, SwellError *error)
+{
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    return !spec->format || (spec->width <= limit && spec->height <= limit) ||
+           FAIL(error, SWELL_ERROR_MEMORY,
+                "a %dx%d texture is past OpenGL's limit of %d on a side; choose a smaller size",
+                spec->width, spec->height, limit);
+}
+
 bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *texels,
                          SwellError *error)
 {
-    GLint limit = 0, got = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    if (spec->width > limit || spec->height > limit)
-        return FAIL(error, SWELL_ERROR_MEMORY,
-                    "a %dx%d texture is past OpenGL's limit of %d on a side; choose a smaller size",
-                    spec->width, spec->height, limit);
+    if (!check_sides(spec, error))
+        return false;
 
     // Every level is made now, since storage must not change once CUDA has registered it.
     glBindTexture(GL_TEXTURE_2D, texture);
@@ -95,6 +101,7 @@ bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *tex
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    GLint got = 0;
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &got);
     return got == spec->width || refuse_storage("texture", spec->bytes, error);
 }

@@ -76,6 +76,9 @@ bool check_borrowed(const TargetSpec *spec, SwellError *error);
 
 size_t gl_buffer_size(GLuint buffer); // leaves it bound
 
+// Refuses a texture that is longer on a side than OpenGL allows.
+bool check_sides(const TargetSpec *spec, SwellError *error);
+
 // GL storage, or a message with the sizes. Each leaves the object bound.
 bool allocate_gl_buffer(GLuint buffer, size_t bytes, SwellError *error);
 bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *texels,
