@@ -36,6 +36,9 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
 {
     if (!check_view(view, error))
         return false;
+    if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return FAIL(error, SWELL_ERROR_GL,
+                    "there is nothing to draw in; bind a complete framebuffer");
     frame->drawn = true;
     frame->style = style_of(&swell->settings, view);
     frame->view = plan_view(&swell->settings, view);

@@ -232,11 +232,14 @@ bool swell_destroy(Swell *swell, SwellError *error)
 
 void swell_restart(Swell *swell)
 {
-    swell->particles.seeded = false;
+    if (swell)
+        swell->particles.seeded = false;
 }
 
 SwellInfo swell_info(const Swell *swell)
 {
+    if (!swell)
+        return (SwellInfo){0};
     const SwellSettings *settings = &swell->settings;
     Shape shape = launch_shape(settings->width, settings->height, settings->classic);
     SwellInfo info = swell->last_frame;
