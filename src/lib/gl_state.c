@@ -79,9 +79,9 @@ enum { LEGACY_CAPABILITIES = 4 };
 // clang-format off
 static const GLenum capabilities[CAPABILITIES] = {
     GL_BLEND, GL_COLOR_LOGIC_OP, GL_CULL_FACE, GL_DEPTH_CLAMP, GL_DEPTH_TEST, GL_DITHER,
-    GL_FRAMEBUFFER_SRGB, GL_LINE_SMOOTH, GL_POLYGON_OFFSET_FILL, GL_POLYGON_SMOOTH,
-    GL_PRIMITIVE_RESTART, GL_PROGRAM_POINT_SIZE, GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST,
-    GL_STENCIL_TEST,
+    GL_FRAMEBUFFER_SRGB, GL_LINE_SMOOTH, GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE,
+    GL_POLYGON_OFFSET_POINT, GL_POLYGON_SMOOTH, GL_PRIMITIVE_RESTART, GL_PROGRAM_POINT_SIZE,
+    GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST, GL_STENCIL_TEST,
     GL_CLIP_DISTANCE0,     GL_CLIP_DISTANCE0 + 1, GL_CLIP_DISTANCE0 + 2, GL_CLIP_DISTANCE0 + 3,
     GL_CLIP_DISTANCE0 + 4, GL_CLIP_DISTANCE0 + 5, GL_CLIP_DISTANCE0 + 6, GL_CLIP_DISTANCE0 + 7,
     GL_ALPHA_TEST, GL_LINE_STIPPLE, GL_POINT_SMOOTH, GL_POLYGON_STIPPLE};
@@ -92,14 +92,30 @@ static int capability_count(const DrawState *state)
     return CAPABILITIES - (state->core ? LEGACY_CAPABILITIES : 0);
 }
 
-// Some state is kept for each draw buffer or viewport. We use the first, and the plain calls would
-// overwrite the host's others too.
-static void set_capability(GLenum capability, bool enabled)
+// Some state is kept for each draw buffer or viewport, and the plain calls overwrite them all. We
+// use only the first, but Mesa scissors that if any other viewport has the test on.
+static int indices_of(GLenum capability)
 {
-    if (capability == GL_BLEND || (capability == GL_SCISSOR_TEST && GLEW_ARB_viewport_array))
-        (enabled ? glEnablei : glDisablei)(capability, 0);
-    else
+    enum { VIEWPORTS = 16 };
+    return capability == GL_BLEND                                     ? 1
+           : capability == GL_SCISSOR_TEST && GLEW_ARB_viewport_array ? VIEWPORTS
+                                                                      : 0;
+}
+
+static unsigned get_capability(GLenum capability)
+{
+    unsigned enabled = glIsEnabled(capability);
+    for (int i = 1; i < indices_of(capability); i++)
+        enabled |= glIsEnabledi(capability, i) << i;
+    return enabled;
+}
+
+static void set_capability(GLenum capability, unsigned enabled)
+{
+    if (indices_of(capability) == 0)
         (enabled ? glEnable : glDisable)(capability);
+    for (int i = 0; i < indices_of(capability); i++)
+        (enabled >> i & 1 ? glEnablei : glDisablei)(capability, i);
 }
 
 static void apply_viewport(const DrawState *state)
@@ -129,6 +145,7 @@ static void apply(const DrawState *state)
     glPolygonMode(GL_FRONT_AND_BACK, state->polygon_mode[0]);
     if (!state->core)
         glPolygonMode(GL_BACK, state->polygon_mode[1]);
+    glProvokingVertex(state->provoking_vertex);
     glLineWidth(state->line_width);
     for (int unit = 0; unit < TEXTURE_UNITS; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
@@ -159,12 +176,13 @@ DrawState enter_draw_state(int width, int height)
         glGetIntegerv(GL_SAMPLER_BINDING, &saved.units[unit].sampler);
     }
     for (int i = 0; i < capability_count(&saved); i++)
-        saved.enabled[i] = glIsEnabled(capabilities[i]);
+        saved.enabled[i] = get_capability(capabilities[i]);
     glGetBooleanv(GL_DEPTH_WRITEMASK, &saved.depth_mask);
     glGetBooleanv(GL_COLOR_WRITEMASK, saved.colour_mask);
     glGetFloatv(GL_VIEWPORT, saved.viewport);
     glGetIntegerv(GL_DEPTH_FUNC, &saved.depth_function);
     glGetIntegerv(GL_POLYGON_MODE, saved.polygon_mode);
+    glGetIntegerv(GL_PROVOKING_VERTEX, &saved.provoking_vertex);
     glGetDoublev(GL_DEPTH_RANGE, saved.depth_range);
     glGetFloatv(GL_LINE_WIDTH, &saved.line_width);
     if (GLEW_ARB_clip_control) {
@@ -181,6 +199,7 @@ DrawState enter_draw_state(int width, int height)
                        .depth_function = GL_LESS,
                        .depth_range = {0, 1},
                        .polygon_mode = {GL_FILL, GL_FILL},
+                       .provoking_vertex = GL_LAST_VERTEX_CONVENTION,
                        .line_width = 1});
     return saved;
 }

@@ -23,7 +23,7 @@ void leave_transfer_state(const TransferState *saved);
 
 // What drawing does.
 enum { UNIT_PALETTES, UNIT_PICTURE, UNIT_SOURCE, TEXTURE_UNITS };
-enum { CAPABILITIES = 27, VIEW_BINDING = 0 };
+enum { CAPABILITIES = 29, VIEW_BINDING = 0 };
 typedef struct DrawState {
     bool core; // as opposed to a compatibility context
     GLint program, vertex_array, array_buffer, uniform_buffer, read_framebuffer, active_texture;
@@ -32,8 +32,9 @@ typedef struct DrawState {
     struct {
         GLint texture, buffer_texture, sampler;
     } units[TEXTURE_UNITS];
-    GLboolean enabled[CAPABILITIES], depth_mask, colour_mask[4];
-    GLint depth_function, polygon_mode[2], clip_origin, clip_depth;
+    unsigned enabled[CAPABILITIES]; // a bit for each index
+    GLboolean depth_mask, colour_mask[4];
+    GLint depth_function, polygon_mode[2], provoking_vertex, clip_origin, clip_depth;
     GLdouble depth_range[2];
     GLfloat viewport[4], line_width;
 } DrawState;
