@@ -75,7 +75,7 @@ void leave_transfer_state(const TransferState *saved)
 }
 
 // The last few exist only in a compatibility context.
-enum { LEGACY_CAPABILITIES = 4 };
+enum { LEGACY_CAPABILITIES = 5, POINT_SPRITE = CAPABILITIES - 1 };
 // clang-format off
 static const GLenum capabilities[CAPABILITIES] = {
     GL_BLEND, GL_COLOR_LOGIC_OP, GL_CULL_FACE, GL_DEPTH_CLAMP, GL_DEPTH_TEST, GL_DITHER,
@@ -84,7 +84,7 @@ static const GLenum capabilities[CAPABILITIES] = {
     GL_RASTERIZER_DISCARD, GL_SCISSOR_TEST, GL_STENCIL_TEST,
     GL_CLIP_DISTANCE0,     GL_CLIP_DISTANCE0 + 1, GL_CLIP_DISTANCE0 + 2, GL_CLIP_DISTANCE0 + 3,
     GL_CLIP_DISTANCE0 + 4, GL_CLIP_DISTANCE0 + 5, GL_CLIP_DISTANCE0 + 6, GL_CLIP_DISTANCE0 + 7,
-    GL_ALPHA_TEST, GL_LINE_STIPPLE, GL_POINT_SMOOTH, GL_POLYGON_STIPPLE};
+    GL_ALPHA_TEST, GL_LINE_STIPPLE, GL_POINT_SMOOTH, GL_POLYGON_STIPPLE, GL_POINT_SPRITE};
 // clang-format on
 
 static int capability_count(const DrawState *state)
@@ -191,6 +191,7 @@ DrawState enter_draw_state(int width, int height)
     }
 
     apply(&(DrawState){.core = saved.core,
+                       .enabled[POINT_SPRITE] = true, // as it always is in a core context
                        .viewport = {0, 0, (GLfloat)width, (GLfloat)height},
                        .clip_origin = GL_LOWER_LEFT,
                        .clip_depth = GL_NEGATIVE_ONE_TO_ONE,

@@ -23,7 +23,7 @@ void leave_transfer_state(const TransferState *saved);
 
 // What drawing does.
 enum { UNIT_PALETTES, UNIT_PICTURE, UNIT_SOURCE, TEXTURE_UNITS };
-enum { CAPABILITIES = 29, VIEW_BINDING = 0 };
+enum { CAPABILITIES = 30, VIEW_BINDING = 0 };
 typedef struct DrawState {
     bool core; // as opposed to a compatibility context
     GLint program, vertex_array, array_buffer, uniform_buffer, read_framebuffer, active_texture;
