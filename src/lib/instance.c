@@ -117,7 +117,7 @@ static bool build(Swell *swell, const SwellSettings *settings, PathChoice choice
 {
     if (choice.path != swell->choice.path)
         leave_path(swell);
-    if (settings->kernel != swell->settings.kernel && swell->choice.path)
+    else if (settings->kernel != swell->settings.kernel)
         unload_module(swell, MODULE_PICTURE); // its code may be about to go
     swell->choice = choice;
     swell->settings = *settings;
@@ -194,6 +194,19 @@ bool swell_configure(Swell *swell, const SwellSettings *settings, SwellError *er
     return configured;
 }
 
+// The order matters: unmap, then unregister, then delete.
+static void release(Swell *swell)
+{
+    if (swell->lent)
+        swell_end(swell, NULL);
+    leave_path(swell);
+    release_picture(&swell->given_picture);
+    release_picture(&swell->planet);
+    release_painter(&swell->painter);
+    glDeleteSync(swell->witness);
+    free(swell);
+}
+
 Swell *swell_create(const SwellSettings *settings, SwellError *error)
 {
     if (!start_gl(error))
@@ -208,25 +221,17 @@ Swell *swell_create(const SwellSettings *settings, SwellError *error)
     swell->last_frame.draw = SWELL_DRAW_GL;
     if (swell_configure(swell, settings, error))
         return swell;
-    swell_destroy(swell, NULL);
+    release(swell);
     return NULL;
 }
 
-// The order matters: unmap, then unregister, then delete.
 bool swell_destroy(Swell *swell, SwellError *error)
 {
     if (!swell)
         return true;
     if (!check_context(swell, error))
         return false;
-    if (swell->lent)
-        swell_end(swell, NULL);
-    leave_path(swell);
-    release_picture(&swell->given_picture);
-    release_picture(&swell->planet);
-    release_painter(&swell->painter);
-    glDeleteSync(swell->witness);
-    free(swell);
+    release(swell);
     return true;
 }
 
