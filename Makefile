@@ -1,6 +1,7 @@
 # make          builds build/swell and the library; never installs anything
 # make run      opens the window, or renders a picture where there is no display
 # make test     runs the tests (TESTS="render window" picks some)
+# make install  installs under PREFIX (/usr/local); `make uninstall` undoes it; `make deb` packages it
 # make lint     clang-format and clang-tidy; `make format` applies the first
 #
 # `run` and `test` first install the Debian packages that they miss.
@@ -32,7 +33,7 @@ LINK = $(CC) -fopenmp $(SANITIZERS) -Wl,--as-needed $(LDFLAGS)
 
 include make/packages.mk make/cuda.mk make/kernels.mk make/library.mk make/app.mk
 include $(wildcard make/lab.mk make/unity.mk make/install.mk)
-include make/tests.mk make/lint.mk
+include make/tests.mk make/hosts.mk make/lint.mk
 
 $(OBJ)/%.o: %.c $(BUILD)/toolkit
 	$(call step,cc) $(COMPILE) -c $< -o $@

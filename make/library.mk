@@ -1,8 +1,18 @@
-# libswell, with the kernels and shaders that it embeds.
+# libswell, static and shared, with the kernels and shaders that it embeds.
 
 LIBRARY_SOURCES := $(wildcard src/lib/*.c src/lib/compile/*.c $(if $(HAVE_CUDA),src/lib/cuda/*.c))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNEL_OBJECTS)
 LIBRARY_LIBS := -lGLEW -lGL -lEGL $(CUDA_LIBS) -ldl -lpthread -lm
+
+# Raise it whenever a struct or a function in swell.h changes shape.
+SONAME := libswell.so.0
+
+# Links a rule's objects, and exports what its first prerequisite lists. dlclose leaves the code in
+# place (nodelete), because OpenMP's threads and CUDA's exit handlers may still run it.
+LINK_SHARED = $(LINK) -shared -Wl,-z,defs,-z,nodelete,--version-script=$< $(filter %.o %.a,$^) \
+              $(LIBRARY_LIBS) -o $@
+
+all: $(BUILD)/libswell.a $(BUILD)/libswell.so $(BUILD)/swell.pc
 
 $(OBJ)/src/lib/scenes.o: $(wildcard kernels/*.cu) $(KERNEL_IMAGES)
 $(OBJ)/src/lib/shaders.o: $(wildcard shaders/*) $(KERNEL_HEADERS)
@@ -13,6 +23,19 @@ $(OBJ)/libswell.o: $(LIBRARY_OBJECTS)
 
 $(BUILD)/libswell.a: $(OBJ)/libswell.o
 	$(call step,ar) rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/$(SONAME): src/lib/exports.map $(OBJ)/libswell.o
+	$(call step,link) $(LINK_SHARED) -Wl,-soname,$(SONAME)
+
+$(BUILD)/libswell.so: | $(BUILD)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+# It describes the build folder. `make install` replaces the two folders.
+$(BUILD)/swell.pc: $(BUILD)/toolkit src/lib/swell.h make/library.mk
+	@printf '%s\n' 'includedir=$(CURDIR)/src/lib' 'libdir=$(abspath $(BUILD))' '' 'Name: swell' \
+	    'Description: Fills OpenGL buffers and textures from CUDA kernels' 'Version: $(VERSION)' \
+	    'Cflags: -I"$${includedir}"' 'Libs: -L"$${libdir}" -lswell' \
+	    'Libs.private: $(LIBRARY_LIBS) -lgomp' >$@
 
 # For compiling users' kernels: the wrapper's headers, and empty ones in place of those standard
 # headers whose contents kernels/dialect.h supplies.
