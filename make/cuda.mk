@@ -1,8 +1,14 @@
 # Finds the CUDA Toolkit. HAVE_CUDA is empty without one, and then only the cpu path is built.
 
+# sudo drops PATH and CUDA_HOME, and `sudo make install` must not rebuild with another toolkit.
+ifeq ($(MAKECMDGOALS),install)
+$(eval $(file <$(BUILD)/toolkit.mk))
+endif
+
+# A CUDA_HOME that points somewhere special is a choice, and comes before PATH.
 ifneq ($(CUDA),no)
-NVCC ?= $(firstword $(shell command -v nvcc) \
-            $(wildcard $(if $(CUDA_HOME),$(CUDA_HOME)/bin/nvcc) /usr/local/cuda/bin/nvcc))
+NVCC ?= $(firstword $(wildcard $(addsuffix /bin/nvcc,$(filter-out /usr/local/cuda,$(CUDA_HOME)))) \
+            $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CUDA_RELEASE := $(if $(NVCC),$(shell $(NVCC) --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'))
 endif
 
@@ -33,4 +39,5 @@ endif
 say-toolkit: have-packages
 	@echo '$(TOOLKIT)'
 $(BUILD)/toolkit: say-toolkit
-	@mkdir -p $(@D); echo '$(TOOLKIT)' | cmp -s - $@ || echo '$(TOOLKIT)' >$@
+	@mkdir -p $(@D); echo '$(TOOLKIT)' | cmp -s - $@ || { echo '$(TOOLKIT)' >$@; \
+	    printf 'NVCC = %s\nCUDA_ARCH = %s\n' '$(NVCC)' '$(CUDA_ARCH)' >$@.mk; }

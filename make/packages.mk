@@ -6,6 +6,7 @@ BUILD_PACKAGES += libpng-dev libgif-dev
 BUILD_PACKAGES += libfreetype-dev fonts-jetbrains-mono libx11-dev
 RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info
 TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick
+TEST_PACKAGES += dpkg-dev groff-base mono-mcs
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 
 # The same libraries as pkg-config names them.
