@@ -45,10 +45,16 @@ SWELL_MIN_MAX_OF(unsigned long long, long long)
 #define SWELL_C extern "C" inline
 SWELL_C float rsqrtf(float x) noexcept { return 1 / sqrtf(x); }
 SWELL_C double rsqrt(double x) noexcept { return 1 / sqrt(x); }
-SWELL_C float sinpif(float x) noexcept { return sinf(3.14159265f * (x - 2 * rintf(x / 2))); }
-SWELL_C float cospif(float x) noexcept { return cosf(3.14159265f * (x - 2 * rintf(x / 2))); }
-SWELL_C double sinpi(double x) noexcept { return sin(3.141592653589793 * (x - 2 * rint(x / 2))); }
-SWELL_C double cospi(double x) noexcept { return cos(3.141592653589793 * (x - 2 * rint(x / 2))); }
+// As in CUDA, these are exactly 0 wherever they should be.
+#define SWELL_HALF_TURNS(T, f)                                                                     \
+    SWELL_C T sinpi##f(T x) noexcept                                                               \
+    {                                                                                              \
+        T whole = rint##f(x), odd = fabs##f(whole - 2 * rint##f(whole / 2));                       \
+        return (1 - 2 * odd) * sin##f(T(3.141592653589793) * (x - whole));                         \
+    }                                                                                              \
+    SWELL_C T cospi##f(T x) noexcept { return sinpi##f(T(0.5) - fabs##f(x - 2 * rint##f(x / 2))); }
+SWELL_HALF_TURNS(float, f)
+SWELL_HALF_TURNS(double, )
 inline float rsqrt(float x) { return rsqrtf(x); }
 inline float sinpi(float x) { return sinpif(x); }
 inline float cospi(float x) { return cospif(x); }
