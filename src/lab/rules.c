@@ -1,0 +1,157 @@
+#include "rules.h"
+
+// clang-format off
+const RuleText rules[RULE_COUNT] = {
+    [RULE_NO_STORAGE] = {"no-storage",
+        "A buffer or texture starts as a bare name. CUDA shares memory that OpenGL has already "
+        "allocated, so there is nothing yet to share or to draw.",
+        "Generate it, bind it and call glBufferData or glTexImage2D (the data may be NULL), and "
+        "only then register it."},
+    [RULE_BUFFER_TOO_SMALL] = {"buffer-too-small",
+        "The kernel writes, and OpenGL draws, beyond the end of the buffer.",
+        "glBufferData takes bytes: width * height * sizeof(element), for the current size."},
+    [RULE_TEXTURE_SIZE] = {"texture-size",
+        "A texture of another size cuts the picture off or stretches it.",
+        "Give glTexImage2D the current width and height, and do so again when they change."},
+    [RULE_UNSUPPORTED_FORMAT] = {"unsupported-format",
+        "CUDA shares textures of one, two or four plain channels. With three channels, sRGB or "
+        "depth, registering fails or, worse, gives texels of a size that you did not expect.",
+        "Make the internal format GL_RGBA8, and write uchar4."},
+    [RULE_MISSING_SURFACE_FLAG] = {"missing-surface-flag",
+        "CUDA must know at registration that kernels will write the texture directly.",
+        "Register it with cudaGraphicsRegisterFlagsSurfaceLoadStore."},
+    [RULE_READ_ONLY_WRITTEN] = {"read-only-written",
+        "ReadOnly promises that CUDA changes nothing, so the driver need not hand any change back "
+        "to OpenGL.",
+        "Register with cudaGraphicsRegisterFlagsWriteDiscard if every frame overwrites it all, "
+        "and otherwise with cudaGraphicsRegisterFlagsNone."},
+    [RULE_DISCARDED_READ] = {"discarded-read",
+        "WriteDiscard promises that CUDA reads nothing, so the driver may hand over other memory "
+        "at each map. That it often does not makes the fault hard to find.",
+        "Register a buffer that holds state with cudaGraphicsRegisterFlagsNone."},
+    [RULE_REGISTERED_EVERY_FRAME] = {"registered-every-frame",
+        "Registering is slow, and mapping is what is meant for every frame.",
+        "Register once where the storage is made, and unregister where it is freed."},
+
+    [RULE_NOT_MAPPED] = {"not-mapped",
+        "A registered resource belongs to OpenGL until you map it, and again once you unmap it.",
+        "Each frame: cudaGraphicsMapResources, get the pointer or array, launch, "
+        "cudaGraphicsUnmapResources."},
+    [RULE_MAPPED_TWICE] = {"mapped-twice",
+        "Maps do not nest: the second one fails.",
+        "Pair each cudaGraphicsMapResources with one cudaGraphicsUnmapResources."},
+    [RULE_WRONG_KIND] = {"wrong-kind",
+        "A buffer is linear memory and maps as a pointer. A texture has a layout of the GPU's own "
+        "and maps as an array.",
+        "Use cudaGraphicsResourceGetMappedPointer for a buffer, and "
+        "cudaGraphicsSubResourceGetMappedArray for a texture."},
+    [RULE_STALE_POINTER] = {"stale-pointer",
+        "A mapped pointer or array, and a surface object made from one, last only until the "
+        "unmap: the next map may give another. Other memory lasts until it is freed.",
+        "Ask for the pointer or array after every map, and use it before the unmap."},
+    [RULE_DRAWING_WHILE_MAPPED] = {"drawing-while-mapped",
+        "Unmapping is what makes OpenGL wait for your kernel. Without it OpenGL may read old, "
+        "half-written or no data.",
+        "Call cudaGraphicsUnmapResources before OpenGL touches the object, and before frame() "
+        "returns."},
+
+    [RULE_RESIZED_WHILE_REGISTERED] = {"resized-while-registered",
+        "The registration refers to the old storage, so CUDA and OpenGL no longer share memory.",
+        "Unregister, allocate the new storage, then register again."},
+    [RULE_DELETED_WHILE_REGISTERED] = {"deleted-while-registered",
+        "CUDA is left holding an object that no longer exists.",
+        "Undo things in reverse order: cudaGraphicsUnregisterResource, then glDelete."},
+    [RULE_UNREGISTERED_WHILE_MAPPED] = {"unregistered-while-mapped",
+        "Without the unmap, nothing promises that your kernel's writes reach OpenGL.",
+        "Undo things in reverse order: unmap, then unregister."},
+    [RULE_BAD_HANDLE] = {"bad-handle",
+        "The call was given something that was never made, or has been released.",
+        "Check that it is created first and released only once, and that a local variable does "
+        "not hide the global one."},
+    [RULE_LEAK] = {"leak",
+        "GPU memory is not reclaimed while the program runs. A little lost in every frame or "
+        "resize ends a long run.",
+        "Pair each register, cudaMalloc, create and glGen with its unregister, cudaFree, destroy "
+        "and glDelete."},
+
+    [RULE_BAD_LAUNCH] = {"bad-launch",
+        "CUDA refuses such a launch, and says so only through cudaGetLastError.",
+        "A block has 1 to 1024 threads in all. A grid has at least one block each way (round up), "
+        "and at most 65535 in y and z."},
+    [RULE_OVERRUN] = {"overrun",
+        "On a GPU this often goes unnoticed, and damages whatever lies next in memory.",
+        "Whole blocks start more threads than there are elements: return if x >= width or "
+        "y >= height. The index is y * width + x, and sizes are in bytes."},
+    [RULE_SURFACE_X] = {"surface-x",
+        "surf2Dwrite and surf2Dread take x in bytes, though y is in rows.",
+        "Pass x * sizeof(uchar4)."},
+    [RULE_HOST_DEREFERENCE] = {"host-dereference",
+        "A device pointer is an address on the GPU. The CPU may pass it on, but not follow it.",
+        "Do this in a kernel launched with <<<grid, block>>>. To look at a value, use printf in "
+        "the kernel."},
+    [RULE_HOST_MEMORY_IN_KERNEL] = {"host-memory-in-kernel",
+        "A kernel runs on the GPU, and cannot reach the host's variables or its malloc and new.",
+        "Pass numbers as arguments, and pointers from a map or from cudaMalloc."},
+    [RULE_NULL_POINTER] = {"null-pointer",
+        "The pointer was never given a value.",
+        "Get it from cudaGraphicsResourceGetMappedPointer or cudaMalloc before you use it."},
+    [RULE_UNINITIALISED_READ] = {"uninitialised-read",
+        "cudaMalloc and glBufferData with NULL do not clear memory. It is often zero at first, "
+        "and stops being so when it is reused.",
+        "Fill it first, with cudaMemset, cudaMemcpy or a kernel."},
+    [RULE_BAD_ARGUMENT] = {"bad-argument",
+        "CUDA refuses the call, or does something that you did not mean.",
+        "Compare the arguments with the handout's. In copies the destination comes first, and "
+        "widths and pitches are in bytes."},
+
+    [RULE_NO_KERNEL] = {"no-kernel",
+        "Each frame is to be computed on the GPU.",
+        "Launch your kernel in frame(), as name<<<grid, block>>>(arguments)."},
+    [RULE_HOST_COPY] = {"host-copy",
+        "The data is made on the GPU and drawn on the GPU. A trip through the host's memory "
+        "crosses the bus for nothing, and costs more than all the rest.",
+        "Let the kernel write into the mapped buffer or texture."},
+    [RULE_WRONG_ROUTE] = {"wrong-route",
+        "This exercise is about one particular way into OpenGL's memory.",
+        "Follow the route that the comment at the top of the file names."},
+    [RULE_UNWRITTEN] = {"unwritten",
+        "OpenGL draws every vertex and texel, and these hold rubbish.",
+        "Launch enough threads: (width + block.x - 1) / block.x blocks across, and likewise up. "
+        "Write all of each element, at index y * width + x."},
+    [RULE_WRONG_VALUE] = {"wrong-value",
+        "OpenGL ends up holding something other than what the handout asks for.",
+        "Work that element out by hand. Beware of integer division, and of swapping x and y. "
+        "--picture FILE.png shows yours beside the right one."},
+    [RULE_OPEN_SEAM] = {"open-seam",
+        "In floats, sin(pi) and sin(-pi) differ. Triangles meet without cracks only where their "
+        "vertices are exactly equal.",
+        "Compute the last column's position from column 0's angle, not from its own."},
+    [RULE_SPLIT_POLE] = {"split-pole",
+        "In floats, sin(pi) is not 0, so the row is a tiny ring with a hole in it, not one point.",
+        "In the first and last rows, set the sine of theta to exactly 0."},
+
+    [RULE_COMPILE_ERROR] = {"compile-error",
+        "Nothing can run until the file compiles.",
+        "Mend the first error: the later ones often follow from it."},
+    [RULE_LEGACY_CALL] = {"legacy-call",
+        "Old tutorials use it, but CUDA has deprecated or removed it.",
+        "Use the cudaGraphics calls for buffers, surface objects for surface references, and "
+        "cudaDeviceSynchronize for cudaThreadSynchronize."},
+    [RULE_GL_ERROR] = {"gl-error",
+        "OpenGL ignores a call that it rejects, and tells only those who ask.",
+        "Check that the object is bound to the target that the call names, and the order of the "
+        "arguments."},
+    [RULE_CUDA_ERROR] = {"cuda-error",
+        "Real CUDA reported an error. A kernel's error shows up at some later call.",
+        "Check the file without --gpu: the stand-in usually names the line."},
+    [RULE_CRASH] = {"crash",
+        "A program that crashes leaves no result.",
+        "Look for a wild pointer, an index out of range, a division by zero or endless recursion."},
+    [RULE_EXITED_EARLY] = {"exited-early",
+        "The program ended before all of its results were read.",
+        "Return from your functions. If an error check called exit, see what it printed."},
+    [RULE_TIME_LIMIT] = {"time-limit",
+        "These sizes should take a small fraction of the time allowed.",
+        "Look for a loop that never ends, or for far more threads than there are elements."},
+};
+// clang-format on

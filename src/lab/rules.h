@@ -1,0 +1,76 @@
+// Every way in which a lab file can be wrong. rules.c explains each to the student.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum Rule {
+    RULE_NONE,
+
+    // Registering
+    RULE_NO_STORAGE,
+    RULE_BUFFER_TOO_SMALL,
+    RULE_TEXTURE_SIZE,
+    RULE_UNSUPPORTED_FORMAT,
+    RULE_MISSING_SURFACE_FLAG,
+    RULE_READ_ONLY_WRITTEN,
+    RULE_DISCARDED_READ,
+    RULE_REGISTERED_EVERY_FRAME,
+
+    // Mapping
+    RULE_NOT_MAPPED,
+    RULE_MAPPED_TWICE,
+    RULE_WRONG_KIND,
+    RULE_STALE_POINTER,
+    RULE_DRAWING_WHILE_MAPPED,
+
+    // Lifetimes
+    RULE_RESIZED_WHILE_REGISTERED,
+    RULE_DELETED_WHILE_REGISTERED,
+    RULE_UNREGISTERED_WHILE_MAPPED,
+    RULE_BAD_HANDLE,
+    RULE_LEAK,
+
+    // Kernels and memory
+    RULE_BAD_LAUNCH,
+    RULE_OVERRUN,
+    RULE_SURFACE_X,
+    RULE_HOST_DEREFERENCE,
+    RULE_HOST_MEMORY_IN_KERNEL,
+    RULE_NULL_POINTER,
+    RULE_UNINITIALISED_READ,
+    RULE_BAD_ARGUMENT,
+
+    // What the lab asks for
+    RULE_NO_KERNEL,
+    RULE_HOST_COPY,
+    RULE_WRONG_ROUTE,
+    RULE_UNWRITTEN,
+    RULE_WRONG_VALUE,
+    RULE_OPEN_SEAM,
+    RULE_SPLIT_POLE,
+
+    // Not getting as far as a result
+    RULE_COMPILE_ERROR,
+    RULE_LEGACY_CALL,
+    RULE_GL_ERROR,
+    RULE_CUDA_ERROR,
+    RULE_CRASH,
+    RULE_EXITED_EARLY,
+    RULE_TIME_LIMIT,
+
+    RULE_COUNT
+} Rule;
+
+typedef struct RuleText {
+    const char *name; // people store it, in results and rubrics: never rename one
+    const char *why, *hint;
+} RuleText;
+
+extern const RuleText rules[RULE_COUNT];
+
+// Breaking one of these spoils no result, so the program runs on.
+static inline bool rule_is_about_practice(Rule rule)
+{
+    return rule == RULE_LEAK || rule == RULE_REGISTERED_EVERY_FRAME || rule == RULE_NO_KERNEL ||
+           rule == RULE_HOST_COPY || rule == RULE_WRONG_ROUTE;
+}

@@ -1,0 +1,9 @@
+// What the stand-in puts in memory whose contents are undefined.
+//
+// As floats these are signalling NaNs. Arithmetic on one sets its quiet bit and keeps the rest, so
+// a result shows whether it was never written, or was computed from such memory, and from which.
+#pragma once
+
+#define POISON_FRESH 0x7fa5a5a5U     // allocated, and not yet written
+#define POISON_DISCARDED 0x7fb6b6b6U // mapped with write-discard
+#define POISON_QUIET_BIT 0x00400000U
