@@ -9,7 +9,6 @@
 #include "keys.h"
 #include "messages.h"
 
-#pragma weak run_lab
 
 static int print_kernel(const Options *options)
 {

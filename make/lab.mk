@@ -1,0 +1,53 @@
+# The coursework: the CUDA stand-in, the runner that hosts it, and the files that are built in.
+
+# Link this instead of cudart to run C code on the stand-in (see src/lab/standin/standin.h).
+STANDIN_SOURCES := $(wildcard src/lab/standin/*.c) src/lab/rules.c
+$(BUILD)/standin.a: $(call objects,$(STANDIN_SOURCES))
+	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
+
+# The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
+RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) src/lab/sketch.c \
+    $(addprefix src/app/,headless.c framebuffer.c gl_debug.c messages.c window/desktop.c)
+RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
+
+$(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
+	$(call step,cc) $(COMPILE) -fno-sanitize=all -c $< -o $@
+
+$(OBJ)/runner/runner: $(RUNNER_OBJECTS)
+	$(call step,link) $(CC) -s -rdynamic -Wl,--as-needed $(LDFLAGS) $^ \
+	    $(shell pkg-config --libs glib-2.0 jansson glew egl libseccomp) -lglut -lX11 -ldl -lm -o $@
+
+$(OBJ)/src/lab/sketch.o $(OBJ)/runner/src/lab/sketch.o: src/lab/sketch.vert src/lab/sketch.frag
+
+# What is built in, as PLACE=FILE. /source is all that it takes to build swell, for the autograder,
+# and so has nothing from tests/, where the answers are. /tools is what a check needs on disk.
+BUILT_IN_SOURCE := Makefile $(shell find $(wildcard make src kernels shaders labs) -type f \
+                       ! -name '.*' ! -name '*~' | LC_ALL=C sort)
+GLEW_HEADER := $(shell pkg-config --variable=includedir glew 2>/dev/null | sed 's,/GL$$,,')/GL/glew.h
+BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
+    tools/runner=$(OBJ)/runner/runner tools/include/GL/glew.h=$(GLEW_HEADER) \
+    $(foreach name,calls_from_swell.h lab_program.h,tools/include/$(name)=src/lab/runner/$(name)) \
+    $(foreach file,kernels/host_cuda.h $(wildcard src/lab/standin/include/*.h), \
+        tools/standin/$(notdir $(file))=$(file)) \
+    $(foreach name,gl glext glut freeglut,tools/include/GL/$(name).h=src/lab/runner/use_glew.h) \
+    $(foreach name,cuda device_launch_parameters vector_types vector_functions surface_functions, \
+        tools/standin/$(name).h=src/lab/standin/include/use_runtime.h)
+
+# It changes only when the list does, as when a file is deleted.
+$(BUILD)/lab.gresource.xml: say-toolkit
+	@mkdir -p $(@D); { echo '<gresources><gresource>'; \
+	    printf '<file alias="%s" compressed="true">%s</file>\n' $(subst =, ,$(sort $(BUILT_IN))); \
+	    echo '</gresource></gresources>'; } >$@.new; cmp -s $@.new $@ || cp $@.new $@
+
+$(BUILD)/lab.gresource: $(BUILD)/lab.gresource.xml $(foreach pair,$(BUILT_IN),$(lastword $(subst =, ,$(pair))))
+	$(call step,pack) glib-compile-resources --target=$@ $<
+
+$(OBJ)/src/lab/catalogue.o: $(BUILD)/lab.gresource
+
+# What Gradescope's setup.sh calls, on a bare image.
+.PHONY: autograder
+autograder:
+	@$(call install_missing,$(BUILD_PACKAGES) libgl1-mesa-dri libegl-mesa0)
+	@$(MAKE) $(BUILD)/swell

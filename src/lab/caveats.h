@@ -1,0 +1,11 @@
+// What a file uses that the stand-in cannot faithfully imitate.
+#pragma once
+
+#include "rules.h"
+#include "source.h"
+
+// Adds a sentence for each such thing. True if one of them could make a right answer look wrong.
+bool find_caveats(const Source *source, GPtrArray *notes);
+
+// Whether such a thing could be the cause of this finding.
+bool may_be_caveat(Rule rule);

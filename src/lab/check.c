@@ -1,0 +1,107 @@
+// `swell lab check`: a student marks their own files.
+#include <GL/glew.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "app/headless.h"
+#include "app/messages.h"
+#include "app/options.h"
+#include "app/png.h"
+#include "lab.h"
+#include "report.h"
+#include "sketch.h"
+
+enum { PANE = 600, GAP = 4 }; // pixels
+
+static void draw_pane(Subject subject, Step step, GBytes *frame, int left)
+{
+    Sketch sketch = sketch_of(subject); // its objects go with the context
+    sketch.step = step;
+    const char *bytes = frame ? g_bytes_get_data(frame, NULL) : NULL;
+    if (bytes && subject == SUBJECT_PIXELS) {
+        glGenTextures(1, sketch.outputs);
+        glBindTexture(GL_TEXTURE_2D, sketch.outputs[0]);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, step.width, step.height, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, bytes);
+    }
+    for (int i = 0; bytes && subject != SUBJECT_PIXELS && i < output_count(subject); i++) {
+        glGenBuffers(1, &sketch.outputs[i]);
+        glBindBuffer(GL_ARRAY_BUFFER, sketch.outputs[i]);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)output_bytes(subject, i, step), bytes,
+                     GL_STATIC_DRAW);
+        bytes += output_bytes(subject, i, step);
+    }
+    sketch_draw(&sketch, left, PANE, PANE);
+}
+
+// Of the first test that did not pass, or else the last.
+static bool save_picture(const Marking *marking, const char *path)
+{
+    const Exercise *exercise = marking->source->exercise;
+    int index = 0;
+    while (index + 1 < exercise->test_count && !marking->marks[index].finding.rule)
+        index++;
+    const Mark *mark = &marking->marks[index];
+
+    SwellError problem;
+    Headless *context = headless_open_for(SWELL_PATH_CPU, &problem);
+    if (!context || !headless_resize(context, 2 * PANE + GAP, PANE, &problem)) {
+        headless_close(context);
+        return complain("%s", problem.message);
+    }
+    glClearColor(0.3F, 0.32F, 0.38F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_pane(exercise->subject, mark->step, mark->held, 0);
+    draw_pane(exercise->subject, mark->step, mark->expected, PANE + GAP);
+    Pixels pixels = read_pixels(2 * PANE + GAP, PANE);
+    headless_close(context);
+
+    g_autoptr(GError) error = NULL;
+    bool saved = save_png(path, pixels, &error);
+    g_free(pixels.rgba);
+    if (saved)
+        say("%s shows the test \"%s\": yours on the left%s, and the right answer beside it", path,
+            exercise->tests[index].name, mark->held ? "" : " (empty, as it did not get that far)");
+    return saved || complain("%s", error->message);
+}
+
+static bool check_picture_name(const LabOptions *options)
+{
+    g_autofree char *lower = g_ascii_strdown(options->picture, -1);
+    if (!g_str_has_suffix(lower, ".png"))
+        return complain("--picture takes the name of a .png file, not '%s'", options->picture);
+    return !options->operands[1] || complain("--picture is of one file; check them one at a time");
+}
+
+static int check_file(Workshop *workshop, const char *path, const LabOptions *options)
+{
+    g_autoptr(Source) source = open_lab_file(path);
+    if (!source)
+        return EXIT_FAILURE;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Marking) marking = mark_source(workshop, source, options->seed, &error);
+    if (!marking)
+        return fail_for(error);
+
+    g_autofree char *text = marking_text(marking);
+    bool shown = options->json ? print_json(marking_json(marking)) : fputs(text, stdout) >= 0;
+    fflush(stdout);
+    shown = shown && (!options->picture || save_picture(marking, options->picture));
+    return shown && marking->score == source->exercise->points ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int lab_check(const LabOptions *options)
+{
+    if ((options->picture && !check_picture_name(options)) ||
+        (options->json && options->operands[1] &&
+         !complain("--json is of one file; check them one at a time")))
+        return EXIT_USAGE;
+    g_autoptr(Workshop) workshop = workshop_open(CONFINE_NOT, options->gpu);
+    int status = workshop ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (char **path = options->operands; workshop && *path && !workshop_interrupted(); path++) {
+        if (path != options->operands)
+            putchar('\n');
+        status |= check_file(workshop, *path, options);
+    }
+    return status;
+}

@@ -1,0 +1,156 @@
+#include "compare.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "standin/poison.h"
+
+#define TOLERANCE 5e-4 // allows fast intrinsics, and rounding that adds up over many steps
+#define TEXEL_TOLERANCE 2
+#define SIGN_BIT 0x80000000U
+
+// One output: `words` 32-bit words for each element.
+typedef struct Layer {
+    const char *noun, *plural;
+    int words;
+    bool is_colour, ignores_height;
+    const uint32_t *held, *expected;
+} Layer;
+
+static float as_float(uint32_t word)
+{
+    float value;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static int channel(uint32_t word, int index)
+{
+    return ((const uint8_t *)&word)[index];
+}
+
+static bool close_enough(const Layer *layer, uint32_t held, uint32_t expected)
+{
+    if (!layer->is_colour) // NaN is held by no right answer
+        return isnan(as_float(expected)) ? isfinite(as_float(held))
+                                         : fabsf(as_float(held) - as_float(expected)) <= TOLERANCE;
+    for (int i = 0; i < 4; i++) {
+        if (abs(channel(held, i) - channel(expected, i)) > TEXEL_TOLERANCE)
+            return false;
+    }
+    return true;
+}
+
+// From the worst: each of these would also cause the ones after it.
+static const Rule by_priority[] = {RULE_DISCARDED_READ, RULE_UNINITIALISED_READ, RULE_UNWRITTEN,
+                                   RULE_WRONG_VALUE};
+
+static bool breaks(const Layer *layer, size_t element, Rule rule)
+{
+    for (int i = 0; i < layer->words; i++) {
+        size_t at = element * layer->words + i;
+        uint32_t word = layer->held[at], magnitude = word & ~SIGN_BIT;
+        if (layer->ignores_height && i == 1)
+            continue;
+        if (rule == RULE_DISCARDED_READ       ? magnitude == (POISON_DISCARDED | POISON_QUIET_BIT)
+            : rule == RULE_UNINITIALISED_READ ? magnitude == (POISON_FRESH | POISON_QUIET_BIT)
+            : rule == RULE_UNWRITTEN          ? word == POISON_FRESH || word == POISON_DISCARDED
+                                              : !close_enough(layer, word, layer->expected[at]))
+            return true;
+    }
+    return false;
+}
+
+static char *spell(const Layer *layer, const uint32_t *words, size_t element, int digits)
+{
+    GString *text = g_string_new("(");
+    words += element * layer->words;
+    for (int i = 0; i < (layer->is_colour ? 4 : layer->words); i++)
+        g_string_append_printf(text, "%s%.*g", i ? ", " : "", digits,
+                               layer->is_colour ? channel(*words, i) : (double)as_float(words[i]));
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
+static Finding describe(const Layer *layer, Step step, Rule rule, size_t first, size_t count)
+{
+    size_t x = first % step.width, y = first / step.width;
+    size_t total = (size_t)step.width * step.height;
+    if (rule != RULE_WRONG_VALUE)
+        return make_finding(
+            rule, "%zu of %zu %s %s; the first is at x = %zu, y = %zu", count, total, layer->plural,
+            rule == RULE_UNWRITTEN        ? "were left unwritten, wholly or in part"
+            : rule == RULE_DISCARDED_READ ? "were computed from what a write-discard map threw away"
+                                          : "were computed from memory that nothing had written",
+            x, y);
+    g_autofree char *held = spell(layer, layer->held, first, 4);
+    g_autofree char *expected = spell(layer, layer->expected, first, 4);
+    return make_finding(rule,
+                        "the %s at x = %zu, y = %zu is %s, and should be %s; %zu of %zu differ",
+                        layer->noun, x, y, held, expected, count, total);
+}
+
+static Finding compare_layer(const Layer *layer, Step step)
+{
+    size_t total = (size_t)step.width * step.height, right = 0;
+    while (right < total && !breaks(layer, right, RULE_WRONG_VALUE))
+        right++;
+    for (size_t i = 0; i < G_N_ELEMENTS(by_priority) && right < total; i++) {
+        size_t first = 0, count = 0;
+        for (size_t element = right; element < total; element++) {
+            if (breaks(layer, element, by_priority[i]) && count++ == 0)
+                first = element;
+        }
+        if (count)
+            return describe(layer, step, by_priority[i], first, count);
+    }
+    return (Finding){0};
+}
+
+// ---- The sphere's joins -------------------------------------------------------------------------
+
+static Finding compare_twins(const Layer *positions, Step step, Rule rule, size_t a, size_t b)
+{
+    bool equal = true;
+    for (int i = 0; i < 3; i++) // as numbers, so that 0 and -0 are one place
+        equal &= as_float(positions->held[4 * a + i]) == as_float(positions->held[4 * b + i]);
+    if (equal)
+        return (Finding){0};
+    g_autofree char *first = spell(positions, positions->held, a, 9);
+    g_autofree char *second = spell(positions, positions->held, b, 9);
+    return make_finding(rule, "in row %zu, column %zu is %s but column %zu is %s", a / step.width,
+                        a % step.width, first, b % step.width, second);
+}
+
+static Finding compare_joins(const Layer *positions, Aspect aspect, Step step)
+{
+    Finding finding = {0};
+    size_t width = step.width, last_row = (step.height - 1) * width;
+    bool poles = aspect == ASPECT_POLES || aspect == ASPECT_ALL;
+    bool seam = aspect == ASPECT_SEAM || aspect == ASPECT_ALL;
+    for (size_t row = width; seam && row < last_row && !finding.rule; row += width)
+        finding = compare_twins(positions, step, RULE_OPEN_SEAM, row, row + width - 1);
+    for (size_t i = 0; poles && i < 2 * width && !finding.rule; i++) {
+        size_t row = i < width ? 0 : last_row;
+        finding = compare_twins(positions, step, RULE_SPLIT_POLE, row, row + i % width);
+    }
+    return finding;
+}
+
+Finding compare_frame(Subject subject, Aspect aspect, Step step, const void *held,
+                      const void *expected)
+{
+    if (subject == SUBJECT_PIXELS)
+        return compare_layer(&(Layer){"texel", "texels", 1, true, false, held, expected}, step);
+
+    Layer positions = {"vertex", "vertices", 4, false, aspect == ASPECT_PLAN, held, expected};
+    Finding finding = aspect == ASPECT_UVS ? (Finding){0} : compare_layer(&positions, step);
+    if (subject != SUBJECT_SPHERE || finding.rule)
+        return finding;
+
+    size_t skip = output_bytes(subject, 0, step) / sizeof(uint32_t);
+    Layer uvs = {"texture coordinate", "texture coordinates", 2, .held = positions.held + skip,
+                 .expected = positions.expected + skip};
+    if (aspect == ASPECT_UVS || aspect == ASPECT_ALL)
+        finding = compare_layer(&uvs, step);
+    return finding.rule ? finding : compare_joins(&positions, aspect, step);
+}

@@ -1,0 +1,190 @@
+#include "compile.h"
+
+#include <stdlib.h>
+
+#include "child.h"
+#include "launch_syntax.h"
+
+#define ANSWER "answer.cu" // what every file is called in its job's folder
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+enum { SECONDS_TO_COMPILE = 60, MAX_ERRORS = 4 };
+
+static const char *const legacy_names[] = {
+    "cudaGL*BufferObject*", "cudaGLSetGLDevice", "cudaBindSurface*",  "cudaBindTexture*",
+    "cudaThread*",          "surfaceReference",  "cudaMemcpyToArray", NULL};
+
+// ---- Explaining errors --------------------------------------------------------------------------
+
+static void add_error(GString *text, const Source *source, const char *file, int line,
+                      const char *message)
+{
+    g_autofree char *quoted = g_str_equal(file, ANSWER) ? source_line(source, line) : NULL;
+    if (strstr(message, "(standin::Typed<"))
+        message = "the launch's arguments do not fit the kernel's parameters";
+    if (quoted)
+        g_string_append_printf(text, "\nline %d: %.200s\n    %s", line, message, quoted);
+    else if (g_str_has_suffix(file, "calls_from_swell.h"))
+        g_string_append_printf(text, "\n%.200s: swell uses it, so keep it as the starter has it",
+                               message);
+    else
+        g_string_append_printf(text, "\n%.200s", message);
+}
+
+// The log would show the rewritten launches and the stand-in's templates, which only confuse.
+static Finding explain_errors(const Source *source, const Outcome *outcome)
+{
+    g_autofree char *log = printable(outcome->printed->str, outcome->printed->len, 1 << 16);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^([^:(\\n]+)[:(](\\d+)[:)][\\d: ]*(?:fatal )?error: (.*)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int first_line = 0, count = 0;
+    for (g_regex_match(pattern, log, 0, &match); g_match_info_matches(match) && count < MAX_ERRORS;
+         g_match_info_next(match, NULL), count++) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        int line = (int)strtol(parts[2], NULL, 10);
+        add_error(text, source, parts[1], line, parts[3]);
+        if (!first_line && g_str_equal(parts[1], ANSWER))
+            first_line = line;
+    }
+
+    int legacy_line = 0;
+    g_autofree char *legacy = source_uses(source, legacy_names, &legacy_line);
+    bool is_legacy = legacy && strstr(log, legacy);
+    Finding finding = is_legacy ? make_finding(RULE_LEGACY_CALL, "%s has to be ported", legacy)
+                      : count
+                          ? make_finding(RULE_COMPILE_ERROR, "the compiler says:%s", text->str)
+                          : make_finding(RULE_COMPILE_ERROR, "the compiler %s\n%.600s",
+                                         outcome->timed_out ? "ran out of time" : "failed", log);
+    finding.line = is_legacy ? legacy_line : first_line;
+    return finding;
+}
+
+// ---- Compiling ----------------------------------------------------------------------------------
+
+static char *find_nvcc(GError **error)
+{
+    g_autofree char *at_home =
+        g_build_filename(getenv("CUDA_HOME") ? getenv("CUDA_HOME") : "/", "bin", "nvcc", NULL);
+    const char *const places[] = {"nvcc", at_home, "/usr/local/cuda/bin/nvcc"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        char *path = g_find_program_in_path(places[i]);
+        if (path)
+            return path;
+    }
+    g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT,
+                "--gpu needs nvcc, from the CUDA Toolkit: put it on PATH or set CUDA_HOME");
+    return NULL;
+}
+
+static bool run_tool(const Job *job, const char *const *words, const GString *input,
+                     Outcome *outcome, GError **error)
+{
+    outcome_clear(outcome);
+    Errand errand = {words, input ? input->str : "", input ? input->len : 0,
+                     .seconds = SECONDS_TO_COMPILE};
+    return run_errand(job, &errand, outcome, error);
+}
+
+static bool compile_for_gpu(const Job *job, Outcome *outcome, GError **error)
+{
+    g_autofree char *nvcc = find_nvcc(error);
+    return nvcc && run_tool(job,
+                            WORDS(nvcc, "-arch=native", "-std=c++17", "-w", "-g", "-shared",
+                                  "-Xcompiler=-fPIC,-fvisibility=hidden", "-Xlinker=-Bsymbolic",
+                                  "-DGLEW_NO_GLU", "-I../tools/include", ANSWER, "-o", "0.so"),
+                            NULL, outcome, error);
+}
+
+// Unoptimised, it compiles fastest, and every fault has its exact line.
+static bool compile_for_standin(const Job *job, const Source *source, Outcome *outcome,
+                                GError **error)
+{
+    g_autofree char *compiler = g_find_program_in_path("c++");
+    if (!compiler) {
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT,
+                    "lab files need a C++ compiler, and there is no c++: install the package g++");
+        return false;
+    }
+    g_autofree char *barrier = source_uses(source, WORDS("__syncthreads"), &(int){0});
+    if (!run_tool(job,
+                  WORDS("c++", "-std=gnu++17", "-w", "-E", "-DGLEW_NO_GLU",
+                        barrier ? "-DSTANDIN_BARRIERS=true" : "-DSTANDIN_BARRIERS=false",
+                        "-I../tools/include", "-I../tools/standin", "-include", "cuda_runtime.h",
+                        "-x", "c++", ANSWER),
+                  NULL, outcome, error))
+        return false;
+    if (outcome->status != 0)
+        return true;
+    g_autoptr(GString) plain = rewrite_launches(outcome->result->str, outcome->result->len);
+    return run_tool(job,
+                    WORDS("c++", "-std=gnu++17", "-w", "-Wno-narrowing", "-O0", "-g1", "-pipe",
+                          "-fmax-errors=8", "-fPIC", "-fvisibility=hidden", "-shared",
+                          "-Wl,-z,relro,-z,now", "-x", "c++-cpp-output", "-", "-o", "0.so"),
+                    plain, outcome, error);
+}
+
+// Loading another file is the one sure way to start a trial with fresh variables.
+static bool copy_program(const Job *job, int copies, GError **error)
+{
+    g_autofree char *first = g_build_filename(job->folder, "0.so", NULL);
+    g_autofree char *bytes = NULL;
+    size_t size = 0;
+    bool copied = g_file_get_contents(first, &bytes, &size, error);
+    for (int i = 1; i < copies && copied; i++) {
+        g_autofree char *name = g_strdup_printf("%d.so", i);
+        copied = job_write(job, name, bytes, size, error);
+    }
+    return copied;
+}
+
+bool compile_source(const Job *job, const Source *source, int copies, Finding *mistake,
+                    GError **error)
+{
+    const Exercise *exercise = source->exercise;
+    g_autofree char *text = g_strdup_printf(
+        "%s\n\n#define SWELL_RESIZES %d\n#define SWELL_SPHERE %d\n#define SWELL_PIXELS %d\n"
+        "#include <calls_from_swell.h>\n",
+        source->text, exercise->resizes, exercise->subject == SUBJECT_SPHERE,
+        exercise->subject == SUBJECT_PIXELS);
+    g_auto(Outcome) outcome = {0};
+    if (!job_write(job, ANSWER, text, strlen(text), error) ||
+        !(job->workshop->on_gpu ? compile_for_gpu(job, &outcome, error)
+                                : compile_for_standin(job, source, &outcome, error)))
+        return false;
+    *mistake = outcome.status ? explain_errors(source, &outcome) : (Finding){0};
+    return mistake->rule || copy_program(job, copies, error);
+}
+
+// ---- Lines --------------------------------------------------------------------------------------
+
+static void note_line(Finding *finding, const char *place)
+{
+    const char *name = strstr(place, "/" ANSWER ":");
+    int line = name ? (int)strtol(strchr(name, ':') + 1, NULL, 10) : 0;
+    if (line > 0 && !finding->line)
+        finding->line = line;
+    else if (line > 0 && line != finding->line)
+        finding->caller_line = line;
+}
+
+void locate_findings(const Job *job, Finding *const *findings, int count)
+{
+    g_autoptr(GString) addresses = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        for (int call = 0; call < MAX_CALLS && findings[i]->calls[call]; call++)
+            g_string_append_printf(addresses, "%x\n", findings[i]->calls[call]);
+    }
+    g_auto(Outcome) outcome = {0};
+    if (addresses->len == 0 ||
+        !run_tool(job, WORDS("addr2line", "-e", "0.so"), addresses, &outcome, NULL))
+        return;
+
+    g_auto(GStrv) places = g_strsplit(outcome.result->str, "\n", -1);
+    char **place = places;
+    for (int i = 0; i < count; i++) {
+        for (int call = 0; call < MAX_CALLS && findings[i]->calls[call] && *place; call++)
+            note_line(findings[i], *place++);
+    }
+}

@@ -1,0 +1,103 @@
+#include "reference.h"
+
+#include <math.h>
+
+typedef struct Vector {
+    double x, y, z;
+} Vector;
+
+static void store(float *positions, size_t index, Vector position)
+{
+    float *out = positions + 4 * index;
+    out[0] = (float)position.x;
+    out[1] = (float)position.y;
+    out[2] = (float)position.z;
+    out[3] = 1;
+}
+
+static double ripple(double a, double b, double time)
+{
+    return sin(4 * a + time) * cos(4 * b + time);
+}
+
+static Vector wave(int x, int y, Step step)
+{
+    double u = 2.0 * x / step.width - 1, v = 2.0 * y / step.height - 1;
+    return (Vector){u, 0.5 * ripple(u, v, step.time), v};
+}
+
+static void sphere(int x, int y, Step step, float *positions)
+{
+    double s = x / (step.width - 1.0), t = y / (step.height - 1.0);
+    double lambda = 2 * G_PI * s - G_PI, theta = G_PI * t;
+    Vector d = {sin(theta) * sin(lambda), cos(theta), sin(theta) * cos(lambda)};
+    double radius = 1 + 0.04 * ripple(d.x, d.y, step.time);
+    size_t index = (size_t)y * step.width + x;
+    store(positions, index, (Vector){d.x * radius, d.y * radius, d.z * radius});
+    float *uv = positions + (size_t)4 * step.width * step.height + 2 * index;
+    uv[0] = (float)s;
+    uv[1] = (float)(1 - t);
+}
+
+static void pixel(int x, int y, Step step, uint8_t *rgba)
+{
+    double s = (x + 0.5) / step.width, t = (y + 0.5) / step.height;
+    double ring = 0.5 + 0.5 * sin(30 * hypot(s - 0.3, t - 0.4) - 3 * step.time);
+    const double channels[4] = {ring * s, ring * t, 1 - 0.6 * ring, 1};
+    for (int i = 0; i < 4; i++)
+        rgba[i] = (uint8_t)lround(255 * channels[i]);
+}
+
+typedef struct Particle {
+    Vector position, velocity;
+} Particle;
+
+static Vector particle(int x, int y, Step step, bool first, Particle *state)
+{
+    const double dt = 1.0 / 60;
+    Vector *p = &state->position, *v = &state->velocity;
+    if (first) {
+        Vector on_wave = wave(x, y, (Step){step.width, step.height, 0});
+        *p = (Vector){on_wave.x, 1 + 0.5 * on_wave.y, on_wave.z};
+    }
+    v->x += 0.5 * cos(2.0 * step.time) * dt;
+    v->y -= 9.8 * dt;
+    *p = (Vector){p->x + v->x * dt, p->y + v->y * dt, p->z + v->z * dt};
+    if (fabs(p->y) < 1e-4) // in floats it may bounce now or a step later
+        p->y = NAN;
+    if (p->y < 0) {
+        p->y = -p->y;
+        v->y = -0.8 * v->y;
+    }
+    return *p;
+}
+
+GPtrArray *expected_frames(Subject subject, const Trial *trial)
+{
+    GPtrArray *frames = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    Particle *particles = NULL;
+    for (int i = 0; i < trial->step_count; i++) {
+        Step step = trial->steps[i];
+        size_t count = (size_t)step.width * step.height;
+        bool first = i == 0 || step.width != trial->steps[i - 1].width ||
+                     step.height != trial->steps[i - 1].height;
+        if (first && subject == SUBJECT_PARTICLES) {
+            g_free(particles);
+            particles = g_new0(Particle, count);
+        }
+        void *frame = g_malloc(frame_bytes(subject, step));
+        for (size_t index = 0; index < count; index++) {
+            int x = (int)(index % step.width), y = (int)(index / step.width);
+            switch (subject) {
+            case SUBJECT_WAVE: store(frame, index, wave(x, y, step)); break;
+            case SUBJECT_SPHERE: sphere(x, y, step, frame); break;
+            case SUBJECT_PIXELS: pixel(x, y, step, (uint8_t *)frame + 4 * index); break;
+            case SUBJECT_PARTICLES:
+                store(frame, index, particle(x, y, step, first, &particles[index]));
+            }
+        }
+        g_ptr_array_add(frames, g_bytes_new_take(frame, frame_bytes(subject, step)));
+    }
+    g_free(particles);
+    return frames;
+}

@@ -1,0 +1,18 @@
+// A marking in words and in JSON.
+#pragma once
+
+#include <jansson.h>
+
+#include "marking.h"
+
+// Appends the rule, the line, what happened, why it matters and a hint, with this indent.
+void explain_finding(GString *out, const Source *source, const Finding *finding, int indent);
+
+// The whole of it, for a student to read; g_free it.
+char *marking_text(const Marking *marking);
+
+// Its tests have the members that Gradescope reads: name, score, max_score, output.
+json_t *marking_json(const Marking *marking);
+
+// Appends words, wrapped to the width of a terminal. Lines after the first hang by `indent`.
+void append_wrapped(GString *out, int indent, const char *lead, const char *words);

@@ -1,0 +1,105 @@
+// Tells swell what happens. A fault ends the process, so that only the first cause is reported.
+#include <GL/glew.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "runner.h"
+
+static void send_bytes(const void *bytes, size_t size)
+{
+    for (size_t sent = 0; sent < size;) {
+        ssize_t count = write(CHANNEL, (const char *)bytes + sent, size - sent);
+        if (count < 0 && errno != EINTR)
+            _exit(EXIT_FAILURE);
+        sent += count > 0 ? count : 0;
+    }
+}
+
+void send_record(RecordKind kind, const void *bytes, size_t size)
+{
+    sigset_t timer, old; // the time limit's record must not land inside another
+    sigemptyset(&timer);
+    sigaddset(&timer, SIGPROF);
+    sigprocmask(SIG_BLOCK, &timer, &old);
+    send_bytes(&(Record){kind, (uint32_t)size}, sizeof(Record));
+    send_bytes(bytes, size);
+    sigprocmask(SIG_SETMASK, &old, NULL);
+}
+
+void finish(int status)
+{
+    fflush(stdout);
+    _exit(status);
+}
+
+static void on_fault(const StandinFault *fault)
+{
+    if (fault->rule == RULE_OVERRUN)
+        program_check_storage(false); // which would be the cause
+
+    FaultRecord record = {.rule = fault->rule};
+    snprintf(record.detail, sizeof record.detail, "%s", fault->detail);
+    for (int i = 0, count = 0; i < fault->trace.depth && count < MAX_CALLS; i++) {
+        record.calls[count] = program_offset(fault->trace.addresses[i]);
+        count += record.calls[count] != 0;
+    }
+    send_record(RECORD_FAULT, &record, sizeof record);
+    if (!rule_is_about_practice(fault->rule))
+        finish(EXIT_FAILURE);
+}
+
+static void on_signal(int number)
+{
+    const char *detail = number == SIGPROF   ? "it was still running here when its time ran out"
+                         : number == SIGABRT ? "it aborted, as a failed assert does"
+                         : number == SIGFPE  ? "it divided an integer by zero"
+                         : number == SIGILL  ? "it ran off the end of a function with no return"
+                                             : "it made a bad memory access";
+    standin_report_signal(number == SIGPROF ? RULE_TIME_LIMIT : RULE_CRASH, detail);
+}
+
+static void on_exit_call(void)
+{
+    standin_report(RULE_EXITED_EARLY, NULL, "it called exit");
+}
+
+static void GLAPIENTRY on_gl_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                     GLsizei length, const GLchar *message, const void *data)
+{
+    (void)source, (void)id, (void)severity, (void)length, (void)data;
+    if (type == GL_DEBUG_TYPE_ERROR)
+        standin_report(RULE_GL_ERROR, NULL, "%s", message);
+}
+
+void start_reporting(void)
+{
+    const char *vendor = (const char *)glGetString(GL_VENDOR);
+    if (orders.on_gpu && !strstr(vendor, "NVIDIA")) {
+        fprintf(stderr,
+                "--gpu needs NVIDIA's OpenGL, and here it is %s's; 'swell doctor' says "
+                "more. Without --gpu, any OpenGL will do",
+                vendor);
+        finish(EXIT_FAILURE);
+    }
+    standin_start(on_fault);
+    if (GLEW_KHR_debug && !orders.on_gpu) { // which names the line; glGetError cannot
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        glDebugMessageCallback(on_gl_message, NULL);
+    }
+    const int fatal[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        sigaction(fatal[i], &action, NULL);
+    atexit(on_exit_call);
+
+    // Processor time, unlike the clock on the wall, does not depend on how busy the machine is.
+    struct timeval limit = {orders.cpu_ms / 1000, orders.cpu_ms % 1000 * 1000L};
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value = limit}, NULL);
+    send_record(RECORD_READY, NULL, 0);
+}

@@ -1,0 +1,149 @@
+// Loads a compiled lab file, and calls it as a real application would.
+#include <GL/glew.h>
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lab_program.h"
+#include "runner.h"
+
+static LabProgram program;
+static uintptr_t base, end; // of its addresses
+static Step size;
+static bool resized; // since the last frame
+
+static int find_segments(struct dl_phdr_info *module, size_t unused, void *path)
+{
+    (void)unused;
+    if (strcmp(module->dlpi_name, path) != 0)
+        return 0;
+    uintptr_t page = sysconf(_SC_PAGESIZE), variables = 0;
+    base = end = module->dlpi_addr;
+    for (int i = 0; i < module->dlpi_phnum; i++) {
+        uintptr_t segment_end = base + module->dlpi_phdr[i].p_vaddr + module->dlpi_phdr[i].p_memsz;
+        if (module->dlpi_phdr[i].p_type == PT_LOAD)
+            end = segment_end;
+        if (module->dlpi_phdr[i].p_type == PT_GNU_RELRO) // variables are all that follows it
+            variables = (segment_end + page - 1) / page * page;
+    }
+    if (variables && variables < end && !orders.has_device_variables)
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
+        standin_hide_from_kernels((void *)variables, end - variables);
+    return 1;
+}
+
+void program_load(int trial)
+{
+    char path[32];
+    snprintf(path, sizeof path, "./%d.so", trial);
+    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void (*describe)(LabProgram *);
+    *(void **)&describe = module ? dlsym(module, "swell_lab_program") : NULL;
+    if (!describe) {
+        const char *error = dlerror(), *cause = strstr(error, ": ");
+        standin_report(RULE_COMPILE_ERROR, NULL, "it cannot be linked%s", cause ? cause : error);
+        return;
+    }
+    dl_iterate_phdr(find_segments, path);
+    describe(&program);
+}
+
+uint32_t program_offset(const void *address)
+{
+    uintptr_t offset = (uintptr_t)address - base;
+    return offset < end - base ? (uint32_t)offset : 0;
+}
+
+unsigned program_output(int index)
+{
+    return program.output(index);
+}
+
+StandinGlKind program_output_kind(void)
+{
+    return orders.subject == SUBJECT_PIXELS ? STANDIN_TEXTURE : STANDIN_BUFFER;
+}
+
+static void check_output_storage(int index, bool must_exist)
+{
+    bool texture = program_output_kind() == STANDIN_TEXTURE;
+    const char *name = texture ? "tex" : index == 0 ? "vbo" : "uv_vbo";
+    StandinGlStorage has =
+        standin_gl_storage(program_output_kind(), program_output(index), GL_TEXTURE_2D);
+    size_t needed = output_bytes(orders.subject, index, size);
+
+    if (has.bytes == 0 && has.width == 0) {
+        if (must_exist)
+            standin_report(RULE_NO_STORAGE, &has.trace,
+                           "after frame(), the global %s does not name a %s with storage", name,
+                           texture ? "texture" : "buffer");
+    } else if (texture && (has.width != size.width || has.height != size.height)) {
+        standin_report(RULE_TEXTURE_SIZE, &has.trace, "tex is %dx%d, and should now be %dx%d",
+                       has.width, has.height, size.width, size.height);
+    } else if (!texture && (size_t)has.bytes < needed) {
+        standin_report(RULE_BUFFER_TOO_SMALL, &has.trace,
+                       "%s has %zu bytes, and %dx%d vertices need %zu", name, (size_t)has.bytes,
+                       size.width, size.height, needed);
+    }
+}
+
+void program_check_storage(bool must_exist)
+{
+    for (int i = 0; program.output && i < output_count(orders.subject); i++)
+        check_output_storage(i, must_exist);
+}
+
+static void check_errors(const char *function)
+{
+    const char *cuda_error = orders.on_gpu ? program.wait_for_cuda() : NULL;
+    if (cuda_error)
+        standin_report(RULE_CUDA_ERROR, NULL, "%s() ended with %s", function, cuda_error);
+    GLenum gl_error = glGetError();
+    if (gl_error != GL_NO_ERROR)
+        standin_report(RULE_GL_ERROR, NULL, "%s() caused error 0x%x", function, gl_error);
+}
+
+void program_setup(int width, int height)
+{
+    size = (Step){width, height, 0};
+    resized = true;
+    program.setup(width, height);
+    check_errors("setup");
+}
+
+static void resize(Step step)
+{
+    if (program.resize) {
+        size = step;
+        resized = true;
+        program.resize(step.width, step.height);
+        check_errors("resize");
+    } else {
+        program_cleanup();
+        program_setup(step.width, step.height);
+    }
+}
+
+void program_frame(Step step)
+{
+    if (step.width != size.width || step.height != size.height)
+        resize(step);
+    standin_tally = (StandinTally){0};
+    program.frame(step.time);
+    check_errors("frame");
+
+    for (int i = 0; i < output_count(orders.subject); i++)
+        standin_gl_use(program_output_kind(), program_output(i), "the draw after frame()");
+    program_check_storage(true);
+    if (orders.mode == MODE_CHECK)
+        check_frame_practice(step, resized);
+    resized = false;
+}
+
+void program_cleanup(void)
+{
+    program.cleanup();
+    check_errors("cleanup");
+}

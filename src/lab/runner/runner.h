@@ -1,0 +1,43 @@
+// The runner: a program of its own, built into swell, that loads a lab file and runs it.
+#pragma once
+
+#include "lab/protocol.h"
+#include "lab/standin/standin.h"
+
+extern Orders orders;
+
+// ---- channel.c ----
+
+void send_record(RecordKind kind, const void *bytes, size_t size);
+
+// Takes over faults, crashes, OpenGL's errors and the time limit, and says that all is ready.
+void start_reporting(void);
+
+// Flushes what the lab file printed. It runs no destructor: the file's own may be faulty.
+_Noreturn void finish(int status);
+
+// ---- program.c ----
+
+void program_load(int trial);
+uint32_t program_offset(const void *address); // 0 for an address outside it
+
+void program_setup(int width, int height);
+void program_frame(Step step); // resizes first, if need be
+void program_cleanup(void);
+
+unsigned program_output(int index);
+StandinGlKind program_output_kind(void);
+
+// Reports an output that has no storage, or not enough for the current size.
+void program_check_storage(bool must_exist);
+
+// ---- practice.c ----
+// Faults that spoil no result, and so end no trial.
+
+void check_frame_practice(Step step, bool after_resize);
+void check_nothing_left(void);
+
+// ---- show.c ----
+
+void show_in_window(void);
+void time_frames(void);

@@ -1,0 +1,32 @@
+// A student's file: its text, the exercise that it names, and what it uses.
+#pragma once
+
+#include "catalogue.h"
+
+enum { MAX_SOURCE_BYTES = 256 << 10 };
+
+typedef struct Source {
+    char *name;               // as reports call it
+    char *text;               // with no byte-order mark, and \n for every line end
+    char *exercise_id;        // from its comment, or NULL
+    const Exercise *exercise; // NULL if that names none
+    GArray *tokens;
+} Source;
+
+// Both fail for what is too large, or not text. The error does not repeat the name.
+Source *source_new(const char *name, const char *bytes, size_t size, GError **error);
+Source *source_read(const char *path, GError **error);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+// A line, from 1, trimmed and safe to print; g_free it. NULL if there is none.
+char *source_line(const Source *source, int line);
+
+// The first name in its code that matches one of the patterns, in which * is any text; g_free it.
+char *source_uses(const Source *source, const char *const *patterns, int *line);
+
+// Whether it may have variables that belong to the device.
+bool source_has_device_variables(const Source *source);
+
+// At most `limit` bytes of any text, as UTF-8 with no control characters but \n; g_free it.
+char *printable(const char *text, size_t length, size_t limit);

@@ -1,0 +1,16 @@
+// One student's work for a lab: a file, a folder or a zip, sorted into the lab's exercises.
+#pragma once
+
+#include "marking.h"
+
+typedef struct Submission {
+    const Lab *lab;
+    const char *path;
+    Source *sources[MAX_EXERCISES]; // NULL for an exercise with no file
+    Marking *markings[MAX_EXERCISES];
+    GString *remarks; // lines on files that were passed over
+} Submission;
+
+// It cannot fail: what goes wrong is in the remarks. Links within it are never followed.
+Submission *submission_read(const Lab *lab, const char *path);
+void submission_free(Submission *submission);

@@ -1,0 +1,43 @@
+// What the tests of the labs share.
+#pragma once
+
+#include "lab/catalogue.h"
+#include "support.h"
+
+// The text of the reference answer to an exercise, such as "03-zero-copy/wave".
+const char *answer_text(const char *id);
+
+// The text with the first `old` replaced. The test fails if there is none.
+const char *edited(const char *text, const char *old, const char *replacement);
+
+// Lab 3's reference answer, with these statements at the start of frame().
+const char *answer_that_also(const char *statements);
+
+// A file for check_all, and then its result.
+typedef struct Case {
+    const char *name, *text;
+    const char *rule, *at; // for a wrong answer: what it must trip, and part of the line to blame
+    json_t *result;
+} Case;
+
+// Adds a case for the file of each exercise whose path the pattern makes from the exercise's id.
+void add_exercises(GArray *cases, const char *before_id, const char *after_id);
+
+// Adds those of tests/answers/wrong.ini.
+void add_wrong_answers(GArray *cases, bool on_gpu);
+
+GArray *new_cases(void);
+
+// Runs `swell lab check --json` with these options on each, on all cores.
+void check_all(GArray *cases, const char *options);
+
+#define for_each_case(item, cases)                                                                 \
+    for (Case * (item) = &g_array_index(cases, Case, 0), *end = (item) + (cases)->len;             \
+         (item) < end; (item)++)
+
+int number_of(const json_t *object, const char *key);
+const char *string_of(const json_t *object, const char *key);
+bool has_full_marks(const json_t *result);
+
+// The first test that did not pass, or NULL.
+json_t *first_failure(const json_t *result);

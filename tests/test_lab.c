@@ -1,0 +1,255 @@
+// The student's commands: list, start, check, time and run.
+#include "support/display.h"
+#include "support/lab.h"
+
+#define WAVE "03-zero-copy/wave"
+
+static json_t *checked(const char *text, const char *options)
+{
+    static json_t *last;
+    json_decref(last);
+    write_scratch("mine.cu", text);
+    Run result = run("swell lab check mine.cu --json %s", options);
+    last = parse_json(result.out);
+    assert_int_equal(result.status, !has_full_marks(last));
+    return last;
+}
+
+static void every_lab_starts_with_a_handout_a_rubric_and_starters(void **state G_GNUC_UNUSED)
+{
+    json_t *list = parse_json(run_ok("swell lab list --json").out), *lab;
+    assert_int_equal(json_array_size(json_object_get(list, "labs")), 8);
+    size_t i;
+    json_array_foreach(json_object_get(list, "labs"), i, lab)
+    {
+        const char *name = string_of(lab, "name");
+        assert_contains(run_ok("swell lab list").out, name);
+        run_ok("swell lab start %s && diff -r %s \"$ROOT\"/labs/%s", name, name, name);
+        const char *handout = run_ok("cat %s/README.md", name).out;
+        const char *const parts[] = {"**Goal.**", "## Background", "## Task", "## Questions",
+                                     text_of("**Time.** %d minutes", number_of(lab, "minutes"))};
+        for (size_t j = 0; j < G_N_ELEMENTS(parts); j++)
+            assert_contains(handout, parts[j]);
+    }
+    json_decref(list);
+}
+
+static void start_never_overwrites(void **state G_GNUC_UNUSED)
+{
+    run_ok("mkdir again && cd again && swell lab start 5 && cd 05-pixels && echo mine >pbo.cu && "
+           "rm array.cu surface.cu && ln -s nowhere surface.cu");
+    assert_contains(run_ok("cd again && swell lab start PIXELS").out, "kept  05-pixels/pbo.cu");
+    run_ok("cd again/05-pixels && [ $(cat pbo.cu) = mine ] && [ -s array.cu ] && [ ! -e nowhere ]");
+}
+
+static void a_seed_repeats_a_run_and_no_seed_does_not(void **state G_GNUC_UNUSED)
+{
+    json_t *first = json_incref(checked(answer_text(WAVE), ""));
+    const char *seed = text_of("--seed %lld", json_integer_value(json_object_get(first, "seed")));
+    assert_true(json_equal(first, checked(answer_text(WAVE), seed)));
+    assert_false(json_equal(json_object_get(first, "tests"),
+                            json_object_get(checked(answer_text(WAVE), ""), "tests")));
+    json_decref(first);
+}
+
+static void credit_is_partial(void **state G_GNUC_UNUSED)
+{
+    const char *untidy = edited(answer_text(WAVE), "glDeleteBuffers(1, &vbo);", "");
+    assert_int_equal(number_of(checked(untidy, ""), "score"), 7);
+    const char *flat = edited(answer_text("01-sixteen-points/points"), "0.5f * sinf", "0 * sinf");
+    assert_int_equal(number_of(checked(flat, ""), "score"), 4);
+    // The tests after a fatal fault still run.
+    const char *fussy = edited(answer_text("02-any-size/grid"), "    dim3 block",
+                               "if (width == 128) abort();\ndim3 block");
+    assert_int_equal(number_of(checked(fussy, ""), "score"), 8);
+}
+
+static void files_work_as_editors_save_them(void **state G_GNUC_UNUSED)
+{
+    write_scratch("plain.cu", edited(answer_that_also("// größe\nabort();"), "abort", "\nabort"));
+    const char *const ways[] = {
+        "sed 's/$/\\r/'",           "tr '\\n' '\\r'",           "sed '1s/^/\\xef\\xbb\\xbf/'",
+        "iconv -f utf-8 -t utf-16", "iconv -f utf-8 -t latin1", "head -c -1"};
+    const char *check = "swell lab check \"é 'x'.CU\" --seed 1";
+    const char *expected = run("cp plain.cu \"é 'x'.CU\" && %s", check).out;
+    assert_contains(expected, "abort();");
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++)
+        assert_string_equal(run("%s <plain.cu >\"é 'x'.CU\" && LC_ALL=C %s", ways[i], check).out,
+                            expected);
+}
+
+static void what_cannot_be_imitated_is_said_and_not_marked_wrong(void **state G_GNUC_UNUSED)
+{
+    const char *shared = answer_that_also("");
+    shared = edited(shared, "    if (x >=", "__shared__ int spare;\n__syncthreads();\nif (x >=");
+    json_t *result = checked(shared, "");
+    assert_true(has_full_marks(result));
+    assert_contains(json_string_value(json_array_get(json_object_get(result, "notes"), 0)),
+                    "cannot imitate shared memory");
+
+    result = checked(
+        edited(answer_text(WAVE), "    if (x >=", "time = __shfl_sync(~0, time, 0);\nif (x >="),
+        "");
+    assert_int_equal(number_of(result, "score"), 0);
+    assert_int_equal(number_of(result, "unjudged"), 10);
+    assert_string_equal(string_of(first_failure(result), "status"), "unjudged");
+    assert_contains(run("swell lab check mine.cu").out, "uses __shfl_sync");
+
+    // It is no excuse for a fault that has nothing to do with it.
+    result = checked(edited(shared, "FlagsWriteDiscard", "FlagsReadOnly"), "");
+    assert_string_equal(string_of(first_failure(result), "rule"), "read-only-written");
+}
+
+static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED)
+{
+    const char *const mistakes[][3] = {
+        {"(vertices, width, height, time);", "(vertices, width);", "too few arguments"},
+        {"(vertices, width, height, time);", "(time, width, height, vertices);", "do not fit"},
+        {"void cleanup()", "void tidy()", "'cleanup' was not declared"},
+        {"<stdio.h>", "\"helper_cuda.h\"", "helper_cuda.h: No such file"},
+        {">>>(vertices", ">>(vertices", "wave<<<grid, block>>(vertices"},
+        {"void frame(float time)\n{", "void later();\nvoid frame(float time)\n{ later();", "later"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        json_t *failure =
+            first_failure(checked(edited(answer_text(WAVE), mistakes[i][0], mistakes[i][1]), ""));
+        assert_string_equal(string_of(failure, "rule"), "compile-error");
+        assert_contains(string_of(failure, "output"), mistakes[i][2]);
+        assert_null(strstr(string_of(failure, "output"), "standin"));
+    }
+}
+
+static void sleeping_and_endless_recursion_are_stopped(void **state G_GNUC_UNUSED)
+{
+    json_t *result =
+        checked(text_of("#include <unistd.h>\n%s", answer_that_also("sleep(1000);")), "");
+    assert_string_equal(string_of(first_failure(result), "rule"), "time-limit");
+    result = checked(answer_that_also("frame(time);"), "");
+    assert_string_equal(string_of(first_failure(result), "rule"), "crash");
+}
+
+static long count_differences_between_halves(const char *name)
+{
+    g_autoptr(GdkPixbuf) picture = load_scratch_picture(name);
+    int side = gdk_pixbuf_get_height(picture), right = gdk_pixbuf_get_width(picture) - side;
+    long differing = 0, drawn = 0;
+    for (int i = 0; i < side * side; i++) {
+        const guchar *theirs = pixel_at(picture, i % side, i / side);
+        const guchar *expected = pixel_at(picture, right + i % side, i / side);
+        differing += abs(theirs[1] - expected[1]) > 8;
+        drawn += expected[2] != pixel_at(picture, right, 0)[2];
+    }
+    assert_true(drawn > 2000);
+    return differing;
+}
+
+static void the_picture_shows_theirs_beside_the_right_one(void **state G_GNUC_UNUSED)
+{
+    const char *const ids[] = {WAVE, "04-sphere/sphere", "05-pixels/pbo"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+        checked(answer_text(ids[i]), "--seed 1 --picture same.png");
+        assert_in_range(count_differences_between_halves("same.png"), 0, 200);
+        checked(
+            edited(answer_text(ids[i]), "height, time);\n    CHECK", "height, time + 1);\nCHECK"),
+            "--seed 1 --picture other.png");
+        assert_true(count_differences_between_halves("other.png") > 1000);
+    }
+}
+
+static void time_counts_the_bytes_that_lab_3_saves(void **state G_GNUC_UNUSED)
+{
+    const char *command = "swell lab time \"$ROOT\"/%s/" WAVE ".cu --grid 100x50";
+    assert_contains(run_ok("%s", edited(command, "%s", "labs")).out, " 160000 bytes");
+    assert_contains(run_ok("%s", edited(command, "%s", "tests/answers")).out, " 0 bytes");
+}
+
+static void run_shows_a_window_that_resizes_and_quits(void **state G_GNUC_UNUSED)
+{
+    launch("swell lab run \"$ROOT\"/tests/answers/06-resizing/texture.cu --grid 40x30");
+    wait_for_title("40x30");
+    press("plus space");
+    wait_for_title("80x60, stand-in, paused");
+    capture_window("window.png");
+    g_autoptr(GdkPixbuf) picture = load_scratch_picture("window.png");
+    assert_true(pixel_at(picture, 480, 360)[2] > 90);
+    quit();
+
+    launch("swell lab run \"$ROOT\"/labs/08-repair-shop/3-window.cu --grid 32");
+    wait_for_title("32x32");
+    press("plus");
+    Run ending = wait_for_exit();
+    assert_int_equal(ending.status, 1);
+    assert_contains(printed(), "resized-while-registered");
+}
+
+static void bad_input_gets_one_clear_message(void **state G_GNUC_UNUSED)
+{
+    write_scratch("good.cu", answer_text(WAVE));
+    run_ok(": >empty.cu; echo '// swell exercise: 09-none/x' >unknown.cu; mkdir -p folder; "
+           "head -c 300000 /dev/zero | tr '\\0' x >large.cu; printf 'PK\\0\\0' >word.cu");
+    const struct {
+        const char *command;
+        int status;
+        const char *message;
+    } cases[] = {
+        {"swell lab", 2, "swell lab list"},
+        {"swell lab mark", 2, "no command 'lab mark'"},
+        {"swell lab start", 2, "usage: swell lab start NAME"},
+        {"swell lab start 9", 2, "no lab '9'"},
+        {"swell lab list --gpu", 2, "does not take --gpu"},
+        {"swell lab check good.cu --wat", 2, "--wat"},
+        {"swell lab check good.cu --seed -1", 2, "--seed takes"},
+        {"swell lab check good.cu --picture good.cu", 2, ".png"},
+        {"swell lab time good.cu --grid 1e9", 2, "--grid takes"},
+        {"swell lab grade 3", 2, "SUBMISSION"},
+        {"swell lab check absent.cu", 1, "absent.cu: No such file"},
+        {"swell lab check folder", 1, "name the .cu files"},
+        {"swell lab check empty.cu", 1, "which exercise"},
+        {"swell lab check unknown.cu", 1, "09-none/x"},
+        {"swell lab check large.cu", 1, "256 KiB"},
+        {"swell lab check word.cu", 1, "not plain text"},
+        {"swell lab check good.cu --picture no/such.png", 1, "no/such.png"},
+        {"TMPDIR=absent swell lab check good.cu", 1, "TMPDIR"},
+        {"s=$(command -v swell); PATH=/absent $s lab check good.cu", 1, "g++"},
+        {"__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null swell lab check good.cu", 1, "OpenGL"},
+        {"DISPLAY= swell lab run good.cu", 1, "--picture"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Run result = run("%s", cases[i].command);
+        assert_contains(result.err, cases[i].message);
+        assert_int_equal(result.status, cases[i].status);
+        assert_string_equal(strchr(result.err, '\n'), "\n");
+    }
+}
+
+static void nothing_is_left_behind_even_when_interrupted(void **state G_GNUC_UNUSED)
+{
+    write_scratch("waits.cu", text_of("#include <unistd.h>\n%s",
+                                      answer_that_also("fputs(\"now\", stderr); pause();")));
+    Run result =
+        run("mkdir tmp; export TMPDIR=$PWD/tmp; swell lab check \"$ROOT\"/labs/" WAVE ".cu >said; "
+            ": >said; swell lab time waits.cu 2>said & for i in $(seq 600); do [ -s said ] || "
+            "sleep 0.1; done; "
+            "kill $!; wait $!; echo $?; ls -A tmp; cat said");
+    assert_string_equal(result.out, "143\nnow");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_lab_starts_with_a_handout_a_rubric_and_starters),
+        cmocka_unit_test(start_never_overwrites),
+        cmocka_unit_test(a_seed_repeats_a_run_and_no_seed_does_not),
+        cmocka_unit_test(credit_is_partial),
+        cmocka_unit_test(files_work_as_editors_save_them),
+        cmocka_unit_test(what_cannot_be_imitated_is_said_and_not_marked_wrong),
+        cmocka_unit_test(compile_errors_speak_of_the_students_code),
+        cmocka_unit_test(sleeping_and_endless_recursion_are_stopped),
+        cmocka_unit_test(the_picture_shows_theirs_beside_the_right_one),
+        cmocka_unit_test(time_counts_the_bytes_that_lab_3_saves),
+        cmocka_unit_test(run_shows_a_window_that_resizes_and_quits),
+        cmocka_unit_test(bad_input_gets_one_clear_message),
+        cmocka_unit_test(nothing_is_left_behind_even_when_interrupted),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
