@@ -25,7 +25,7 @@ __device__ uchar4 colour(int x, int y, int width, int height, float time)
 {
     float s = (x + 0.5f) / width, t = (y + 0.5f) / height;
     float ring = 0.5f + 0.5f * sinf(30 * hypotf(s - 0.3f, t - 0.4f) - 3 * time);
-    return make_uchar4(255 * ring * s, 255 * ring * t, 255 * (1 - 0.6f * ring), 255);
+    return make_uchar4(255 * ring * s, 255 * ring * t, 255 * (0.2f + 0.6f * ring), 255);
 }
 
 __global__ void paint(cudaSurfaceObject_t surface, int width, int height, float time)

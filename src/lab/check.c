@@ -13,23 +13,31 @@
 
 enum { PANE = 600, GAP = 4 }; // pixels
 
-static void draw_pane(Subject subject, Step step, GBytes *frame, int left)
+static GLuint make_buffer(const void *bytes, size_t size)
 {
-    Sketch sketch = sketch_of(subject); // its objects go with the context
-    sketch.step = step;
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    return buffer;
+}
+
+// All of the objects go with the context.
+static void draw_pane(Subject subject, const Mark *mark, GBytes *frame, int left)
+{
+    Sketch sketch = sketch_of(subject);
+    Step step = sketch.step = mark->step;
     const char *bytes = frame ? g_bytes_get_data(frame, NULL) : NULL;
+    size_t first = output_bytes(subject, 0, step);
     if (bytes && subject == SUBJECT_PIXELS) {
         glGenTextures(1, sketch.outputs);
         glBindTexture(GL_TEXTURE_2D, sketch.outputs[0]);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, step.width, step.height, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, bytes);
-    }
-    for (int i = 0; bytes && subject != SUBJECT_PIXELS && i < output_count(subject); i++) {
-        glGenBuffers(1, &sketch.outputs[i]);
-        glBindBuffer(GL_ARRAY_BUFFER, sketch.outputs[i]);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)output_bytes(subject, i, step), bytes,
-                     GL_STATIC_DRAW);
-        bytes += output_bytes(subject, i, step);
+    } else if (bytes) {
+        sketch.outputs[0] = make_buffer(bytes, first);
+        sketch.outputs[1] = make_buffer(bytes + first, output_bytes(subject, 1, step));
+        sketch.expected = make_buffer(g_bytes_get_data(mark->expected, NULL), first);
     }
     sketch_draw(&sketch, left, PANE, PANE);
 }
@@ -51,8 +59,8 @@ static bool save_picture(const Marking *marking, const char *path)
     }
     glClearColor(0.3F, 0.32F, 0.38F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    draw_pane(exercise->subject, mark->step, mark->held, 0);
-    draw_pane(exercise->subject, mark->step, mark->expected, PANE + GAP);
+    draw_pane(exercise->subject, mark, mark->held, 0);
+    draw_pane(exercise->subject, mark, mark->expected, PANE + GAP);
     Pixels pixels = read_pixels(2 * PANE + GAP, PANE);
     headless_close(context);
 

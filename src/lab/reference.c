@@ -43,7 +43,7 @@ static void pixel(int x, int y, Step step, uint8_t *rgba)
 {
     double s = (x + 0.5) / step.width, t = (y + 0.5) / step.height;
     double ring = 0.5 + 0.5 * sin(30 * hypot(s - 0.3, t - 0.4) - 3 * step.time);
-    const double channels[4] = {ring * s, ring * t, 1 - 0.6 * ring, 1};
+    const double channels[4] = {ring * s, ring * t, 0.2 + 0.6 * ring, 1};
     for (int i = 0; i < 4; i++)
         rgba[i] = (uint8_t)lround(255 * channels[i]);
 }

@@ -11,7 +11,9 @@ EMBED(sketch_frag, "src/lab/sketch.frag");
 Sketch sketch_of(Subject subject)
 {
     bool sphere = subject == SUBJECT_SPHERE; // is seen from behind, where its seam is
-    return (Sketch){.subject = subject, .yaw = sphere ? 2.8F : 0.35F, .pitch = 0.5F};
+    return (Sketch){.subject = subject,
+                    .yaw = sphere ? 2.8F : 0.35F,
+                    .pitch = subject == SUBJECT_WAVE ? 0.85F : 0.45F};
 }
 
 static void attach(GLuint program, GLenum stage, const char *source)
@@ -66,6 +68,9 @@ static void draw_outputs(Sketch *sketch)
         glVertexAttribPointer(i, i == 0 ? 4 : 2, GL_FLOAT, GL_FALSE, 0, NULL);
         glEnableVertexAttribArray(i);
     }
+    glBindBuffer(GL_ARRAY_BUFFER, sketch->expected ? sketch->expected : sketch->outputs[0]);
+    glVertexAttribPointer(2, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(2);
     if (sketch->subject == SUBJECT_SPHERE)
         draw_mesh(sketch);
     else

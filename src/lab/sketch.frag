@@ -4,6 +4,7 @@ const int WAVE = 0, SPHERE = 1, PARTICLES = 2, PIXELS = 3; // as in protocol.h
 uniform int subject;
 uniform sampler2D picture;
 
+in float error;
 in vec3 world, eye;
 in vec2 uv;
 out vec4 colour;
@@ -32,6 +33,7 @@ void main()
     } else {
         if (length(gl_PointCoord - 0.5) > 0.5)
             discard;
-        colour = vec4(by_height(subject == WAVE ? world.y * 2 : world.y * 1.6 - 1), 1);
+        float height = subject == WAVE ? world.y * 2 : world.y * 1.6 - 1;
+        colour = vec4(error > 0.001 ? vec3(1, 0.25, 0.3) : by_height(height), 1);
     }
 }

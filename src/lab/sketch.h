@@ -7,6 +7,7 @@ typedef struct Sketch {
     Subject subject;
     Step step;
     unsigned outputs[2]; // OpenGL's names
+    unsigned expected;   // a buffer of positions, from which points that differ are red; or 0
     float yaw, pitch;    // radians
 
     unsigned program, vertex_array, indices, sampler; // made when first needed

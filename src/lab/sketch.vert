@@ -7,6 +7,8 @@ uniform vec2 view_size, grid_size;
 
 layout(location = 0) in vec4 position;
 layout(location = 1) in vec2 texture_coordinates;
+layout(location = 2) in vec4 expected;
+out float error;
 out vec3 world, eye;
 out vec2 uv;
 
@@ -22,9 +24,10 @@ void main()
     eye.xz = turned(eye.xz, angles.x);
     eye.yz = turned(eye.yz, angles.y);
     uv = texture_coordinates;
+    error = distance(position, expected);
 
     float shorter_side = min(view_size.x, view_size.y), depth = 3.4 - eye.z;
-    gl_Position = vec4(eye.xy * (subject == SPHERE ? 2.8 : 2.2) * shorter_side / view_size,
+    gl_Position = vec4(eye.xy * (subject == SPHERE ? 2.8 : 2.1) * shorter_side / view_size,
                        depth * 1.01 - 0.2, depth);
     gl_PointSize = clamp(shorter_side / sqrt(grid_size.x * grid_size.y) * 1.2, 7, 70) / depth;
 

@@ -11,7 +11,7 @@ __device__ unsigned packed(float s, float t, float time)
 {
     float distance = sqrtf((s - 0.3f) * (s - 0.3f) + (t - 0.4f) * (t - 0.4f));
     float ring = 127.5f * (1 + sinf(30 * distance - 3 * time));
-    return unsigned(ring * s) | unsigned(ring * t) << 8 | unsigned(255 - 0.6f * ring) << 16 |
+    return unsigned(ring * s) | unsigned(ring * t) << 8 | unsigned(51 + 0.6f * ring) << 16 |
            ~0u << 24;
 }
 
