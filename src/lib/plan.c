@@ -168,14 +168,15 @@ static float clearance(const SwellSettings *settings, const SwellView *view)
     return fmaxf(gap, near_plane_of(view));
 }
 
-// Roughly how many pixels the dense rasteriser visits for the quad that looks largest.
-static double largest_quad(const SwellSettings *settings, const SwellView *view, SwellStyle style)
+// Whether some triangle may be so large that the one thread that draws it keeps all others waiting.
+static bool has_large_triangles(const SwellSettings *settings, const SwellView *view)
 {
     bool wraps = scenes[settings->scene].wraps;
     double pixels_per_unit = focal_length(view) / clearance(settings, view);
     double across = pixels_per_unit * (wraps ? 2 * M_PI : 2) / settings->width;
     double down = pixels_per_unit * (wraps ? M_PI : 2) / settings->height;
-    return across + down + (style == SWELL_STYLE_SOLID ? across * down : 0);
+    double pixels_visited = across * down + 4 * (across + down);
+    return pixels_visited > fmax((double)element_count(settings) / 1000, 300);
 }
 
 SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path)
@@ -185,22 +186,27 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
     if (view->draw != SWELL_DRAW_AUTO)
         return view->draw;
 
-    // Dense drawing pays for every pixel of the picture, and OpenGL for every vertex.
-    double vertices = (double)element_count(settings), pixels = (double)view->width * view->height;
-    SwellStyle style = style_of(settings, view);
-    static const double pixels_worth_a_vertex[SWELL_PATH_COUNT][SWELL_STYLE_COUNT] = {
-        [SWELL_PATH_INTEROP] = {8, 8, 4},
-        [SWELL_PATH_COPY] = {4, 4, 2},
-        [SWELL_PATH_CPU] = {24, 24, 4},
+    // OpenGL pays by the vertex, and dense drawing by the pixel. These are the rates of exchange,
+    // set on the safe side of what tests/cliffs measures.
+    static const struct {
+        double any_pixel, solid_pixel, covered_pixel;
+    } vertices_per[SWELL_PATH_COUNT] = {
+        [SWELL_PATH_INTEROP] = {0.03, 0.06, 0},
+        [SWELL_PATH_COPY] = {0.25, 0.5, 0},
+        [SWELL_PATH_CPU] = {0.015, 0.12, 0.8},
     };
-    if (vertices <= SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE ||
-        vertices * pixels_worth_a_vertex[path][style] < pixels)
-        return SWELL_DRAW_GL;
+    bool solid = style_of(settings, view) == SWELL_STYLE_SOLID;
+    double pixels = (double)view->width * view->height,
+           radius = focal_length(view) / focus_of(view);
+    double covered = fmin(6 * radius * radius, pixels);
+    double break_even =
+        solid ? vertices_per[path].solid_pixel * pixels + vertices_per[path].covered_pixel * covered
+              : vertices_per[path].any_pixel * pixels;
 
-    // One thread draws a whole quad, and a few large ones would keep all the others waiting.
-    bool coarse = style != SWELL_STYLE_POINTS &&
-                  largest_quad(settings, view, style) > fmax(vertices / 2000, 32);
-    return coarse ? SWELL_DRAW_GL : SWELL_DRAW_DENSE;
+    bool pays =
+        (double)element_count(settings) > fmax(break_even, SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE);
+    return pays && !(solid && has_large_triangles(settings, view)) ? SWELL_DRAW_DENSE
+                                                                   : SWELL_DRAW_GL;
 }
 
 bool check_view(const SwellView *view, SwellError *error)
