@@ -7,7 +7,7 @@ $(BUILD)/app.a: $(call objects,$(APP_SOURCES))
 	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/swell: $(OBJ)/src/app/main.o $(BUILD)/app.a $(BUILD)/libswell.a
-	$(call step,link) $(LINK) -Wl,--whole-archive $^ -Wl,--no-whole-archive $(APP_LIBS) $(LIBRARY_LIBS) -o $@
+	$(call step,link) $(LINK) $^ $(APP_LIBS) $(LIBRARY_LIBS) -o $@
 
 # The overlay's font. Any monospaced one that FreeType reads will do: make FONT=/path/to/it.ttf
 FONT ?= /usr/share/fonts/truetype/jetbrains-mono/JetBrainsMono-Medium.ttf
