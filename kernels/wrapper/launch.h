@@ -6,8 +6,14 @@
 
 #ifdef __CUDACC__
 
-#define SWELL_ENTRY_POINT                                                                          \
-    extern "C" __global__ void swell_main(const __grid_constant__ Job swell_job)
+// Threads read the job where it lies, rather than from copies. GPUs before Volta cannot be told so.
+#if __CUDA_ARCH__ >= 700
+#define SWELL_IN_PLACE __grid_constant__
+#else
+#define SWELL_IN_PLACE
+#endif
+
+#define SWELL_ENTRY_POINT extern "C" __global__ void swell_main(const SWELL_IN_PLACE Job swell_job)
 
 #define SWELL_WORK swell_job // its arguments
 
