@@ -5,7 +5,9 @@
 
 __device__ float smoothstep(float from, float to, float value)
 {
-    float t = fminf(fmaxf((value - from) / (to - from), 0.0f), 1.0f);
+    float t = (value - from) / (to - from);
+    t = t < 0.0f ? 0.0f : t; // unlike fmaxf, this lets a NaN through
+    t = t > 1.0f ? 1.0f : t;
     return t * t * (3.0f - 2.0f * t);
 }
 
