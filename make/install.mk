@@ -50,4 +50,5 @@ deb: all
 	@command -v dpkg-shlibdeps >/dev/null || { echo "make deb needs the package dpkg-dev" >&2; exit 1; }
 	@rm -rf $(DEB)
 	@umask 022 && $(MAKE) -s -o all install DESTDIR=$(DEB_ROOT) PREFIX=/usr LIBDIR=$(DEB_LIBDIR)
-	@umask 022 && MAINTAINER="$(MAINTAINER)" packaging/make-deb $(DEB) $(VERSION) $(DEB_FOLDER)
+	@umask 022 && MAINTAINER="$(MAINTAINER)" packaging/make-deb $(DEB) $(VERSION) $(DEB_FOLDER) \
+	    $(OBJ)/runner/runner

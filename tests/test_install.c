@@ -54,7 +54,9 @@ static void assert_works_by_itself(const char *program)
     run_ok("rm -rf elsewhere && mkdir elsewhere && cd elsewhere && swell='%s' && "
            "\"$swell\" render sphere --size 64x64 -o sphere.png && "
            "\"$swell\" kernel grid >mine.cu && "
-           "\"$swell\" render --grid 8 --kernel mine.cu -o mine.bin && test -s mine.bin",
+           "\"$swell\" render --grid 8 --kernel mine.cu -o mine.bin && test -s mine.bin && "
+           "\"$swell\" lab start 2 && "
+           "\"$swell\" lab check \"$ROOT\"/tests/answers/02-any-size/grid.cu",
            scratch(program));
 }
 
@@ -83,7 +85,7 @@ static void packages_itself(void **state G_GNUC_UNUSED)
     make(text_of("DEB_FOLDER='%s' deb", scratch(".")));
     assert_string_equal(run_ok("dpkg-deb -f swell_*.deb Version").out, SWELL_VERSION "\n");
     const char *depends = run_ok("dpkg-deb -f swell_*.deb Depends").out;
-    const char *const needed[] = {"libglew", "glut", "libgomp1", "g++", "libgl1-mesa-dri"};
+    const char *const needed[] = {"libglew", "glut", "libgomp1", "libseccomp", "g++", "libgl1-mesa-dri"};
     for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
         assert_contains(depends, needed[i]);
     assert_string_equal(run_ok("dpkg-deb -c swell_*.deb | awk '$2 != \"root/root\"'").out, "");
