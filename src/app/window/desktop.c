@@ -7,6 +7,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "app/gl_debug.h"
 #include "app/messages.h"
@@ -47,6 +50,7 @@ static void on_window_closing(void)
 {
     desktop.open = false;
     desktop.on_close();
+    glXMakeCurrent(desktop.display, None, NULL); // a context that is still current is not freed
 }
 
 // freeglut and Xlib cannot go on after these, so they must not return.
@@ -169,10 +173,10 @@ static bool start_glut(SwellError *error)
 
 bool desktop_open(int width, int height, void (*on_close)(void), SwellError *error)
 {
-    if (!start_glut(error))
-        return false;
     XSetErrorHandler(on_x_error);
     XSetIOErrorHandler(on_connection_lost);
+    if (!start_glut(error))
+        return false;
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_CONTINUE_EXECUTION);
     glutInitDisplayMode(GLUT_RGBA | GLUT_DEPTH | GLUT_DOUBLE);
     glutInitContextVersion(3, 3);
@@ -194,5 +198,9 @@ bool desktop_open(int width, int height, void (*on_close)(void), SwellError *err
     glutWindowStatusFunc(on_visibility);
     watch_events();
     catch_signals();
+#ifdef __SANITIZE_ADDRESS__
+    atexit(
+        __lsan_do_leak_check); // before freeglut unloads the driver, whose memory then looks lost
+#endif
     return true;
 }
