@@ -119,10 +119,14 @@ void launch(const char *format, ...)
 
     g_autofree char *build = g_shell_quote(built("")), *folder = g_shell_quote(scratch(""));
     write_scratch("printed.log", "");
-    program = start(text_of("export ROOT=\"$PWD\" PATH=%s:\"$PATH\" DISPLAY=%s SWELL_GL_DEBUG=1; "
-                            "cd %s && exec env %s >>printed.log 2>&1",
-                            build, display, folder, command),
-                    NULL);
+    // freeglut drops an event when the pointer first moves.
+    write_scratch("leaks", "leak:libXi.so\n");
+    program = start(
+        text_of("export ROOT=\"$PWD\" PATH=%s:\"$PATH\" DISPLAY=%s SWELL_GL_DEBUG=1; "
+                "export LSAN_OPTIONS=\"suppressions=leaks:print_suppressions=0:$LSAN_OPTIONS\"; "
+                "cd %s && exec env %s >>printed.log 2>&1",
+                build, display, folder, command),
+        NULL);
     wait_until(visible_window() || has_ended());
     window = visible_window();
     XMoveWindow(connection, window, 0, 0);

@@ -199,8 +199,8 @@ bool desktop_open(int width, int height, void (*on_close)(void), SwellError *err
     watch_events();
     catch_signals();
 #ifdef __SANITIZE_ADDRESS__
-    atexit(
-        __lsan_do_leak_check); // before freeglut unloads the driver, whose memory then looks lost
+    // Before freeglut unloads the driver, whose memory then looks lost.
+    atexit(__lsan_do_leak_check);
 #endif
     return true;
 }
