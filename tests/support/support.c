@@ -6,7 +6,10 @@
 
 static const char *keep(char *text)
 {
-    const char *kept = g_intern_string(text);
+    static GStringChunk *strings;
+    if (!strings)
+        strings = g_string_chunk_new(4096);
+    const char *kept = g_string_chunk_insert_const(strings, text);
     g_free(text);
     return kept;
 }
