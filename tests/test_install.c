@@ -85,7 +85,8 @@ static void packages_itself(void **state G_GNUC_UNUSED)
     make(text_of("DEB_FOLDER='%s' deb", scratch(".")));
     assert_string_equal(run_ok("dpkg-deb -f swell_*.deb Version").out, SWELL_VERSION "\n");
     const char *depends = run_ok("dpkg-deb -f swell_*.deb Depends").out;
-    const char *const needed[] = {"libglew", "glut", "libgomp1", "libseccomp", "g++", "libgl1-mesa-dri"};
+    const char *const needed[] = {"libglew",    "glut", "libgomp1",
+                                  "libseccomp", "g++",  "libgl1-mesa-dri"};
     for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
         assert_contains(depends, needed[i]);
     assert_string_equal(run_ok("dpkg-deb -c swell_*.deb | awk '$2 != \"root/root\"'").out, "");

@@ -87,6 +87,18 @@ static void dirty_state_stays_and_changes_no_picture(void **state)
         g_bytes_unref(expected[i]);
 }
 
+// The state is saved by other calls where OpenGL is no more than 3.3.
+static void draws_the_same_without_later_extensions(void **state G_GNUC_UNUSED)
+{
+    const char *render = "SWELL_GL_DEBUG=1 swell render sphere --path cpu --size 160x120 -o";
+    run_ok("%s new.png && MESA_EXTENSION_OVERRIDE='-GL_ARB_viewport_array -GL_ARB_clip_control "
+           "-GL_ARB_buffer_storage' %s old.png",
+           render, render);
+    Difference difference = compare_pictures("new.png", "old.png");
+    assert_true(difference.covered > 1000);
+    assert_int_equal(difference.differing, 0);
+}
+
 static void the_hosts_error_keeps_waiting(void **state)
 {
     SwellSettings settings = sized(SWELL_SCENE_GRID, path_id_of(state), 4, 4);
@@ -192,6 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         on_every_path(dirty_state_stays_and_changes_no_picture),
+        cmocka_unit_test(draws_the_same_without_later_extensions),
         on_every_path(the_hosts_error_keeps_waiting),
         on_every_path(the_host_may_keep_our_objects_bound),
         on_every_path(a_life_leaves_nothing_behind),

@@ -212,7 +212,8 @@ void swell_restart(Swell *swell);
 // Of a large grid it takes about a million elements.
 bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error);
 
-// Without the instance's context it fails and frees nothing. NULL is fine.
+// Without the instance's context it fails and frees nothing, so call it before that context goes.
+// NULL is fine.
 bool swell_destroy(Swell *swell, SwellError *error);
 
 // ---- Filling it with your own CUDA code ---------------------------------------------------------
@@ -273,7 +274,7 @@ typedef struct SwellInfo {
     const char *path_reason; // why auto chose it, in a sentence; lives as long as the instance
     SwellDraw draw;          // of the last swell_draw; never auto
     SwellBuffer buffer;      // what swell_fill fills: one of these two, the other being 0
-    SwellTexture texture;
+    SwellTexture texture;    // if it is swell's own, swell_configure may replace it
     int block_width, block_height, rows_per_thread; // the kernel's launch shape under CUDA
     int point_diameter;                             // in pixels, in the last swell_draw
     double stage_ms[SWELL_STAGE_COUNT];             // of the last frame, with time_stages
