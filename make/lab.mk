@@ -46,8 +46,9 @@ $(BUILD)/lab.gresource: $(BUILD)/lab.gresource.xml $(foreach pair,$(BUILT_IN),$(
 
 $(OBJ)/src/lab/catalogue.o: $(BUILD)/lab.gresource
 
-# What Gradescope's setup.sh calls, on a bare image.
+# What Gradescope's setup.sh calls, on a bare image. No overlay is ever drawn there, so any file
+# will do for its font.
 .PHONY: autograder
 autograder:
-	@$(call install_missing,$(BUILD_PACKAGES) libgl1-mesa-dri libegl-mesa0)
-	@$(MAKE) $(BUILD)/swell
+	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) libgl1-mesa-dri libegl-mesa0)
+	@$(MAKE) FONT=Makefile $(BUILD)/swell

@@ -100,6 +100,36 @@ static void what_cannot_be_imitated_is_said_and_not_marked_wrong(void **state G_
     assert_string_equal(string_of(first_failure(result), "rule"), "read-only-written");
 }
 
+static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
+{
+    const char *const habits[][2] = {
+        {"typedef float (*Shape)(float);", "time = float(time);"},
+        {"constexpr float one() { return 1; }", "constexpr float k = one(); time *= k;"},
+        {"#define HELPER __device__ inline\nHELPER float same(float t) { return t; }",
+         "time = same(time);"},
+        {"float same(double t) { return t; }\n__host__ __device__ float same(float t) { return t; "
+         "}",
+         "time = same(time);"},
+        {"__device__ float scale = 1; __device__ int threads;",
+         "time *= scale; atomicAdd(&threads, 1);"},
+        {"static const float table[] = {1, 2}; const dim3 ONE(1, 1);", "time *= table[0] * ONE.x;"},
+        {"#include <bits/stdc++.h>\nusing namespace std;",
+         "time = max(time, 0.0f) + std::sin(0.0f);"},
+        {"#include <cuda.h>\n#include <GL/freeglut.h>\n#include <math_constants.h>\nint main() {}",
+         "assert(CUDART_PI_F > 3); printf(\"%d\\n\", x);"},
+    };
+    g_autoptr(GArray) cases = new_cases();
+    for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
+        const char *text =
+            edited(answer_text(WAVE), "__global__", text_of("%s\n__global__", habits[i][0]));
+        Case item = {habits[i][0],
+                     edited(text, "    float u =", text_of("%s\nfloat u =", habits[i][1])), NULL,
+                     NULL, NULL};
+        g_array_append_val(cases, item);
+    }
+    assert_all_earn_full_marks(cases, "");
+}
+
 static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED)
 {
     const char *const mistakes[][3] = {
@@ -243,6 +273,7 @@ int main(void)
         cmocka_unit_test(credit_is_partial),
         cmocka_unit_test(files_work_as_editors_save_them),
         cmocka_unit_test(what_cannot_be_imitated_is_said_and_not_marked_wrong),
+        cmocka_unit_test(unusual_but_right_code_is_not_faulted),
         cmocka_unit_test(compile_errors_speak_of_the_students_code),
         cmocka_unit_test(sleeping_and_endless_recursion_are_stopped),
         cmocka_unit_test(the_picture_shows_theirs_beside_the_right_one),

@@ -100,8 +100,11 @@ static void window_runs_on_real_cuda(void **state G_GNUC_UNUSED)
            test_display());
 }
 
-int main(void)
+// An argument, such as "wrong*", picks tests by name.
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(answers_pass_on_real_cuda),
         cmocka_unit_test(wrong_answers_on_real_cuda),

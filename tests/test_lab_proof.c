@@ -2,29 +2,19 @@
 #include "lab/marking.h"
 #include "support/lab.h"
 
-static void assert_full_marks(GArray *cases, const char *options)
-{
-    check_all(cases, options);
-    for_each_case(item, cases)
-    {
-        if (!has_full_marks(item->result))
-            fail_msg("%s: %s", item->name, string_of(first_failure(item->result), "output"));
-    }
-}
-
 static void reference_answers_earn_full_marks(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GArray) cases = new_cases();
     add_exercises(cases, "tests/answers/", ".cu");
     assert_int_equal(all_labs()->len, 8);
-    assert_full_marks(cases, "--seed 1");
+    assert_all_earn_full_marks(cases, "--seed 1");
 }
 
 static void answers_written_differently_earn_full_marks(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GArray) cases = new_cases();
     add_exercises(cases, "tests/answers/", ".other.cu");
-    assert_full_marks(cases, "--seed 2");
+    assert_all_earn_full_marks(cases, "--seed 2");
 }
 
 static void starters_earn_nothing_and_only_those_to_port_do_not_compile(void **state G_GNUC_UNUSED)

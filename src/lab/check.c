@@ -42,13 +42,22 @@ static void draw_pane(Subject subject, const Mark *mark, GBytes *frame, int left
     sketch_draw(&sketch, left, PANE, PANE);
 }
 
-// Of the first test that did not pass, or else the last.
+// The first failed test that has something to show; else the first failed; else the last.
+static int test_to_show(const Marking *marking)
+{
+    int best = marking->source->exercise->test_count - 1;
+    for (int i = best; i >= 0; i--) {
+        const Mark *mark = &marking->marks[i], *later = &marking->marks[best];
+        if (mark->finding.rule && (mark->held || !later->finding.rule || !later->held))
+            best = i;
+    }
+    return best;
+}
+
 static bool save_picture(const Marking *marking, const char *path)
 {
     const Exercise *exercise = marking->source->exercise;
-    int index = 0;
-    while (index + 1 < exercise->test_count && !marking->marks[index].finding.rule)
-        index++;
+    int index = test_to_show(marking);
     const Mark *mark = &marking->marks[index];
 
     SwellError problem;

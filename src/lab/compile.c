@@ -4,6 +4,7 @@
 
 #include "child.h"
 #include "launch_syntax.h"
+#include "spaces.h"
 
 #define ANSWER "answer.cu" // what every file is called in its job's folder
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -35,8 +36,9 @@ static void add_error(GString *text, const Source *source, const char *file, int
 static Finding explain_errors(const Source *source, const Outcome *outcome)
 {
     g_autofree char *log = printable(outcome->printed->str, outcome->printed->len, 1 << 16);
-    g_autoptr(GRegex) pattern = g_regex_new(
-        "^([^:(\\n]+)[:(](\\d+)[:)][\\d: ]*(?:fatal )?error: (.*)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^([^:(\\n]+)[:(](\\d+)[:)][\\d: ]*(?:fatal )?error: (.*?)(?: \\[-f\\S+\\])?$",
+                    G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int first_line = 0, count = 0;
@@ -153,7 +155,9 @@ bool compile_source(const Job *job, const Source *source, int copies, Finding *m
         !(job->workshop->on_gpu ? compile_for_gpu(job, &outcome, error)
                                 : compile_for_standin(job, source, &outcome, error)))
         return false;
-    *mistake = outcome.status ? explain_errors(source, &outcome) : (Finding){0};
+    *mistake = outcome.status          ? explain_errors(source, &outcome)
+               : job->workshop->on_gpu ? (Finding){0}
+                                       : check_spaces(source);
     return mistake->rule || copy_program(job, copies, error);
 }
 

@@ -116,12 +116,13 @@ json_t *gradescope_results(const Lab *lab, guint32 seed, const json_t *row)
     for (int i = 0; i < lab->exercise_count; i++) {
         const json_t *file = json_array_get(json_object_get(row, "files"), i);
         const json_t *notes = json_object_get(file, "notes");
-        for (size_t j = 0; j < json_array_size(notes); j++)
+        for (size_t j = 0; j + 1 < json_array_size(notes); j++) // the last is the same for all
             g_string_append_printf(output, "%s.cu: %s\n", lab->exercises[i].name,
                                    json_string_value(json_array_get(notes, j)));
         for (int j = 0; j < lab->exercises[i].test_count; j++)
             json_array_append_new(tests, gradescope_test(&lab->exercises[i], j, file));
     }
+    g_string_append(output, STANDIN_SCOPE "\n");
     if (number_in(row, "unjudged"))
         g_string_append_printf(output,
                                "%d points could not be judged here, and are not in the score: ask "

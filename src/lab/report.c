@@ -58,8 +58,7 @@ static bool repeats_earlier(const Marking *marking, int index)
     const Finding *finding = &marking->marks[index].finding;
     for (int i = 0; i < index; i++) {
         const Finding *earlier = &marking->marks[i].finding;
-        if (earlier->rule == finding->rule && earlier->line == finding->line &&
-            (finding->line || finding->rule != RULE_WRONG_VALUE))
+        if (earlier->rule == finding->rule && earlier->line == finding->line)
             return true;
     }
     return false;
@@ -83,6 +82,8 @@ static void append_test(GString *out, const Marking *marking, int index)
 
     if (!mark->finding.rule || !repeats_earlier(marking, index))
         explain_mark(out, marking, mark, TEST_INDENT);
+    else if (mark->finding.rule == RULE_WRONG_VALUE && mark->verdict == VERDICT_FAILED)
+        append_wrapped(out, TEST_INDENT, "wrong-value: ", mark->finding.detail);
     else if (mark->verdict == VERDICT_FAILED)
         g_string_append_printf(out, "%*s%s, as above\n", TEST_INDENT, "",
                                rules[mark->finding.rule].name);
@@ -92,7 +93,7 @@ static const char *scope_of(const Marking *marking)
 {
     return marking->on_gpu
                ? "Run on real CUDA, which lets many mistakes through: check without --gpu too."
-               : "Run on the stand-in, one thread at a time: a race would not show.";
+               : STANDIN_SCOPE;
 }
 
 char *marking_text(const Marking *marking)

@@ -5,6 +5,8 @@
 
 #include "marking.h"
 
+#define STANDIN_SCOPE "Run on the stand-in, one thread at a time: a race would not show."
+
 // Appends the rule, the line, what happened, why it matters and a hint, with this indent.
 void explain_finding(GString *out, const Source *source, const Finding *finding, int indent);
 

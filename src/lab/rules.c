@@ -6,7 +6,7 @@ const RuleText rules[RULE_COUNT] = {
         "A buffer or texture starts as a bare name. CUDA shares memory that OpenGL has already "
         "allocated, so there is nothing yet to share or to draw.",
         "Generate it, bind it and call glBufferData or glTexImage2D (the data may be NULL), and "
-        "only then register it."},
+        "only then register it. Textures have a call of their own, cudaGraphicsGLRegisterImage."},
     [RULE_BUFFER_TOO_SMALL] = {"buffer-too-small",
         "The kernel writes, and OpenGL draws, beyond the end of the buffer.",
         "glBufferData takes bytes: width * height * sizeof(element), for the current size."},
@@ -107,6 +107,9 @@ const RuleText rules[RULE_COUNT] = {
     [RULE_NO_KERNEL] = {"no-kernel",
         "Each frame is to be computed on the GPU.",
         "Launch your kernel in frame(), as name<<<grid, block>>>(arguments)."},
+    [RULE_ONE_THREAD] = {"one-thread",
+        "One GPU thread is far slower than the CPU. The speed comes from running thousands.",
+        "Instead of looping over all of the elements, start a thread for each."},
     [RULE_HOST_COPY] = {"host-copy",
         "The data is made on the GPU and drawn on the GPU. A trip through the host's memory "
         "crosses the bus for nothing, and costs more than all the rest.",
@@ -116,8 +119,8 @@ const RuleText rules[RULE_COUNT] = {
         "Follow the route that the comment at the top of the file names."},
     [RULE_UNWRITTEN] = {"unwritten",
         "OpenGL draws every vertex and texel, and these hold rubbish.",
-        "Launch enough threads: (width + block.x - 1) / block.x blocks across, and likewise up. "
-        "Write all of each element, at index y * width + x."},
+        "See that each element has a thread (round the number of blocks up), and that the thread "
+        "stores all of it, at index y * width + x."},
     [RULE_WRONG_VALUE] = {"wrong-value",
         "OpenGL ends up holding something other than what the handout asks for.",
         "Work that element out by hand. Beware of integer division, and of swapping x and y. "

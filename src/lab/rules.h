@@ -42,6 +42,7 @@ typedef enum Rule {
 
     // What the lab asks for
     RULE_NO_KERNEL,
+    RULE_ONE_THREAD,
     RULE_HOST_COPY,
     RULE_WRONG_ROUTE,
     RULE_UNWRITTEN,
@@ -72,5 +73,5 @@ extern const RuleText rules[RULE_COUNT];
 static inline bool rule_is_about_practice(Rule rule)
 {
     return rule == RULE_LEAK || rule == RULE_REGISTERED_EVERY_FRAME || rule == RULE_NO_KERNEL ||
-           rule == RULE_HOST_COPY || rule == RULE_WRONG_ROUTE;
+           rule == RULE_ONE_THREAD || rule == RULE_HOST_COPY || rule == RULE_WRONG_ROUTE;
 }

@@ -75,7 +75,8 @@ static void limit(int resource, rlim_t value)
 void sandbox_limit(const Job *job, const Errand *errand)
 {
     limit(RLIMIT_CORE, 0);
-    if (job->workshop->confinement == CONFINE_NOT)
+    // Graphics drivers and nvcc reserve more addresses than these limits allow.
+    if (job->workshop->confinement == CONFINE_NOT && (errand->is_runner || job->workshop->on_gpu))
         return;
     limit(RLIMIT_AS, (errand->is_runner ? 2048 : 1024) * MIB);
     limit(RLIMIT_FSIZE, 64 * MIB);

@@ -98,6 +98,14 @@ char *source_line(const Source *source, int line)
     return g_strchomp(printable(start, strcspn(start, "\n"), 160));
 }
 
+int source_line_of(const Source *source, const char *place)
+{
+    int line = 1;
+    for (const char *at = source->text; at < place; at++)
+        line += *at == '\n';
+    return line;
+}
+
 char *source_uses(const Source *source, const char *const *patterns, int *line)
 {
     for (guint i = 0; i < source->tokens->len; i++) {
@@ -107,9 +115,7 @@ char *source_uses(const Source *source, const char *const *patterns, int *line)
             if (*patterns[p] != *name || !g_str_is_ascii(name) ||
                 !g_pattern_match_simple(patterns[p], name))
                 continue;
-            *line = 1;
-            for (const char *at = source->text; at < token.start; at++)
-                *line += *at == '\n';
+            *line = source_line_of(source, token.start);
             return g_steal_pointer(&name);
         }
     }

@@ -22,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 // A line, from 1, trimmed and safe to print; g_free it. NULL if there is none.
 char *source_line(const Source *source, int line);
 
+// The line of a place in its text.
+int source_line_of(const Source *source, const char *place);
+
 // The first name in its code that matches one of the patterns, in which * is any text; g_free it.
 char *source_uses(const Source *source, const char *const *patterns, int *line);
 

@@ -91,6 +91,16 @@ void check_all(GArray *cases, const char *options)
     }
 }
 
+void assert_all_earn_full_marks(GArray *cases, const char *options)
+{
+    check_all(cases, options);
+    for_each_case(item, cases)
+    {
+        if (!has_full_marks(item->result))
+            fail_msg("%s: %s", item->name, string_of(first_failure(item->result), "output"));
+    }
+}
+
 int number_of(const json_t *object, const char *key)
 {
     return (int)json_integer_value(json_object_get(object, key));

@@ -30,6 +30,7 @@ GArray *new_cases(void);
 
 // Runs `swell lab check --json` with these options on each, on all cores.
 void check_all(GArray *cases, const char *options);
+void assert_all_earn_full_marks(GArray *cases, const char *options);
 
 #define for_each_case(item, cases)                                                                 \
     for (Case * (item) = &g_array_index(cases, Case, 0), *end = (item) + (cases)->len;             \

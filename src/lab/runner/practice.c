@@ -34,6 +34,8 @@ static void check_route(Step step)
         return;
     else if (did->launches == 0)
         standin_report(RULE_NO_KERNEL, &nowhere, "frame() launched no kernel");
+    else if (did->most_threads == 1)
+        standin_report(RULE_ONE_THREAD, &nowhere, "no launch in frame() had more than one thread");
     else if (missing_from_route())
         standin_report(RULE_WRONG_ROUTE, &nowhere, "frame() %s", missing_from_route());
 }

@@ -114,6 +114,9 @@ cudaError_t standin_launch(const StandinLaunch *launch)
     TRY(check_shape(launch->grid, launch->block));
     TRY(check_arguments(launch));
     standin_tally.launches++;
+    uint64_t thread_count = volume(launch->grid) * volume(launch->block);
+    if (thread_count > standin_tally.most_threads)
+        standin_tally.most_threads = thread_count;
 
     running = launch;
     gridDim = launch->grid;

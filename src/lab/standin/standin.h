@@ -41,8 +41,8 @@ void standin_report_signal(Rule rule, const char *detail);
 // What has been done since the host last set this to zero.
 typedef struct StandinTally {
     int launches, registrations, buffer_maps, array_copies, unpacks;
-    size_t surface_writes;
-    size_t host_bytes, largest_copy; // between the host and CUDA's or OpenGL's memory
+    size_t surface_writes, most_threads; // in one launch
+    size_t host_bytes, largest_copy;     // between the host and CUDA's or OpenGL's memory
     const char *largest_copy_call;
     StandinTrace largest_copy_trace, registration_trace;
 } StandinTally;
