@@ -152,8 +152,12 @@ static bool run_timed_kernels(Swell *swell, const Frame *frame, double *started_
                               SwellError *error)
 {
     double *stage_ms = swell->last_frame.stage_ms;
+    // A launch over no rows makes the GPU turn from OpenGL to CUDA now, and not in the kernel's
+    // time.
+    Job nothing = make_job(swell, 1, 0, 0, NULL);
     Stopwatch stopwatch;
-    if (!processor_of(swell)->start_stopwatch(&stopwatch, error))
+    if (!processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error) ||
+        !processor_of(swell)->start_stopwatch(&stopwatch, error))
         return false;
     stage_ms[SWELL_STAGE_MAP] = wall_clock_ms() - *started_ms;
     bool ran = run_kernels(swell, frame, error);

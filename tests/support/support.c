@@ -4,6 +4,13 @@
 #include <string.h>
 #include <sys/wait.h>
 
+// Each of these variables holds a pattern for tests' names, such as "* on cpu".
+__attribute__((constructor)) static void choose_tests(void)
+{
+    cmocka_set_test_filter(getenv("SWELL_TEST_ONLY"));
+    cmocka_set_skip_filter(getenv("SWELL_TEST_EXCEPT"));
+}
+
 static const char *keep(char *text)
 {
     static GStringChunk *strings;

@@ -11,7 +11,7 @@
 #include "gpu.h"
 #include "path.h"
 
-enum { LARGEST_CHUNK = 32 << 20, PAGE = 64 << 10 };
+enum { WORTH_A_RELAY = 512 << 10, LARGEST_CHUNK = 32 << 20, PAGE = 64 << 10 };
 
 // It has two halves, so that CUDA can fill one while OpenGL empties the other.
 struct Relay {
@@ -87,7 +87,7 @@ static bool send_chunk(const Target *target, size_t offset, size_t bytes, SwellE
     return true;
 }
 
-static bool send(Target *target, SwellError *error)
+static bool send_by_relay(Target *target, SwellError *error)
 {
     bool sent = target->relay || open_relay(target, error);
     size_t total = target->spec.bytes, chunk = chunk_bytes(target);
@@ -96,8 +96,9 @@ static bool send(Target *target, SwellError *error)
     return sent;
 }
 
-// As the tutorials do it, for comparison: all at once, through ordinary memory.
-static bool send_classically(Target *target, SwellError *error)
+// As the tutorials do it: all at once, through ordinary memory. For a few bytes that is the faster
+// way, since OpenGL takes them with its commands and there is no fence to wait for.
+static bool send_plainly(Target *target, SwellError *error)
 {
     size_t bytes = target->spec.bytes;
     if ((!target->host_memory && !cpu_processor.allocate(&target->host_memory, bytes, error)) ||
@@ -118,9 +119,11 @@ static bool map(Target *const targets[], int count, SwellError *error)
 static bool unmap(Target *const targets[], int count, SwellError *error)
 {
     bool sent = true;
-    for (int i = 0; sent && i < count; i++)
+    for (int i = 0; sent && i < count; i++) {
+        bool plainly = targets[i]->spec.classic || targets[i]->spec.bytes < WORTH_A_RELAY;
         if (targets[i]->for_gl)
-            sent = (targets[i]->spec.classic ? send_classically : send)(targets[i], error);
+            sent = (plainly ? send_plainly : send_by_relay)(targets[i], error);
+    }
     return sent;
 }
 
