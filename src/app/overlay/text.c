@@ -58,6 +58,22 @@ static Line place_line(Text *text, Atlas *atlas, guint first, int max_width)
     return line;
 }
 
+// After the first `count` letters, or if there is no room over the last. Returns the new count.
+static guint add_ellipsis(Text *text, Atlas *atlas, guint count, int max_width)
+{
+    if (count == 0)
+        return 0;
+    Letter dots = *letter_at(text, count - 1);
+    if (dots.x + 2 * dots.glyph->advance <= max_width) {
+        dots.x += dots.glyph->advance;
+        count++;
+    }
+    dots.glyph = atlas_letter(atlas, ELLIPSIS, dots.pen.size);
+    *letter_at(text, count - 1) = dots;
+    text->width = MAX(text->width, dots.x + dots.glyph->advance);
+    return count;
+}
+
 void text_fit(Text *text, Atlas *atlas, int max_width, int max_height)
 {
     text->width = text->height = 0;
@@ -66,10 +82,7 @@ void text_fit(Text *text, Atlas *atlas, int max_width, int max_height)
         Line line = place_line(text, atlas, first, max_width);
         int line_height = line.size * 4 / 3;
         if (text->height + line_height > max_height) {
-            if (kept > 0) {
-                Letter *last = letter_at(text, kept - 1);
-                last->glyph = atlas_letter(atlas, ELLIPSIS, last->pen.size);
-            }
+            kept = add_ellipsis(text, atlas, kept, max_width);
             break;
         }
         for (guint i = first; i < line.end; i++) {
