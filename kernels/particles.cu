@@ -1,14 +1,14 @@
-// A turning fountain whose drops fall on the wave, bounce, and ride it until they are thrown again.
+// A turning fountain over the wave. Half its drops bounce; the rest cling, and so show its shape.
 // swell calls seed() once for every particle, and then step() every p.dt seconds.
 //
 // A Particle is two float4s, position and velocity. Their w is ours: velocity.w holds the age.
 // p has width and height, time and phase (at the end of the step), dt, freq and amp.
 
 #define GRAVITY 1.8f
-#define LIFETIME 5.0f
-#define BOUNCE 0.55f   // the share of the speed into the wave that comes back
-#define FRICTION 0.12f // the share of the sideways speed that a touch takes away
-#define JETS 7
+#define LIFETIME 5.5f
+#define BOUNCE 0.7f // the share of the speed into the wave that comes back
+#define GLIDE 0.92f // the share of the sideways speed that survives a bounce
+#define JETS 5
 
 // A number from 0 to 1 that looks random, but depends only on the particle and the salt.
 __device__ float chance(int x, int y, Params p, unsigned salt)
@@ -26,7 +26,7 @@ __device__ Particle thrown(int x, int y, Params p, float phase)
     float jet = floorf(chance(x, y, p, 1) * JETS);
     float spray = chance(x, y, p, 2) - 0.5f, power = chance(x, y, p, 3);
     float angle = (jet + spray * spray * spray) * (6.2831853f / JETS) + phase;
-    float outwards = 0.08f + 0.42f * sqrtf(power), upwards = 1.75f - 0.75f * power;
+    float outwards = 0.12f + 0.68f * sqrtf(power), upwards = 1.65f - 0.6f * power;
     return {make_float4(0.0f, fabsf(p.amp) + 0.05f, 0.0f, 1.0f),
             make_float4(outwards * cosf(angle), upwards, outwards * sinf(angle), 0.0f)};
 }
@@ -82,8 +82,10 @@ __device__ Particle step(int x, int y, Params p, Particle old)
     // rather than between branches lets the cpu path work on many particles at once.
     float closing = fmaxf(rise - v.y + slope_x * v.x + slope_z * v.z, 0.0f);
     float touch = py < wave ? 1.0f : 0.0f;
-    float push = touch * (1.0f + BOUNCE) * closing / (1.0f + slope_x * slope_x + slope_z * slope_z);
-    float keep = 1.0f - touch * FRICTION;
+    float lively = chance(x, y, p, 5) < 0.5f ? 0.0f : 1.0f;
+    float push =
+        touch * (1.0f + lively * BOUNCE) * closing / (1.0f + slope_x * slope_x + slope_z * slope_z);
+    float keep = 1.0f - touch * (1.0f - lively * GLIDE);
     Particle moved = {
         make_float4(px, fmaxf(py, wave), pz, 1.0f),
         make_float4((v.x - push * slope_x) * keep, v.y + push, (v.z - push * slope_z) * keep, v.w)};

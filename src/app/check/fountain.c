@@ -5,10 +5,10 @@
 #include "swell.h"
 
 #define GRAVITY 1.8
-#define LIFETIME 5.0
-#define BOUNCE 0.55
-#define FRICTION 0.12
-#define JETS 7
+#define LIFETIME 5.5
+#define BOUNCE 0.7
+#define GLIDE 0.92
+#define JETS 5
 
 enum { X, Y, Z, AGE };
 
@@ -44,9 +44,9 @@ static Drop thrown(const World *world, uint32_t index, double phase, unsigned *f
     double jet = place == border || decide(place - border, 1e-6, flips) ? border : border - 1;
     double spray = chance(index, 2) - 0.5, power = chance(index, 3);
     double angle = 2 * M_PI * (jet + spray * spray * spray) / JETS + phase;
-    double outwards = 0.08 + 0.42 * sqrt(power);
+    double outwards = 0.12 + 0.68 * sqrt(power);
     return (Drop){{0, fabs(world->amp) + 0.05, 0, 1},
-                  {outwards * cos(angle), 1.75 - 0.75 * power, outwards * sin(angle), 0},
+                  {outwards * cos(angle), 1.65 - 0.6 * power, outwards * sin(angle), 0},
                   world->tolerance};
 }
 
@@ -75,7 +75,7 @@ Drop seeded_drop(const World *world, uint32_t index, unsigned flips)
     return drop;
 }
 
-static void bounce(const World *world, Drop *drop)
+static void bounce(const World *world, Drop *drop, bool clings)
 {
     double *v = drop->velocity;
     double a = world->freq * drop->position[X] + world->phase;
@@ -90,9 +90,9 @@ static void bounce(const World *world, Drop *drop)
         speed += fabs(v[i]);
     }
     for (int i = X; i <= Z; i++)
-        v[i] += (1 + BOUNCE) * fmax(closing, 0) * normal[i] / length_squared;
-    v[X] *= 1 - FRICTION;
-    v[Z] *= 1 - FRICTION;
+        v[i] += (clings ? 1 : 1 + BOUNCE) * fmax(closing, 0) * normal[i] / length_squared;
+    v[X] *= clings ? 0 : GLIDE;
+    v[Z] *= clings ? 0 : GLIDE;
 
     // An error in the wave tilts its normal, which turns the whole velocity.
     drop->leeway +=
@@ -118,7 +118,7 @@ Drop stepped_drop(const World *world, uint32_t index, Drop drop, unsigned flips)
     drop.leeway = world->tolerance;
     double wave = wave_height(world, p[X], p[Z]);
     if (decide(wave - p[Y], world->blur, &flips))
-        bounce(world, &drop);
+        bounce(world, &drop, chance(index, 5) < 0.5);
     p[Y] = fmax(p[Y], wave);
     p[3] = 1;
     return drop;
