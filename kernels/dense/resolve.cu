@@ -57,13 +57,13 @@ SHARED unsigned long long texel_for(const Job &job, int pixel_x, int pixel_y, Hi
     float light =
         dot(weights, vec3(light_at(view, mesh, x, y), light_at(view, mesh, side_x, side_y),
                           light_at(view, mesh, x + 1, y + 1)));
-    unsigned paint = paint_of(view, x + int(right + 0.5f), y + int(down + 0.5f),
-                              dot(weights, vec3(a.y, b.y, c.y)));
+    unsigned paint =
+        paint_of(view, x + rounded(right), y + rounded(down), dot(weights, vec3(a.y, b.y, c.y)));
 
-    unsigned low = unsigned(int(u * COORDINATE_STEPS + 0.5f)) << 12 | int(level * 16 + 0.5f) << 4 |
-                   (paint & 15);
-    unsigned high = unsigned(int(v * COORDINATE_STEPS + 0.5f)) << 12 |
-                    int(fminf(fmaxf(light * 255 + 0.5f, 1.0f), 255.0f)) << 4 | paint >> 4;
+    int brightness = rounded(fminf(fmaxf(255 * light, 1.0f), 255.0f));
+    unsigned low =
+        unsigned(rounded(u * COORDINATE_STEPS)) << 12 | rounded(16 * level) << 4 | paint % 16;
+    unsigned high = unsigned(rounded(v * COORDINATE_STEPS)) << 12 | brightness << 4 | paint / 16;
     return (unsigned long long)high << 32 | low;
 }
 

@@ -2,6 +2,12 @@
 // this, so the two ways of drawing cannot drift apart. It is written in what GLSL and C++ have in
 // common; shaders/prelude.glsl and shading_for_cuda.h supply SHARED, VIEW, MESH and fetch().
 
+// To the nearest integer, for a value that is not negative.
+SHARED int rounded(float value)
+{
+    return int(value + 0.5f); // NOLINT(bugprone-incorrect-roundings)
+}
+
 SHARED float along(Row row, vec3 v)
 {
     return row.x * v.x + row.y * v.y + row.z * v.z;
@@ -52,7 +58,7 @@ SHARED int paint_of(VIEW view, int x, int y, float value)
 #define RANKS 8388608.0f
 SHARED int rank_of(VIEW view, float depth, int paint)
 {
-    return int(32767.0f * depth / (depth + view.focus) + 0.5f) << 8 | paint;
+    return rounded(32767.0f * depth / (depth + view.focus)) << 8 | paint;
 }
 
 // A point is a bead that fades towards its rim. This is how much of its colour shows, out of 255,

@@ -13,7 +13,7 @@ namespace swell
 
 SHARED unsigned to_byte(float channel)
 {
-    return int(fminf(fmaxf(channel, 0.0f), 1.0f) * 255.0f + 0.5f); // fmaxf turns NaN into 0
+    return rounded(fminf(fmaxf(channel, 0.0f), 1.0f) * 255.0f); // fmaxf turns NaN into 0
 }
 
 SHARED unsigned to_texel(float4 colour)

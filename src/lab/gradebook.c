@@ -1,5 +1,6 @@
 #include "gradebook.h"
 
+#include "app/csv.h"
 #include "app/messages.h"
 #include "report.h"
 
@@ -55,20 +56,10 @@ static int number_in(const json_t *object, const char *key)
 
 // ---- CSV ----------------------------------------------------------------------------------------
 
-// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-static void append_text(GString *csv, const char *text)
-{
-    g_autoptr(GString) cell = g_string_new(text);
-    g_string_replace(cell, "\"", "\"\"", 0);
-    const char *first = text + strspn(text, " ");
-    g_string_append_printf(csv, "\"%s%s\"", *first && strchr("=+-@\t\r\n", *first) ? "'" : "",
-                           cell->str);
-}
-
 static void append_row(GString *csv, guint32 seed, const json_t *row)
 {
     enum { LONGEST_CELL = 32000 }; // Excel's limit, less a little
-    append_text(csv, text_in(row, "submission"));
+    csv_append_text(csv, text_in(row, "submission"));
     g_string_append_printf(csv, ",%d,%d,%d,%s,", number_in(row, "score"),
                            number_in(row, "max_score"), number_in(row, "unjudged"),
                            text_in(row, "status"));
@@ -81,7 +72,7 @@ static void append_row(GString *csv, guint32 seed, const json_t *row)
     g_string_append_printf(csv, ",%u,", seed);
     const char *feedback = text_in(row, "feedback");
     g_autofree char *fitting = printable(feedback, strlen(feedback), LONGEST_CELL);
-    append_text(csv, fitting);
+    csv_append_text(csv, fitting);
     g_string_append(csv, "\r\n");
 }
 

@@ -67,8 +67,8 @@ static void read_attribute(GLuint location, GLuint buffer, size_t first_vertex)
 {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
-    glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, 0,
-                          (const void *)(first_vertex * VERTEX_BYTES));
+    const void *offset = (const void *)(first_vertex * VERTEX_BYTES);
+    glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, 0, offset);
     glEnableVertexAttribArray(location);
 }
 
