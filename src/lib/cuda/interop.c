@@ -76,8 +76,11 @@ static bool unmap(Target *const targets[], int count, SwellError *error)
         delivered = copy_to_array_if_routed(targets[i], error);
 
     Resources resources = resources_of(targets, count);
-    if (!TRY(cudaGraphicsUnmapResources, count, resources.list, NULL))
+    if (!TRY(cudaGraphicsUnmapResources, count, resources.list, NULL)) {
+        // Any call may report an earlier failure instead of doing its own work.
+        QUIETLY(cudaGraphicsUnmapResources, count, resources.list, NULL);
         return false;
+    }
 
     for (int i = 0; i < count; i++)
         unpack_pixel_buffer_if_routed(targets[i]);
