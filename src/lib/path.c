@@ -37,6 +37,10 @@ static bool works(PathTrials *trials, SwellPath id)
 
 bool choose_path(PathTrials *trials, SwellPath wanted, PathChoice *choice, SwellError *error)
 {
+    // A path that is named gets another try: whatever stood in its way may have passed.
+    if (!trials->of[wanted].works)
+        trials->of[wanted].tried = false;
+
     SwellPath id = wanted;
     if (wanted == SWELL_PATH_AUTO) {
         for (id = SWELL_PATH_INTEROP; !works(trials, id) && id < SWELL_PATH_CPU; id++) {

@@ -31,7 +31,7 @@ struct Path {
 
 extern const Path interop_path, copy_path, cpu_path;
 
-// What an instance has found out. Each path is tried once, so a refusal is never repeated.
+// What an instance has found out. Auto tries each path once, so a refusal is never repeated.
 typedef struct PathTrials {
     struct {
         bool tried, works;
