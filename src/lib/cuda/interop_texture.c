@@ -1,9 +1,8 @@
 // The three routes by which a kernel's pixels reach a GL texture.
 //
 //     surface   register the texture; the kernel writes into its array through a surface object
-//     array     register the texture; the kernel writes linear memory, which CUDA copies to the
-//     array pbo       register a pixel buffer; the kernel writes that, and OpenGL copies it to the
-//     texture
+//     array     register the texture; the kernel writes linear memory, and CUDA copies that over
+//     pbo       register a pixel buffer; the kernel writes that, and OpenGL copies it over
 #include "interop.h"
 
 static bool takes(const Target *target, SwellRoute route)
