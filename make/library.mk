@@ -18,8 +18,9 @@ $(OBJ)/src/lib/scenes.o: $(wildcard kernels/*.cu) $(KERNEL_IMAGES)
 $(OBJ)/src/lib/shaders.o: $(wildcard shaders/*) $(KERNEL_HEADERS)
 
 # One object, in which all names but swell_* are local, so that none can clash with a host's.
+LINK_AS_ONE = $(LD) -r --force-group-allocation $^ -o $@ && objcopy -w -G 'swell_*' $@
 $(OBJ)/libswell.o: $(LIBRARY_OBJECTS)
-	$(call step,ld) $(LD) -r --force-group-allocation $^ -o $@ && objcopy -w -G 'swell_*' $@
+	$(call step,ld) $(LINK_AS_ONE)
 
 $(BUILD)/libswell.a: $(OBJ)/libswell.o
 	$(call step,ar) rm -f $@ && $(AR) rcs $@ $^

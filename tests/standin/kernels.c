@@ -1,0 +1,149 @@
+// Loading and launching. What the library takes for a fatbin is here a shared object.
+#include <dlfcn.h>
+#include <elf.h>
+#include <glib.h>
+#include <setjmp.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "internal.h"
+#include "kernels/wrapper/job.h"
+
+// A library has one kernel, so one handle serves as both. It is never used twice.
+static GHashTable *libraries; // from a handle to its dlopen handle
+
+typedef struct Thread {
+    void (*entry)(Job job);
+    const Job *job;
+} Thread;
+
+static sigjmp_buf *way_out; // of the kernel that is running
+
+bool unload_all(void)
+{
+    bool any = libraries && g_hash_table_size(libraries) > 0;
+    if (any)
+        g_hash_table_remove_all(libraries);
+    return any;
+}
+
+// Each image is opened once and stays open, which keeps thousands of short lives quick.
+static void *open_image(const Elf64_Ehdr *header)
+{
+    static GHashTable *opened;
+    if (!opened) {
+        opened = g_hash_table_new(g_bytes_hash, g_bytes_equal);
+        libraries = g_hash_table_new(NULL, NULL);
+    }
+    size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+    g_autoptr(GBytes) image = g_bytes_new(header, size);
+    if (!g_hash_table_contains(opened, image)) {
+        int file = memfd_create("kernel", MFD_CLOEXEC);
+        g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+        void *code = write(file, header, size) == (ssize_t)size ? dlopen(path, RTLD_NOW) : NULL;
+        g_hash_table_insert(opened, g_bytes_ref(image), code);
+    }
+    return g_hash_table_lookup(opened, image);
+}
+
+static cudaError_t find_code(const void *handle, void **code)
+{
+    *code = libraries ? g_hash_table_lookup(libraries, handle) : NULL;
+    return *code ? cudaSuccess
+                 : standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle,
+                                 "was given a library or a kernel that is not loaded");
+}
+
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image, void *jit_options,
+                                void **jit_values, unsigned jit_count, void *options, void **values,
+                                unsigned count)
+{
+    (void)jit_options, (void)jit_values, (void)jit_count, (void)options, (void)values, (void)count;
+    ENTER();
+    void *code = open_image(image);
+    if (!code)
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue, "fails: %s", dlerror());
+    *library = standin_as_pointer(standin_new_handle());
+    g_hash_table_insert(libraries, *library, code);
+    return cudaSuccess;
+}
+
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library, const char *name)
+{
+    ENTER();
+    void *code;
+    TRY(find_code(library, &code));
+    if (!dlsym(code, name))
+        return standin_refuse(cudaErrorSymbolNotFound);
+    *kernel = (cudaKernel_t)library;
+    return cudaSuccess;
+}
+
+cudaError_t cudaLibraryUnload(cudaLibrary_t library)
+{
+    ENTER();
+    void *code;
+    TRY(find_code(library, &code));
+    g_hash_table_remove(libraries, library);
+    return released(cudaSuccess);
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
+{
+    ENTER();
+    void *code;
+    TRY(find_code(kernel, &code));
+    attributes->maxThreadsPerBlock = 1024;
+    return cudaSuccess;
+}
+
+static void run_thread(void *closure)
+{
+    const Thread *thread = closure;
+    thread->entry(*thread->job);
+}
+
+void leave_kernel_if_running(void)
+{
+    if (way_out)
+        siglongjmp(*way_out, 1);
+}
+
+// As on a GPU, a kernel that follows a null pointer is launched all the same, and ends CUDA.
+static cudaError_t run(const StandinLaunch *launch)
+{
+    sigjmp_buf here;
+    if (sigsetjmp(here, true)) {
+        way_out = NULL;
+        standin_end_kernel();
+        end_cuda();
+        return cudaSuccess;
+    }
+    way_out = &here;
+    cudaError_t status = standin_launch(launch);
+    way_out = NULL;
+    return status;
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream)
+{
+    (void)shared_bytes;
+    ENTER();
+    void *code;
+    TRY(find_code(kernel, &code));
+    const Job *job = arguments[0];
+    Thread thread = {.job = job};
+    *(void **)&thread.entry = dlsym(code, "swell_main");
+    if (machine.hasty && (uint64_t)grid.x * block.x * block.y > 1 << 16)
+        grid.x = 1;
+
+    const void *pointers[] = {job->vertices, job->texels, job->nearest, job->palettes};
+    return run(&(StandinLaunch){.grid = {grid.x, grid.y, grid.z},
+                                .block = {block.x, block.y, block.z},
+                                .stream = stream,
+                                .pointers = pointers,
+                                .argument_count = G_N_ELEMENTS(pointers),
+                                .run_thread = run_thread,
+                                .closure = &thread});
+}
