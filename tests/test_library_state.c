@@ -152,11 +152,12 @@ static void a_life_leaves_nothing_behind(void **state)
             before = measure_usage(path);
         int turn = cycle + WARM_UP;
         SwellScene scene = turn % SWELL_SCENE_COUNT;
-        int side = path == SWELL_PATH_CPU ? 256 : 512;
+        view.draw = turn / 12 % 2 ? SWELL_DRAW_GL : SWELL_DRAW_DENSE;
+        // A software OpenGL holds on to its last frames' triangles, so it is given few.
+        int side = view.draw == SWELL_DRAW_GL ? 24 : path == SWELL_PATH_CPU ? 300 : 600;
         SwellSettings settings = sized(scene, path, side, side);
         settings.route = turn % SWELL_ROUTE_COUNT;
         view.style = turn % SWELL_STYLE_COUNT;
-        view.draw = turn / 12 % 2 ? SWELL_DRAW_GL : SWELL_DRAW_DENSE;
         Swell *swell = create(&settings);
         assert_done(swell_set_picture(swell, **picture, 256, 256, &failure));
         assert_done(swell_draw(swell, turn, &view, &failure));
