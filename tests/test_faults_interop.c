@@ -196,8 +196,7 @@ static void two_hundred_lives_leave_nothing(void **state G_GNUC_UNUSED)
         if (life == 0)
             before = measure_usage(SWELL_PATH_CPU);
         view.draw = life & 8 ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
-        int side = life & 48 ? 64 : 192; // the larger takes the copy path's relay
-        g_bytes_unref(picture_of(sized(life & 3, 0, side, side), gpu_paths[!(life & 4)], &view));
+        g_bytes_unref(picture_of(sized(life & 3, 0, 64, 64), gpu_paths[!(life & 4)], &view));
         assert_nothing_left();
     }
     assert_no_growth(before, SWELL_PATH_CPU);

@@ -130,6 +130,8 @@ static GBytes *play(const Episode *episode, SwellView view, long doomed_call, bo
 {
     reset_machine();
     machine.hasty = true;
+    if (episode->wanted.path == SWELL_PATH_COPY)
+        machine.gl_device = -1; // as wherever that path is needed
     Host host = {.view = view};
     if (episode->before.width)
         assert_done(change(&host, &episode->before));
@@ -287,8 +289,9 @@ static void changing_the_kernel(void **state G_GNUC_UNUSED)
 
 static void no_function_was_spared(void **state G_GNUC_UNUSED)
 {
-    Run found = run_ok("grep -hoP '(TRY\\(|QUIETLY\\(|= )\\Kcuda\\w+(?=[,(])' --exclude=nvrtc.c "
-                       "\"$ROOT\"/src/lib/cuda/*.c");
+    Run found = run_ok(
+        "grep -hoP '(TRY|QUIETLY)[(]\\Kcuda\\w+|= \\Kcuda[A-Z]\\w+(?=[(])' --exclude=nvrtc.c "
+        "\"$ROOT\"/src/lib/cuda/*.c");
     g_auto(GStrv) functions = g_strsplit(found.out, "\n", 0);
     for (char **function = functions; **function; function++)
         if (!g_datalist_get_data(&functions_failed, *function))
