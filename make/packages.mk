@@ -21,20 +21,29 @@ APP_MODULES += libzip libseccomp
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell \
     pkg-config --cflags $(LIBRARY_MODULES) $(APP_MODULES) 2>/dev/null)))$(PACKAGE_CFLAGS)
 
-define install_missing
-command -v dpkg-query >/dev/null || exit 0; \
+# Sets the shell's variable `missing`.
+define find_missing
 missing=; for package in $(1); do \
     dpkg-query -W -f '$${Status}\n' $$package 2>/dev/null | grep -q 'ok installed' || \
         missing="$$missing $$package"; \
-done; \
+done
+endef
+
+define install_missing
+command -v dpkg-query >/dev/null || exit 0; \
+$(call find_missing,$(1)); \
 [ -n "$$missing" ] || exit 0; \
 sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
 set -x; $$sudo apt-get update -qq && \
 $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing
 endef
 
+# It asks the tools rather than dpkg, so that libraries installed in another way will do.
 .PHONY: have-packages
 have-packages:
-	@pkg-config --print-errors --exists $(LIBRARY_MODULES) $(APP_MODULES) || { \
-	    echo "Libraries are missing. 'make run' installs them, or do it yourself:"; \
-	    echo "  sudo apt-get install $(BUILD_PACKAGES) $(RUN_PACKAGES)"; exit 1; } >&2
+	@{ pkg-config --print-errors --exists $(LIBRARY_MODULES) $(APP_MODULES) && \
+	    printf '#include <%s>\n' GL/freeglut.h cglm/version.h gif_lib.h | \
+	    $(CXX) $(CPPFLAGS) -x c++ -E - >/dev/null; } || { \
+	    $(call find_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES)); \
+	    echo "Packages are missing. On Debian or Ubuntu 'make run' installs them, or do it yourself:"; \
+	    echo "  sudo apt-get install$$missing"; exit 1; } >&2
