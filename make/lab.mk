@@ -21,13 +21,16 @@ $(OBJ)/runner/runner: $(RUNNER_OBJECTS)
 
 $(OBJ)/src/lab/sketch.o $(OBJ)/runner/src/lab/sketch.o: src/lab/sketch.vert src/lab/sketch.frag
 
+$(BUILD)/lab-glew.h: src/lab/runner/trim_glew.awk $(BUILD)/toolkit
+	$(call step,awk) awk -f $< "$$(echo '#include <GL/glew.h>' | $(CC) $(C_LANGUAGE) -M -x c - | \
+	    grep -o '[^ ]*/GL/glew\.h')" >$@
+
 # What is built in, as PLACE=FILE. /source is all that it takes to build swell, for the autograder,
 # and so has nothing from tests/, where the answers are. /tools is what a check needs on disk.
 BUILT_IN_SOURCE := Makefile $(shell find $(wildcard make src kernels shaders labs) -type f \
-                       ! -name '.*' ! -name '*~' | LC_ALL=C sort)
-GLEW_HEADER := $(shell pkg-config --variable=includedir glew 2>/dev/null | sed 's,/GL$$,,')/GL/glew.h
+                       ! -name '.*' ! -name '*[~ ]*' | LC_ALL=C sort)
 BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
-    tools/runner=$(OBJ)/runner/runner tools/include/GL/glew.h=$(GLEW_HEADER) \
+    tools/runner=$(OBJ)/runner/runner tools/include/GL/glew.h=$(BUILD)/lab-glew.h \
     $(foreach name,calls_from_swell.h lab_program.h,tools/include/$(name)=src/lab/runner/$(name)) \
     $(foreach file,kernels/host_cuda.h $(wildcard src/lab/standin/include/*.h), \
         tools/standin/$(notdir $(file))=$(file)) \

@@ -43,6 +43,7 @@ static void misbehaving_earns_nothing_and_stops_nobody(void **state)
         {"close(1), close(2), close(3); for (;;) pause();", "time-limit"},
         {"static char *volatile big; big = new char[3L << 30];", "crash"},
         {"this is not C", "compile-error"},
+        {"#define A(x) x x x x x x x x x x\nA(A(A(A(A(A(time = time;))))))", "over 8 MiB"},
         {"", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++)

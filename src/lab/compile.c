@@ -9,7 +9,7 @@
 #define ANSWER "answer.cu" // what every file is called in its job's folder
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-enum { SECONDS_TO_COMPILE = 60, MAX_ERRORS = 4 };
+enum { SECONDS_TO_COMPILE = 60, MAX_ERRORS = 4, MAX_PREPROCESSED = 8 << 20 };
 
 static const char *const legacy_names[] = {
     "cudaGL*BufferObject*", "cudaGLSetGLDevice", "cudaBindSurface*",  "cudaBindTexture*",
@@ -117,6 +117,10 @@ static bool compile_for_standin(const Job *job, const Source *source, Outcome *o
                         "-x", "c++", ANSWER),
                   NULL, outcome, error))
         return false;
+    if (outcome->result->len > MAX_PREPROCESSED) { // twice the whole standard library
+        g_string_assign(outcome->printed, "its macros and headers expand to over 8 MiB");
+        outcome->status = EXIT_FAILURE;
+    }
     if (outcome->status != 0)
         return true;
     g_autoptr(GString) plain = rewrite_launches(outcome->result->str, outcome->result->len);

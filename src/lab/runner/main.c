@@ -1,6 +1,5 @@
 // Makes an OpenGL context, gives up what a lab file has no need of, and follows the orders.
 #include <errno.h>
-#include <sched.h>
 #include <seccomp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,24 +10,21 @@
 
 Orders orders;
 
-// The limits on time and memory hold for one process's address space. These calls would get
+// The limits on time and memory are for one thread in one address space. These calls would get
 // around them, or reach other processes where there is no sandbox to prevent that.
 static bool confine(void)
 {
-    const int denied[] = {SCMP_SYS(fork),         SCMP_SYS(vfork),  SCMP_SYS(execve),
-                          SCMP_SYS(execveat),     SCMP_SYS(socket), SCMP_SYS(socketpair),
-                          SCMP_SYS(memfd_create), SCMP_SYS(shmget), SCMP_SYS(msgget),
-                          SCMP_SYS(ptrace),       SCMP_SYS(kill),   SCMP_SYS(io_uring_setup),
-                          SCMP_SYS(unshare),      SCMP_SYS(setsid), SCMP_SYS(setpgid)};
+    const int denied[] = {SCMP_SYS(clone),  SCMP_SYS(clone3),         SCMP_SYS(fork),
+                          SCMP_SYS(vfork),  SCMP_SYS(execve),         SCMP_SYS(execveat),
+                          SCMP_SYS(socket), SCMP_SYS(socketpair),     SCMP_SYS(memfd_create),
+                          SCMP_SYS(shmget), SCMP_SYS(msgget),         SCMP_SYS(ptrace),
+                          SCMP_SYS(kill),   SCMP_SYS(io_uring_setup), SCMP_SYS(unshare),
+                          SCMP_SYS(setsid), SCMP_SYS(setpgid)};
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     int failed = !filter;
     for (size_t i = 0; i < G_N_ELEMENTS(denied) && !failed; i++)
         failed = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), denied[i], 0);
-    // A filter cannot read clone3's flags. Told that it is missing, libc uses clone.
-    failed = failed || seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(clone3), 0) ||
-             seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(clone), 1,
-                              SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0)) ||
-             seccomp_load(filter);
+    failed = failed || seccomp_load(filter);
     seccomp_release(filter);
     return !failed || complain("this system does not allow a seccomp filter");
 }
