@@ -56,20 +56,20 @@ static bool change(Host *host, const SwellSettings *wanted)
     return fill(host, 0.05);
 }
 
-// The second frame finds what the first has left, and the third a window of another size.
-static bool draw(Host *host, const SwellSettings *wanted G_GNUC_UNUSED)
+static bool draw_once(Host *host, const SwellSettings *wanted G_GNUC_UNUSED)
+{
+    swell_restart(host->swell);
+    return swell_draw(host->swell, 0.7, &host->view, &failure);
+}
+
+// After a failure it goes straight to the last frame, where anything left half done would show.
+static bool draw(Host *host, const SwellSettings *wanted)
 {
     SwellView narrower = host->view;
     narrower.width -= 3;
-    swell_restart(host->swell);
-    return swell_draw(host->swell, 0, &narrower, &failure) &&
-           swell_draw(host->swell, 0.1, &host->view, &failure) &&
-           swell_draw(host->swell, 0.2, &host->view, &failure);
-}
-
-static bool draw_once(Host *host, const SwellSettings *wanted G_GNUC_UNUSED)
-{
-    return swell_draw(host->swell, 0.3, &host->view, &failure);
+    return (ledger.failed_call || (swell_draw(host->swell, 0.1, &narrower, &failure) &&
+                                   swell_draw(host->swell, 0.2, &host->view, &failure))) &&
+           draw_once(host, wanted);
 }
 
 static bool lend(Host *host, const SwellSettings *wanted G_GNUC_UNUSED)
