@@ -1,4 +1,4 @@
-// Faults in the compilers that the library calls on. These use the real library, not the stand-in.
+// Faults that need no imaginary machine. These use the real library, not the stand-in.
 #include <dlfcn.h>
 #include <elf.h>
 #include <stdlib.h>
@@ -7,6 +7,48 @@
 
 #include "compile/compilers.h"
 #include "support/host.h"
+
+// ---- The sphere ----
+
+// It is convex, so each row of pixels meets it in one run. A normal that is no number shows black.
+static void assert_one_green_body(const SwellView *view)
+{
+    g_autoptr(GBytes) bytes = view_bytes(view);
+    const guchar *background = g_bytes_get_data(bytes, NULL), *pixel = background;
+    int covered = 0;
+    for (int y = 0; y < view->height; y++) {
+        int runs = 0;
+        bool was_inside = false;
+        for (int x = 0; x < view->width; x++, pixel += 4) {
+            bool inside = memcmp(pixel, background, 3) != 0;
+            assert_true(!inside || (pixel[1] > 16 && pixel[0] == 0 && pixel[2] == 0));
+            runs += inside && !was_inside;
+            covered += inside;
+            was_inside = inside;
+        }
+        assert_in_range(runs, 0, 1);
+    }
+    assert_true(covered > 2000);
+}
+
+static void a_coarse_sphere_is_closed_at_its_poles_and_seam(void **state)
+{
+    const SwellCamera cameras[] = {{0, 90, 3}, {0, -90, 3}, {180, 0, 3}};
+    SwellSettings settings = sized(SWELL_SCENE_SPHERE, path_id_of(state), 8, 4);
+    settings.amp = 0;
+    Context *context = open_context(CORE, NULL);
+    SwellView view = open_view(SWELL_SCENE_SPHERE);
+    Swell *swell = create(&settings);
+    assert_done(swell_set_picture(swell, (uint8_t[]){0, 255, 0, 255}, 1, 1, &failure));
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(cameras); i++) {
+        view.camera = cameras[i / 2];
+        view.draw = i % 2 ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
+        assert_done(swell_draw(swell, 0, &view, &failure));
+        assert_one_green_body(&view);
+    }
+    destroy(swell);
+    close_context(context);
+}
 
 // ---- Shaders ----
 
@@ -100,6 +142,7 @@ static int compile_and_leave(void)
 int main(int argc, char **argv G_GNUC_UNUSED)
 {
     const struct CMUnitTest tests[] = {
+        on_every_path(a_coarse_sphere_is_closed_at_its_poles_and_seam),
         cmocka_unit_test(a_broken_shader_gives_its_log),
         cmocka_unit_test(a_known_gpu_gets_machine_code_and_a_later_one_ptx),
         cmocka_unit_test(nvrtc_works_from_outside_the_loaders_path),
