@@ -125,8 +125,8 @@ static bool compile_for_standin(const Job *job, const Source *source, Outcome *o
         return true;
     g_autoptr(GString) plain = rewrite_launches(outcome->result->str, outcome->result->len);
     return run_tool(job,
-                    WORDS("c++", "-std=gnu++17", "-w", "-Wno-narrowing", "-O0", "-g1", "-pipe",
-                          "-fmax-errors=8", "-fPIC", "-fvisibility=hidden", "-shared",
+                    WORDS("c++", "-std=gnu++17", "-w", "-Wno-narrowing", "-O0", "-gdwarf-4", "-g1",
+                          "-pipe", "-fmax-errors=8", "-fPIC", "-fvisibility=hidden", "-shared",
                           "-Wl,-z,relro,-z,now", "-x", "c++-cpp-output", "-", "-o", "0.so"),
                     plain, outcome, error);
 }
