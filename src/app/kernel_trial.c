@@ -32,8 +32,31 @@ static gpointer warm_up(gpointer unused)
     return unused;
 }
 
+static gpointer compile_for_cpu(gpointer kernel)
+{
+    swell_kernel_compile(kernel, SWELL_PATH_CPU, NULL);
+    return kernel;
+}
+
+// A GPU's kernel is tried on the CPU first. A twin lets the two compilers work side by side.
+static bool compile_for_both(const char *name, const SwellSettings *settings, SwellError *error)
+{
+    const char *text = swell_kernel_source(settings->kernel);
+    SwellKernel *twin = swell_kernel_create(name, text, strlen(text), error);
+    if (!twin)
+        return false;
+    GThread *thread = g_thread_new("g++", compile_for_cpu, twin);
+    bool compiled = swell_kernel_compile(settings->kernel, settings->path, error);
+    size_t size = 0;
+    const void *binary = swell_kernel_binary(g_thread_join(thread), SWELL_PATH_CPU, &size);
+    if (binary)
+        swell_kernel_adopt(settings->kernel, binary, size, NULL);
+    swell_kernel_destroy(twin);
+    return compiled;
+}
+
 // Being ended waits until the compiler's temporary files are gone.
-static bool compile(const SwellSettings *settings, SwellError *error)
+static bool compile(const char *name, const SwellSettings *settings, SwellError *error)
 {
     sigset_t endings;
     sigemptyset(&endings);
@@ -41,15 +64,17 @@ static bool compile(const SwellSettings *settings, SwellError *error)
     sigaddset(&endings, SIGTERM);
     sigaddset(&endings, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
-    bool compiled = swell_kernel_compile(settings->kernel, settings->path, error);
+    bool compiled = settings->path == SWELL_PATH_CPU
+                        ? swell_kernel_compile(settings->kernel, settings->path, error)
+                        : compile_for_both(name, settings, error);
     pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
     return compiled;
 }
 
-static bool compile_and_run(Request *request, FILE *reply, SwellError *error)
+static bool compile_and_run(const char *name, Request *request, FILE *reply, SwellError *error)
 {
     alarm(SECONDS_TO_COMPILE);
-    if (!compile(&request->settings, error))
+    if (!compile(name, &request->settings, error))
         return false;
     if (request->settings.path != SWELL_PATH_CPU)
         swell_warm_up(); // which is not the kernel's time
@@ -81,7 +106,7 @@ int run_kernel_trial(int argc, char **argv)
 
     SwellError error = {0};
     request.settings.kernel = swell_kernel_create(argv[2], text, strlen(text), &error);
-    bool passed = request.settings.kernel && compile_and_run(&request, reply, &error);
+    bool passed = request.settings.kernel && compile_and_run(argv[2], &request, reply, &error);
     fwrite(passed ? &(SwellError){SWELL_OK} : &error, sizeof error, 1, reply);
     if (passed) {
         const void *binary =

@@ -136,10 +136,10 @@ static bool draw(Swell *swell, const Frame *frame, SwellError *error)
 
 // ---- The frame ----
 
-// With time_stages, waits for OpenGL and notes how long the stage has taken.
+// In a timed frame, waits for OpenGL and notes how long the stage has taken.
 static void end_stage(Swell *swell, SwellStage stage, double *started_ms)
 {
-    if (!swell->settings.time_stages)
+    if (!swell->last_frame.timed)
         return;
     glFinish();
     double now = wall_clock_ms();
@@ -152,8 +152,7 @@ static bool run_timed_kernels(Swell *swell, const Frame *frame, double *started_
                               SwellError *error)
 {
     double *stage_ms = swell->last_frame.stage_ms;
-    // A launch over no rows makes the GPU turn from OpenGL to CUDA now, and not in the kernel's
-    // time.
+    // A launch over no rows makes the GPU turn to CUDA now, rather than in the kernel's time.
     Job nothing = make_job(swell, 1, 0, 0, NULL);
     Stopwatch stopwatch;
     if (!processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error) ||
@@ -176,8 +175,8 @@ static bool run_frame(Swell *swell, const Frame *frame, SwellError *error)
 
     if (!path->map(frame->targets, frame->target_count, error))
         return false;
-    bool ran = swell->settings.time_stages ? run_timed_kernels(swell, frame, &started_ms, error)
-                                           : run_kernels(swell, frame, error);
+    bool ran = swell->last_frame.timed ? run_timed_kernels(swell, frame, &started_ms, error)
+                                       : run_kernels(swell, frame, error);
     if (!path->unmap(frame->targets, frame->target_count, ran ? error : NULL) || !ran)
         return false;
     end_stage(swell, SWELL_STAGE_UNMAP, &started_ms);
@@ -192,6 +191,11 @@ static bool make_frame(Swell *swell, double time, const SwellView *view, SwellEr
     TransferState saved;
     if (!enter_call(swell, &saved, error))
         return false;
+    double now = wall_clock_ms();
+    swell->last_frame.timed = swell->settings.time_stages && now >= swell->next_timing_ms;
+    if (swell->last_frame.timed)
+        swell->next_timing_ms = now + 1e3 * swell->settings.timing_interval;
+
     Frame frame = {.time = time};
     bool made = prepare(swell, view, &frame, error) && run_frame(swell, &frame, error);
     leave_transfer_state(&saved);

@@ -46,6 +46,7 @@ struct Swell {
     Painter painter;
     bool lent; // between swell_begin and swell_end
     SwellInfo last_frame;
+    double next_timing_ms;
 };
 
 // ---- instance.c ----

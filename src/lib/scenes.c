@@ -31,7 +31,7 @@ const char *const swell_scene_names[] = {"grid", "sphere", "particles", "pattern
 
 const Scene scenes[] = {
     // kind                source            code                amp    style               camera            wraps
-    {SWELL_KIND_VERTICES,  grid_source,      CODE_OF(grid),      0.5f,  SWELL_STYLE_POINTS, {28, 32, 2.6f},   false},
+    {SWELL_KIND_VERTICES,  grid_source,      CODE_OF(grid),      0.5f,  SWELL_STYLE_POINTS, {28, 32, 2.8f},   false},
     {SWELL_KIND_VERTICES,  sphere_source,    CODE_OF(sphere),    0.04f, SWELL_STYLE_SOLID,  {0, 15, 2.5f},    true},
     {SWELL_KIND_PARTICLES, particles_source, CODE_OF(particles), 0.5f,  SWELL_STYLE_POINTS, {28, 30, 2.9f},   false},
     {SWELL_KIND_PIXELS,    pattern_source,   CODE_OF(pattern),   0.5f,  SWELL_STYLE_POINTS, {0, 0, 3},        false},

@@ -187,8 +187,10 @@ typedef struct SwellSettings {
     // path a scalar loop), copies through pageable memory, and drawing by OpenGL alone.
     bool classic;
 
-    // Wait after each stage of a frame, to fill in SwellInfo.stage_ms.
+    // Wait after each stage of a frame, to fill in SwellInfo.stage_ms. The waiting has its cost, so
+    // after a timed frame none is timed for this many seconds.
     bool time_stages;
+    double timing_interval;
 } SwellSettings;
 
 typedef struct Swell Swell;
@@ -209,7 +211,8 @@ bool swell_fill(Swell *swell, double time, SwellError *error);
 void swell_restart(Swell *swell);
 
 // Runs settings->kernel on scratch memory, with no GL context, for `time` and a few moments after.
-// Of a large grid it takes about a million elements.
+// Of a large grid it takes about a million elements. For a GPU path it first runs a few on the CPU.
+// A bad kernel takes the process with it, so call this in a child.
 bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error);
 
 // Without the instance's context it fails and frees nothing, so call it before that context goes.
@@ -277,7 +280,8 @@ typedef struct SwellInfo {
     SwellTexture texture;    // if it is swell's own, swell_configure may replace it
     int block_width, block_height, rows_per_thread; // the kernel's launch shape under CUDA
     int point_diameter;                             // in pixels, in the last swell_draw
-    double stage_ms[SWELL_STAGE_COUNT];             // of the last frame, with time_stages
+    bool timed;                                     // whether the last frame was
+    double stage_ms[SWELL_STAGE_COUNT];             // of the last one that was
 } SwellInfo;
 
 SwellInfo swell_info(const Swell *swell);

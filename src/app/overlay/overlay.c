@@ -206,7 +206,7 @@ static void lay_out(Overlay *overlay, const OverlayContent *content, const Swell
 void overlay_draw(Overlay *overlay, const OverlayContent *content)
 {
     SwellInfo info = swell_info(content->swell);
-    if (content->live && !content->messages_only)
+    if (content->live && info.timed)
         chart_record(&overlay->chart, info.stage_ms);
     overlay->sizes = sizes_for(content->view->width, content->view->height);
     lay_out(overlay, content, &info);

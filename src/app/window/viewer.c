@@ -36,6 +36,7 @@ static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
     SwellSettings settings = stage_settings(&viewer->stage, scene);
     settings.path = viewer->stage.settings.path;
     settings.time_stages = viewer->overlay_shown;
+    settings.timing_interval = 0.04;
     settings.max_catch_up = INFINITY; // the window's clock slows down instead
     Size chosen = is_pattern(scene) ? viewer->pattern_size : viewer->mesh_size;
     if (chosen.width > 0)

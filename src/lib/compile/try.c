@@ -34,20 +34,9 @@ static bool run_frames(const Processor *processor, const Module *module,
     return ran;
 }
 
-bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error)
+static bool try_on(const Processor *processor, const SwellSettings *settings, double time,
+                   SwellError *error)
 {
-    if (!check_settings(settings, error))
-        return false;
-    if (!settings->kernel)
-        return FAIL(error, SWELL_ERROR_ARGUMENT, "the settings have no kernel to try");
-    if (!swell_kernel_compile(settings->kernel, settings->path, error))
-        return false;
-
-    const Processor *processor = &cpu_processor;
-#ifdef SWELL_HAVE_CUDA
-    if (settings->path != SWELL_PATH_CPU)
-        processor = &gpu_processor;
-#endif
     Module module = {0};
     if (!kernel_code(settings->kernel, processor->is_gpu, &module.code, error))
         return false;
@@ -57,4 +46,46 @@ bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *er
                    : FAIL(error, SWELL_ERROR_UNAVAILABLE, "cannot try the kernel: %s", why.message);
     processor->unload(&module);
     return ran;
+}
+
+#ifdef SWELL_HAVE_CUDA
+// Just the corners, the middle and what is between them: a GPU's kernel may be slow on a CPU.
+static bool launch_samples(const Module *module, const Job *job, SwellError *error)
+{
+    (void)error;
+    int width = MIN(job->params.width, 32);
+    for (int down = 0; down <= 2; down++) {
+        for (int across = 0; across <= 2; across++) {
+            Tile tile = {(job->params.width - width) * across / 2,
+                         (job->params.height - 1) * down / 2, width, 1};
+            module->code.cpu_entry(job, tile);
+        }
+    }
+    return true;
+}
+
+// A fault or an endless loop on a GPU can stall all that shares it, the desktop included. On the
+// CPU it costs one process, so the plain mistakes are met there.
+static bool try_on_gpu(const SwellSettings *settings, double time, SwellError *error)
+{
+    Processor sampler = cpu_processor;
+    sampler.launch = launch_samples;
+    try_on(&sampler, settings, time, NULL); // a kernel that only CUDA can compile goes without
+    return try_on(&gpu_processor, settings, time, error);
+}
+#endif
+
+bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error)
+{
+    if (!check_settings(settings, error))
+        return false;
+    if (!settings->kernel)
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "the settings have no kernel to try");
+    if (!swell_kernel_compile(settings->kernel, settings->path, error))
+        return false;
+#ifdef SWELL_HAVE_CUDA
+    if (settings->path != SWELL_PATH_CPU)
+        return try_on_gpu(settings, time, error);
+#endif
+    return try_on(&cpu_processor, settings, time, error);
 }
