@@ -115,12 +115,16 @@ static void the_window_outlives_a_full_device(void **state G_GNUC_UNUSED)
 #define KERNEL(body)                                                                               \
     "__device__ float4 vertex(int x, int y, Params p)\n{" body "return make_float4(0, 0, 0, 1); }"
 
+#define WILD_STORE "*(volatile int *)(size_t)(4 * x) = 1;"
+
 static void a_kernel_that_ends_cuda_does_so_in_the_child(void **state G_GNUC_UNUSED)
 {
     write_scratch("my.cu", KERNEL(""));
     launch(SWELL " --kernel my.cu --path interop --grid 4 --size " SMALL, STANDIN);
     wait_for_title("4x4 | interop |");
-    write_scratch("my.cu", KERNEL("*(volatile int *)(size_t)(4 * x) = 1;"));
+    write_scratch("my.cu", KERNEL(WILD_STORE)); // met on the CPU, before the GPU can be hurt
+    wait_for_printed("my.cu crashed (Segmentation fault)", 1);
+    write_scratch("my.cu", KERNEL("\n#ifdef __CUDA_ARCH__\n" WILD_STORE "\n#endif\n"));
     wait_for_printed("crashed on the GPU", 1);
     assert_contains(printed(), "error 700");
     press("plus");

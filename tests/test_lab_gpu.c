@@ -17,7 +17,7 @@ static void answers_pass_on_real_cuda(void **state G_GNUC_UNUSED)
     g_autoptr(GArray) cases = new_cases();
     add_exercises(cases, "tests/answers/", ".cu");
     add_exercises(cases, "tests/answers/", ".other.cu");
-    check_all(cases, "--gpu --seed 1");
+    check_all(cases, "--gpu --seed 1", g_get_num_processors());
     int failures = 0;
     for_each_case(item, cases)
     {
@@ -65,7 +65,7 @@ static void wrong_answers_on_real_cuda(void **state G_GNUC_UNUSED)
     require_real_cuda();
     g_autoptr(GArray) cases = new_cases();
     add_wrong_answers(cases, true);
-    check_all(cases, "--gpu --seed 4");
+    check_all(cases, "--gpu --seed 4", 1); // a kernel's fault can stall whatever shares its GPU
     puts("| Wrong answer | On real CUDA |\n|---|---|");
     for_each_case(item, cases) printf("| %s | %s |\n", item->name, outcome(item->result));
 
@@ -100,11 +100,8 @@ static void window_runs_on_real_cuda(void **state G_GNUC_UNUSED)
            test_display());
 }
 
-// An argument, such as "wrong*", picks tests by name.
-int main(int argc, char **argv)
+int main(void)
 {
-    if (argc > 1)
-        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(answers_pass_on_real_cuda),
         cmocka_unit_test(wrong_answers_on_real_cuda),

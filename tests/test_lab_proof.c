@@ -21,7 +21,7 @@ static void starters_earn_nothing_and_only_those_to_port_do_not_compile(void **s
 {
     g_autoptr(GArray) cases = new_cases();
     add_exercises(cases, "labs/", ".cu");
-    check_all(cases, "--seed 3");
+    check_all(cases, "--seed 3", g_get_num_processors());
     const char *const repairs[] = {
         "overrun",     "drawing-while-mapped", "resized-while-registered", "surface-x", "leak",
         "legacy-call", "legacy-call"};
@@ -61,7 +61,7 @@ static void each_rule_has_a_wrong_answer_that_trips_exactly_it(void **state G_GN
 {
     g_autoptr(GArray) cases = new_cases();
     add_wrong_answers(cases, false);
-    check_all(cases, "--seed 4");
+    check_all(cases, "--seed 4", g_get_num_processors());
     for_each_case(item, cases) assert_trips_exactly(item);
 
     for (Rule rule = RULE_NONE + 1; rule < RULE_COUNT; rule++) {

@@ -201,6 +201,33 @@ static void a_thousand_resizes_leave_nothing_behind(void **state)
     close_context(context);
 }
 
+static void a_hundred_thousand_frames_leave_nothing_behind(void **state)
+{
+    enum { FRAMES = 100000, STRETCH = 250, ROUND = STRETCH * 24 };
+    SwellPath path = path_id_of(state);
+    Context *context = open_context(CORE, NULL);
+    SwellView view = open_view(SWELL_SCENE_GRID);
+    SwellSettings settings = sized(SWELL_SCENE_GRID, path, 64, 64);
+    Swell *swell = create(&settings);
+    Usage before = {0};
+    // A round has each scene in each style, drawn both ways. Measure at the same point in one.
+    for (int frame = -ROUND; frame < (FRAMES / ROUND + 1) * ROUND; frame++) {
+        int turn = (frame + ROUND) / STRETCH;
+        if (frame == 0)
+            before = measure_usage(path);
+        if (frame % STRETCH == 0) {
+            settings = sized(turn % SWELL_SCENE_COUNT, path, 64, 64);
+            view.style = turn % SWELL_STYLE_COUNT;
+            view.draw = turn / 12 % 2 ? SWELL_DRAW_GL : SWELL_DRAW_DENSE;
+            assert_done(swell_configure(swell, &settings, &failure));
+        }
+        assert_done(swell_draw(swell, frame / 60.0, &view, &failure));
+    }
+    assert_no_growth(before, path);
+    destroy(swell);
+    close_context(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -210,6 +237,7 @@ int main(void)
         on_every_path(the_host_may_keep_our_objects_bound),
         on_every_path(a_life_leaves_nothing_behind),
         on_every_path(a_thousand_resizes_leave_nothing_behind),
+        on_path(a_hundred_thousand_frames_leave_nothing_behind, "interop"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

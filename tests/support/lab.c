@@ -75,13 +75,13 @@ void add_wrong_answers(GArray *cases, bool on_gpu)
     }
 }
 
-void check_all(GArray *cases, const char *options)
+void check_all(GArray *cases, const char *options, guint at_once)
 {
     assert_true(cases->len > 0);
     for (guint i = 0; i < cases->len; i++)
         write_scratch(text_of("%u.cu", i), g_array_index(cases, Case, i).text);
     run("seq 0 %u | xargs -P %u -I N sh -c 'swell lab check N.cu --json %s >N.json 2>N.err'",
-        cases->len - 1, g_get_num_processors(), options);
+        cases->len - 1, at_once, options);
     for (guint i = 0; i < cases->len; i++) {
         Case *item = &g_array_index(cases, Case, i);
         const char *complaint = file_text(scratch(text_of("%u.err", i)));
@@ -93,7 +93,7 @@ void check_all(GArray *cases, const char *options)
 
 void assert_all_earn_full_marks(GArray *cases, const char *options)
 {
-    check_all(cases, options);
+    check_all(cases, options, g_get_num_processors());
     for_each_case(item, cases)
     {
         if (!has_full_marks(item->result))

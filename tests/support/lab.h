@@ -29,7 +29,7 @@ void add_wrong_answers(GArray *cases, bool on_gpu);
 GArray *new_cases(void);
 
 // Runs `swell lab check --json` with these options on each, on all cores.
-void check_all(GArray *cases, const char *options);
+void check_all(GArray *cases, const char *options, guint at_once);
 void assert_all_earn_full_marks(GArray *cases, const char *options);
 
 #define for_each_case(item, cases)                                                                 \
