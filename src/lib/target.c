@@ -20,7 +20,7 @@ bool target_matches(const Target *target, const TargetSpec *spec)
     return own->path == spec->path && own->bytes == spec->bytes && own->format == spec->format &&
            own->width == spec->width && own->route == spec->route &&
            own->borrowed == spec->borrowed && own->mipmapped == spec->mipmapped &&
-           own->keeps_state == spec->keeps_state && own->classic == spec->classic;
+           own->keeps_state == spec->keeps_state;
 }
 
 bool target_is_texture(const Target *target)
@@ -137,8 +137,10 @@ bool target_stage(Target *target, SwellError *error)
 
 bool target_make(Target *target, const TargetSpec *spec, SwellError *error)
 {
-    if (target_matches(target, spec))
+    if (target_matches(target, spec)) {
+        target->spec.classic = spec->classic;
         return true;
+    }
     target_release(target);
     *target = (Target){.spec = *spec, .name = spec->borrowed, .has_storage = spec->borrowed != 0};
     if (!spec->borrowed)

@@ -18,7 +18,7 @@ typedef struct TargetSpec {
     GLuint borrowed; // the host's own object, or 0
     bool mipmapped;
     bool keeps_state; // kernels read what they wrote last time
-    bool classic;
+    bool classic;     // alone among these, it can change without that
 } TargetSpec;
 
 typedef struct Target {

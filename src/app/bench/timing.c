@@ -3,7 +3,7 @@
 #include <GL/glew.h>
 #include <stdlib.h>
 
-enum { MOST_RUNS = 7, FEWEST_RUNS = 3, MOST_SAMPLES = 15 };
+enum { MOST_RUNS = 15, FEWEST_RUNS = 3, MOST_SAMPLES = 15 };
 
 static double now_ms(void)
 {
@@ -39,23 +39,38 @@ static bool time_run(Timer *timer, int frames, double *ms_per_frame, SwellError 
     return true;
 }
 
-// The caller has drawn a frame already, so shaders are compiled and memory is made.
-bool time_frames(Timer *timer, FrameTime *result, SwellError *error)
+// The first frame after a change of settings may have memory to make, so it does not count. In a
+// very slow frame that is lost in the noise.
+static bool take_turn(Timer *timer, Contender *contender, double *ms, SwellError *error)
 {
-    double warm_up_ms = 0, ms[MOST_RUNS];
-    if (!time_run(timer, 1, &warm_up_ms, error))
+    bool slow = contender->ms > 1e3 * timer->seconds;
+    if (!stage_apply(&timer->offscreen->stage, &contender->settings, error) ||
+        (!slow && !time_run(timer, 1, ms, error)))
         return false;
-    double affordable = 1e3 * timer->seconds / MAX(warm_up_ms, 0.01);
-    int runs = affordable < MOST_RUNS ? FEWEST_RUNS : MOST_RUNS;
     int frames = timer->offscreen->stage.options->frames;
     if (frames == 0)
-        frames = MAX((int)affordable / runs, 1);
+        frames =
+            contender->ms > 0 ? MAX((int)(1e3 * timer->seconds / MOST_RUNS / contender->ms), 1) : 1;
+    return time_run(timer, frames, ms, error);
+}
 
-    for (int run = 0; run < runs; run++)
-        if (!time_run(timer, frames, &ms[run], error))
-            return false;
-    result->ms = median(ms, runs);
-    result->spread_ms = ms[runs - 1] - ms[0];
+bool time_frames(Timer *timer, Contender *contenders, int count, SwellError *error)
+{
+    double ms[MOST_CONTENDERS][MOST_RUNS], started_ms = now_ms();
+    int runs = 0;
+    while (runs < FEWEST_RUNS ||
+           (runs < MOST_RUNS && now_ms() - started_ms < 1500 * count * timer->seconds)) {
+        for (int i = 0; i < count; i++) {
+            if (!take_turn(timer, &contenders[i], &ms[i][runs], error))
+                return false;
+            contenders[i].ms = ms[i][runs]; // sizes its next run
+        }
+        runs++;
+    }
+    for (int i = 0; i < count; i++) {
+        contenders[i].ms = median(ms[i], runs);
+        contenders[i].spread_ms = ms[i][runs - 1] - ms[i][0];
+    }
     return true;
 }
 

@@ -15,7 +15,8 @@ typedef struct Work {
     Timer timer;
     double start; // the time at which results are checked
     Pixels classic_picture;
-    double classic_ms; // 0 if it was not run
+    Contender classic; // timed in turns with the first row
+    bool classic_runs, classic_timed;
     SwellError *error;
 } Work;
 
@@ -115,7 +116,7 @@ static bool gl_is_affordable(Work *work, SwellSettings classic)
                LONGEST_GL_FRAME_MS;
 }
 
-static bool time_classic(Work *work)
+static bool prepare_classic(Work *work)
 {
     SwellSettings classic = work->trial->settings;
     classic.classic = true;
@@ -124,14 +125,14 @@ static bool time_classic(Work *work)
         classic.path = SWELL_PATH_COPY;
     if (!gl_is_affordable(work, classic))
         return true;
+    double start = (double)g_get_monotonic_time();
     if (!draw_first_frame(work, &classic))
         return work->error->status == SWELL_ERROR_MEMORY; // ours needs less, and may still fit
 
     work->classic_picture = read_picture(work);
-    FrameTime frame;
-    if (!time_frames(&work->timer, &frame, work->error))
-        return false;
-    work->classic_ms = frame.ms;
+    work->classic =
+        (Contender){classic, .ms = ((double)g_get_monotonic_time() - start) / 1e3}; // a first guess
+    work->classic_runs = true;
     return true;
 }
 
@@ -142,7 +143,7 @@ static json_t *real_or_null(bool known, double value)
     return known && isfinite(value) ? json_real(value) : json_null();
 }
 
-static json_t *make_row(const Work *work, FrameTime frame, const double stage_ms[],
+static json_t *make_row(const Work *work, Contender frame, const double stage_ms[],
                         Bandwidth bandwidth, bool by_default)
 {
     // Particles are read as well as written.
@@ -157,8 +158,8 @@ static json_t *make_row(const Work *work, FrameTime frame, const double stage_ms
         "auto", by_default,
         "ms", frame.ms,
         "spread_ms", frame.spread_ms,
-        "classic_ms", real_or_null(work->classic_ms > 0, work->classic_ms),
-        "speedup", real_or_null(work->classic_ms > 0, work->classic_ms / frame.ms),
+        "classic_ms", real_or_null(work->classic_runs, work->classic.ms),
+        "speedup", real_or_null(work->classic_runs, work->classic.ms / frame.ms),
         "map_ms", stage_ms[SWELL_STAGE_MAP],
         "kernel_ms", stage_ms[SWELL_STAGE_KERNEL],
         "unmap_ms", stage_ms[SWELL_STAGE_UNMAP],
@@ -172,19 +173,23 @@ static json_t *make_row(const Work *work, FrameTime frame, const double stage_ms
 
 static bool time_ours(Work *work, SwellSettings settings, bool by_default)
 {
-    FrameTime frame;
+    Contender pair[] = {{settings, .ms = 0}, work->classic};
+    bool paired = work->classic_runs && !work->classic_timed;
     double stage_ms[SWELL_STAGE_COUNT];
     Bandwidth bandwidth;
     if (!draw_first_frame(work, &settings) || !check_picture(work) ||
-        !time_frames(&work->timer, &frame, work->error))
+        !time_frames(&work->timer, pair, paired ? 2 : 1, work->error))
         return false;
+    work->classic = pair[1];
+    work->classic_timed = true;
+
     settings.time_stages = true;
     if (!stage_apply(work->stage, &settings, work->error) ||
         !time_stages(&work->timer, stage_ms, work->error) ||
         !time_bandwidth(&work->timer, &bandwidth, work->error))
         return false;
     json_array_append_new(work->trial->rows,
-                          make_row(work, frame, stage_ms, bandwidth, by_default));
+                          make_row(work, pair[0], stage_ms, bandwidth, by_default));
     return true;
 }
 
@@ -212,7 +217,7 @@ static bool time_draws(Work *work)
     SwellDraw chosen = swell_info(work->stage->swell).draw;
     if (!time_ours(work, *settings, view->draw == SWELL_DRAW_AUTO || view->draw == chosen))
         return false;
-    if (work->stage->options->draw != NOT_GIVEN || work->classic_ms == 0)
+    if (work->stage->options->draw != NOT_GIVEN || !work->classic_runs)
         return true;
     view->draw = chosen == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
     return time_ours(work, *settings, false);
@@ -224,7 +229,7 @@ bool run_trial(const Trial *trial, SwellError *error)
     const SwellSettings *settings = &trial->settings;
     Work work = {
         trial, stage, {trial->offscreen, trial->seconds, 0}, stage->options->time, .error = error};
-    bool timed = stage_apply(stage, settings, error) && time_classic(&work) &&
+    bool timed = stage_apply(stage, settings, error) && prepare_classic(&work) &&
                  (kind_of(&work) == SWELL_KIND_PIXELS ? time_routes : time_draws)(&work);
     g_free(work.classic_picture.rgba);
     if (timed || error->status != SWELL_ERROR_MEMORY)
