@@ -32,17 +32,30 @@ template <class Sample> SHARED Sample *samples_of(const Job &job)
     return static_cast<Sample *>(job.nearest);
 }
 
+#ifndef __CUDACC__
+// What a GPU has as one instruction.
+template <class Value, class Order> SHARED void replace_if(Value *place, Value value, Order beats)
+{
+    Value seen = __atomic_load_n(place, __ATOMIC_RELAXED);
+    while (beats(value, seen) && !__atomic_compare_exchange_n(place, &seen, value, true,
+                                                              __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}
+
+template <class Value> SHARED void atomicMin(Value *place, Value value)
+{
+    replace_if(place, value, [](Value a, Value b) { return a < b; });
+}
+
+template <class Value> SHARED void atomicMax(Value *place, Value value)
+{
+    replace_if(place, value, [](Value a, Value b) { return a > b; });
+}
+#endif
+
 template <class Sample> SHARED void keep_nearest(const Job &job, int pixel, Sample sample)
 {
-    Sample *nearest = &samples_of<Sample>(job)[pixel];
-#ifdef __CUDACC__
-    atomicMin(nearest, sample);
-#else
-    Sample seen = __atomic_load_n(nearest, __ATOMIC_RELAXED);
-    while (sample < seen && !__atomic_compare_exchange_n(nearest, &seen, sample, true,
-                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
-#endif
+    atomicMin(&samples_of<Sample>(job)[pixel], sample);
 }
 
 // Where points crowd a pixel most of them lose, and a look is far cheaper than an atomic.

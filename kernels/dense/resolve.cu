@@ -96,6 +96,13 @@ template <class Sample> SHARED void resolve(const Job &job, Tile tile, Sample no
             last = max(last, samples[i] == none ? -1 : i);
             texels[i] = empty;
         }
+        if (last < first)
+            continue;
+        atomicMin(&job.covered->left, tile.x + first);
+        atomicMax(&job.covered->right, tile.x + last + 1);
+        atomicMin(&job.covered->bottom, y);
+        atomicMax(&job.covered->top, y + 1);
+
         for (int i = first; i <= last; i++) {
             if (samples[i] != none)
                 texels[i] = texel_for(job, tile.x + i, y, samples[i]);

@@ -25,6 +25,11 @@ typedef struct Tile {
     int x, y, width, height;
 } Tile;
 
+// Pixels from left and bottom up to, but not including, right and top.
+typedef struct Box {
+    int left, bottom, right, top;
+} Box;
+
 enum { MAX_STEPS_PER_LAUNCH = 8 };
 typedef struct Moment {
     float time, phase;
@@ -47,6 +52,7 @@ typedef struct Job {
     // Dense drawing.
     void *nearest; // a sample for each pixel: see nearest.h
     const unsigned *palettes;
+    Box *covered;  // on the CPU: grows to hold every pixel that has a sample
     int solid;     // triangles, as opposed to lines or points
     int backwards; // on the CPU: the last row first, so that near points hide far ones early
     int slices;    // on the GPU: how many threads share each quad, taking its pixel rows in turn

@@ -80,6 +80,10 @@ bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *
 {
     Job job = dense_job(swell, view->width, view->height, view, style);
     job.shape = (Shape){32, 8, 1};
+    // To learn from a GPU what it has covered we would have to wait for it.
+    job.covered = &swell->dense.covered;
+    *job.covered = processor_of(swell)->is_gpu ? (Box){0, 0, view->width, view->height}
+                                               : (Box){view->width, view->height, 0, 0};
     bool finished = (style == SWELL_STYLE_POINTS || rasterise(swell, view, style, error)) &&
                     processor_of(swell)->launch(&swell->modules[MODULE_RESOLVE], &job, error);
     swell->dense.needs_clearing = !finished;

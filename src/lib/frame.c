@@ -128,6 +128,7 @@ static bool draw(Swell *swell, const Frame *frame, SwellError *error)
                              .source = source->name,
                              .source_width = source->spec.width,
                              .source_height = source->spec.height,
+                             .covered = swell->dense.covered,
                              .style = frame->style,
                              .picture = frame->picture.texture,
                              .view = frame->view},

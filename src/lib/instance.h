@@ -18,6 +18,7 @@ typedef struct ParticleClock {
 typedef struct Dense {
     Target screen;       // the finished pixels
     void *nearest;       // a sample for each pixel, then the palettes
+    Box covered;         // all that the last frame may have drawn on
     bool needs_clearing; // normally a frame clears up after itself
 } Dense;
 

@@ -52,13 +52,17 @@ static void bind_inputs(Painter *painter, const Painting *painting)
     glActiveTexture(GL_TEXTURE0 + UNIT_SOURCE);
 }
 
-static void clear_with_depth(void)
+static void clear_colour(void)
 {
     const GLfloat colour[] = {(BACKGROUND & 255) / 255.0f, (BACKGROUND >> 8 & 255) / 255.0f,
                               (BACKGROUND >> 16) / 255.0f, 1};
-    const GLfloat farthest = 1;
     glClearBufferfv(GL_COLOR, 0, colour);
-    glClearBufferfv(GL_DEPTH, 0, &farthest);
+}
+
+static void clear_with_depth(void)
+{
+    clear_colour();
+    glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
     glEnable(GL_DEPTH_TEST);
 }
 
@@ -124,12 +128,20 @@ static bool draw_mesh(Painter *painter, const Painting *painting, SwellError *er
 
 static bool shade_surface(Painter *painter, const Painting *painting, SwellError *error)
 {
-    if (!use_program(&painter->programs, painting->picture ? PROGRAM_DENSE_TEXTURED : PROGRAM_DENSE,
-                     error))
+    Program program = painting->picture ? PROGRAM_DENSE_TEXTURED : PROGRAM_DENSE;
+    if (!use_program(&painter->programs, program, error))
         return false;
     glBindTexture(GL_TEXTURE_2D, painting->source);
     glDisableVertexAttribArray(0);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+
+    // A software renderer clears a pixel in a fraction of the time that it takes to shade one.
+    Box box = painting->covered;
+    if (box.right - box.left < painting->view.width || box.top - box.bottom < painting->view.height)
+        clear_colour();
+    glUniform4i(glGetUniformLocation(painter->programs.names[program], "box"), box.left, box.bottom,
+                box.right, box.top);
+    if (box.left < box.right)
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     return true;
 }
 

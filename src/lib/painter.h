@@ -26,6 +26,7 @@ typedef struct Painting {
     Subject subject;
     GLuint source;                   // the buffer or texture that holds it
     int source_width, source_height; // of SUBJECT_PIXELS
+    Box covered;                     // of SUBJECT_SURFACE
     SwellStyle style;
     GLuint picture; // on a solid mesh, or 0
     View view;
