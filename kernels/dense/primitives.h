@@ -6,8 +6,7 @@
 namespace swell
 {
 
-// When several threads share a primitive, each takes every job.slices-th row, starting from its
-// own.
+// When job.slices threads share a primitive, they take its rows in turn.
 SHARED int my_slice()
 {
 #ifdef __CUDACC__

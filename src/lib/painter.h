@@ -34,8 +34,7 @@ typedef struct Painting {
 
 bool paint(Painter *painter, const Painting *painting, SwellError *error);
 
-// OpenGL keeps a deleted object's memory while anything refers to it. Call this before remaking a
-// target.
+// Call it before remaking a target: OpenGL keeps a deleted object while anything refers to it.
 void forget_targets(Painter *painter);
 
 void release_painter(Painter *painter);

@@ -10,14 +10,14 @@
 #include "report.h"
 #include "trial.h"
 
-// The sides to sweep, and the largest that each path gets to, so that the whole takes under a
-// minute.
+// The sides to sweep, and the largest on each path that keeps the whole under a minute.
 static const struct {
     int sides[8], largest[SWELL_PATH_COUNT];
 } sweeps[SWELL_SCENE_COUNT] = {
     [SWELL_SCENE_GRID] = {{4, 256, 1024, 2048, 4096, 8192, 32768}, {0, 32768, 4096, 4096}},
     [SWELL_SCENE_SPHERE] = {{16, 256, 1024, 2048, 4096}, {0, 4096, 2048, 2048}},
     [SWELL_SCENE_PARTICLES] = {{16, 256, 1024, 4096}, {0, 4096, 1024, 1024}},
+    [SWELL_SCENE_PATTERN] = {{64, 512}, {0, 512, 512, 512}},
 };
 
 // Shared out among the trials, each of which makes about this many measurements.
@@ -38,21 +38,30 @@ static bool prints_table(const Bench *bench)
 
 // ---- What to time -------------------------------------------------------------------------------
 
+static void add_trial(Bench *bench, SwellSettings settings, Size size)
+{
+    settings.width = size.width;
+    settings.height = size.height;
+    g_array_append_val(bench->trials, settings);
+}
+
 static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
 {
     const Options *options = &bench->options;
     SwellSettings settings = stage_settings(&bench->offscreen.stage, scene);
     settings.path = path;
-    const int *sides = sweeps[scene].sides;
-    if (options->grid_count == 0 && sides[0] == 0) // the pattern has the picture's size
-        g_array_append_val(bench->trials, settings);
-    for (int i = 0; options->grid_count ? i < options->grid_count
-                                        : sides[i] && sides[i] <= sweeps[scene].largest[path];
-         i++) {
-        settings.width = options->grid_count ? options->grids[i].width : sides[i];
-        settings.height = options->grid_count ? options->grids[i].height : sides[i];
-        g_array_append_val(bench->trials, settings);
-    }
+    for (int i = 0; i < options->grid_count; i++)
+        add_trial(bench, settings, options->grids[i]);
+    if (options->grid_count > 0)
+        return;
+
+    // The pattern's own size is the picture's. Asked for by name, it is timed at that alone.
+    bool pixels = swell_scene_kind(scene) == SWELL_KIND_PIXELS;
+    int largest = pixels && options->scene != NOT_GIVEN ? 0 : sweeps[scene].largest[path];
+    for (const int *side = sweeps[scene].sides; *side && *side <= largest; side++)
+        add_trial(bench, settings, (Size){*side, *side});
+    if (pixels)
+        add_trial(bench, settings, options->size);
 }
 
 // The paths that work are the one that `auto` finds and those after it.

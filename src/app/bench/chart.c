@@ -1,4 +1,4 @@
-// The benchmark as an SVG chart. Colour tells the path and dashes the method, so it prints in grey.
+// The benchmark as an SVG chart. Colour tells the path, and dashes the method.
 #include <math.h>
 
 #include "report.h"

@@ -34,8 +34,7 @@ bool find_pointer(Target *target, SwellError *error)
     size_t bytes = 0, needed = target->spec.bytes;
     if (!TRY(cudaGraphicsResourceGetMappedPointer, &target->pointer, &bytes, target->resource))
         return false;
-    // The driver maps the whole of a buffer over 4 GiB, but reports just the low 32 bits of its
-    // size.
+    // The driver maps all of a buffer over 4 GiB, but reports just the low 32 bits of its size.
     return bytes >= needed || target->registered_bytes > UINT32_MAX ||
            FAIL(error, SWELL_ERROR_HANDLE, "CUDA mapped %zu bytes, but %zu are needed", bytes,
                 needed);
