@@ -9,7 +9,7 @@ RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info
 RUN_PACKAGES += bubblewrap
 TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick
 TEST_PACKAGES += dpkg-dev groff-base mono-mcs
-TEST_PACKAGES += unzip
+TEST_PACKAGES += zip unzip
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 
 # The same libraries as pkg-config names them.

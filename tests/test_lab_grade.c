@@ -162,6 +162,61 @@ static void submissions_come_in_many_shapes(void **state G_GNUC_UNUSED)
     }
 }
 
+static void the_answer_is_found_among_other_files(void **state G_GNUC_UNUSED)
+{
+    if (run("command -v zip").status != 0)
+        skip();
+    const struct {
+        const char *making; // in a folder with both of lab 6's answers; $S has its starters
+        int score;
+        const char *status, *feedback;
+    } cases[] = {
+        {"mv buffer.cu final.cu; sed 's/$/\\r/' \"$S\"/buffer.cu >buffer.cu", 10, "graded",
+         "buffer.cu was passed over: it is the starter"},
+        {"cp buffer.cu 'buffer copy.cu'", 10, "graded", "a copy of another file"},
+        {"mkdir a; sed /glDelete/d buffer.cu >a/buffer.cu", 10, "review",
+         "a/buffer.cu was passed over for buffer.cu"},
+        {"mv buffer.cu buffer.cu.txt; mv texture.cu t.CPP; echo hello >notes.txt", 10, "graded",
+         "t.CPP"},
+        {"zip -qm work.zip *.cu", 10, "graded", "work.zip/texture.cu"},
+        {"zip -qm in.zip buffer.cu; zip -qm out.zip in.zip", 5, "incomplete",
+         "out.zip/in.zip was passed over"},
+        {"tar czf work.tar.gz --remove-files *.cu", 0, "missing", "are zips"},
+        {"sed -i 1s/texture/buffer/ texture.cu", 10, "graded", "texture.cu was taken for"},
+        {"for i in $(seq 300); do : >a$i.txt; done", 10, "graded", "too many files like"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        run_ok("set -e; mkdir among%zu; cd among%zu; S=\"$ROOT\"/labs/06-resizing; "
+               "cp \"$ROOT\"/tests/answers/06-resizing/*.cu .; rm *.other.cu; %s",
+               i, i, cases[i].making);
+    json_t *rows = graded("6 among? --in-container");
+    assert_int_equal(json_array_size(rows), G_N_ELEMENTS(cases));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        json_t *row = json_array_get(rows, i);
+        assert_contains(string_of(row, "feedback"), cases[i].feedback);
+        assert_int_equal(number_of(row, "score"), cases[i].score);
+        assert_string_equal(string_of(row, "status"), cases[i].status);
+    }
+}
+
+static void the_results_never_replace_a_submission(void **state G_GNUC_UNUSED)
+{
+    write_scratch("pupil1.cu", answer_text(WAVE));
+    Run result = run("cp pupil1.cu pupil2.cu; swell lab grade 3 --in-container -o pupil?.cu");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "looks like a submission");
+    run_ok("cmp pupil1.cu pupil2.cu");
+}
+
+static void gradescope_shows_what_was_printed(void **state G_GNUC_UNUSED)
+{
+    write_scratch("talks.cu", answer_that_also("puts(\"got this far\"); exit(1);"));
+    json_t *results =
+        parse_json(run_ok("swell lab grade 3 talks.cu --in-container --gradescope").out);
+    assert_contains(string_of(results, "output"), "wave.cu printed:\ngot this far");
+    json_decref(results);
+}
+
 static void the_csv_keeps_students_text_as_text(void **state G_GNUC_UNUSED)
 {
     write_scratch("=1+1,\"x\".cu",
@@ -235,6 +290,9 @@ int main(void)
         cmocka_unit_test(the_sandbox_hides_files_the_network_and_the_environment),
         cmocka_unit_test(it_refuses_without_a_sandbox_unless_told),
         cmocka_unit_test(submissions_come_in_many_shapes),
+        cmocka_unit_test(the_answer_is_found_among_other_files),
+        cmocka_unit_test(the_results_never_replace_a_submission),
+        cmocka_unit_test(gradescope_shows_what_was_printed),
         cmocka_unit_test(the_csv_keeps_students_text_as_text),
         cmocka_unit_test(the_bundle_builds_and_grades_as_on_gradescope),
         cmocka_unit_test(no_answer_is_built_in),

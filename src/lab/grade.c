@@ -69,10 +69,7 @@ static bool sandbox_works(Workshop *workshop)
 static bool compiler_works(Workshop *workshop)
 {
     const Lab *first = all_labs()->pdata[0];
-    g_autofree char *path = g_strdup_printf("/source/labs/%s.cu", first->exercises[0].id);
-    g_autoptr(GBytes) text = built_in_file(path);
-    g_autoptr(Source) starter =
-        source_new(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL);
+    g_autoptr(Source) starter = source_of_starter(&first->exercises[0]);
     g_autoptr(GError) error = NULL;
     g_autoptr(Marking) marking = mark_source(workshop, starter, 0, &error);
     if (!marking)
@@ -146,6 +143,13 @@ static bool can_write(const char *path)
     return !error || complain("%s", error->message);
 }
 
+// As after `-o submissions/*`, with the name of the results forgotten.
+static bool looks_handed_in(const char *path)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".cu") || g_str_has_suffix(lower, ".zip");
+}
+
 static bool all_exist(char **paths)
 {
     bool all = true;
@@ -159,6 +163,11 @@ int lab_grade(const LabOptions *options)
 {
     if (options->gradescope && options->operands[1]) {
         say("--gradescope takes one submission");
+        return EXIT_USAGE;
+    }
+    if (options->output && looks_handed_in(options->output)) {
+        say("-o takes a name for the results, such as marks.csv, and %s looks like a submission",
+            options->output);
         return EXIT_USAGE;
     }
     if (options->output && !can_write(options->output))

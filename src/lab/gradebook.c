@@ -34,10 +34,10 @@ json_t *gradebook_row(const Submission *submission)
         g_autofree char *text = marking_text(marking);
         g_string_append_printf(feedback, "%s%s", feedback->len ? "\n" : "", text);
     }
-    const char *status = unjudged                         ? "review"
-                         : missing == lab->exercise_count ? "missing"
-                         : missing                        ? "incomplete"
-                                                          : "graded";
+    const char *status = unjudged || submission->ambiguous ? "review"
+                         : missing == lab->exercise_count  ? "missing"
+                         : missing                         ? "incomplete"
+                                                           : "graded";
     return json_pack("{so si si si ss so so so so}", "submission", json_text(submission->path),
                      "score", score, "max_score", lab->points, "unjudged", unjudged, "status",
                      status, "rules", names, "remarks", json_text(submission->remarks->str),
@@ -110,6 +110,9 @@ json_t *gradescope_results(const Lab *lab, guint32 seed, const json_t *row)
         for (size_t j = 0; j + 1 < json_array_size(notes); j++) // the last is the same for all
             g_string_append_printf(output, "%s.cu: %s\n", lab->exercises[i].name,
                                    json_string_value(json_array_get(notes, j)));
+        if (json_is_object(file) && *text_in(file, "printed"))
+            g_string_append_printf(output, "%s.cu printed:\n%s\n\n", lab->exercises[i].name,
+                                   text_in(file, "printed"));
         for (int j = 0; j < lab->exercises[i].test_count; j++)
             json_array_append_new(tests, gradescope_test(&lab->exercises[i], j, file));
     }

@@ -76,6 +76,13 @@ Source *source_read(const char *path, GError **error)
     return failure ? refuse(error, g_strerror(failure)) : source_new(path, bytes, size, error);
 }
 
+Source *source_of_starter(const Exercise *exercise)
+{
+    g_autofree char *path = g_strdup_printf("/source/labs/%s.cu", exercise->id);
+    g_autoptr(GBytes) text = built_in_file(path);
+    return source_new(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL);
+}
+
 void source_free(Source *source)
 {
     if (!source)

@@ -13,9 +13,10 @@ typedef struct Source {
     GArray *tokens;
 } Source;
 
-// Both fail for what is too large, or not text. The error does not repeat the name.
+// The first two fail for what is too large, or not text. The error does not repeat the name.
 Source *source_new(const char *name, const char *bytes, size_t size, GError **error);
 Source *source_read(const char *path, GError **error);
+Source *source_of_starter(const Exercise *exercise);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 

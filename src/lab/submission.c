@@ -1,115 +1,16 @@
 #include "submission.h"
 
-#include <fts.h>
-#include <zip.h>
+#include "gather.h"
 
-enum { MAX_FILES = 200, MAX_ENTRIES = 20000, MAX_REMARKS = 2000 };
-
-// The lab files of a submission, as they are found.
-typedef struct Search {
-    Submission *submission;
-    GPtrArray *found;
-} Search;
-
-G_GNUC_PRINTF(2, 3) static void remark(Submission *submission, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *safe = printable(text, strlen(text), 400);
-    if (submission->remarks->len < MAX_REMARKS)
-        g_string_append_printf(submission->remarks, "%s\n", safe);
-}
-
-static bool has_extension(const char *name, const char *extension)
-{
-    const char *dot = strrchr(name, '.');
-    return dot && !g_ascii_strcasecmp(dot, extension);
-}
-
-// Hidden files are editors' copies, and what macOS adds to a zip.
-static bool is_lab_file(const char *path)
-{
-    return has_extension(path, ".cu") && path[0] != '.' && !strstr(path, "/.");
-}
-
-static void add(Search *search, const char *name, Source *source, const GError *error)
-{
-    if (!source) {
-        remark(search->submission, "%s was passed over: %s.", name, error->message);
-        return;
-    }
-    g_free(source->name); // which need not show where the instructor keeps it
-    source->name = printable(name, strlen(name), PATH_MAX);
-    g_ptr_array_add(search->found, source);
-}
-
-static void add_file(Search *search, const char *path, const char *name)
-{
-    g_autoptr(GError) error = NULL;
-    Source *source = source_read(path, &error);
-    add(search, name, source, error);
-}
-
-static int by_name(const FTSENT **a, const FTSENT **b)
-{
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static void search_folder(Search *search)
-{
-    g_autofree char *root = g_strdup(search->submission->path);
-    FTS *walk =
-        fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
-    FTSENT *entry;
-    for (int seen = 0; walk && (entry = fts_read(walk)); seen++) {
-        const char *name = entry->fts_path + MIN(strlen(root), entry->fts_pathlen);
-        name += strspn(name, "/");
-        if (seen == MAX_ENTRIES || search->found->len == MAX_FILES) {
-            remark(search->submission, "It has too many files; the rest were passed over.");
-            break;
-        }
-        if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
-            fts_set(walk, entry, FTS_SKIP);
-        else if (entry->fts_info == FTS_F && is_lab_file(name))
-            add_file(search, entry->fts_path, name);
-        else if (entry->fts_info == FTS_DNR)
-            remark(search->submission, "The folder %s cannot be read.", entry->fts_name);
-        else if (is_lab_file(name) && entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
-            remark(search->submission, "%s was passed over: it is not an ordinary file.", name);
-    }
-    if (walk)
-        fts_close(walk);
-}
-
-static void search_zip(Search *search)
-{
-    zip_t *zip = zip_open(search->submission->path, ZIP_RDONLY, NULL);
-    if (!zip) {
-        remark(search->submission, "It is not a zip that can be opened.");
-        return;
-    }
-    char *bytes = g_malloc(MAX_SOURCE_BYTES + 1);
-    for (int i = 0, tried = 0; i < zip_get_num_entries(zip, 0) && tried < MAX_FILES; i++) {
-        const char *name = zip_get_name(zip, i, 0);
-        if (!name || !is_lab_file(name + (g_str_has_prefix(name, "./") ? 2 : 0)))
-            continue;
-        tried++;
-        zip_file_t *file = zip_fopen_index(zip, i, 0);
-        zip_int64_t size = file ? zip_fread(file, bytes, MAX_SOURCE_BYTES + 1) : -1;
-        if (file)
-            zip_fclose(file);
-        g_autoptr(GError) error = NULL;
-        Source *source = size < 0 ? NULL : source_new(name, bytes, size, &error);
-        if (size < 0)
-            remark(search->submission, "%s was passed over: it cannot be unpacked.", name);
-        else
-            add(search, name, source, error);
-    }
-    g_free(bytes);
-    zip_discard(zip);
-}
+// How surely a file is meant for an exercise.
+typedef enum Fit {
+    FIT_NOT,
+    FIT_ONLY_EXERCISE, // it names none, and the lab has but one
+    FIT_UNTOUCHED,     // the starter, which often comes along with the answer
+    FIT_NAME,
+    FIT_COMMENT,
+    FIT_NAME_AND_COMMENT,
+} Fit;
 
 static bool has_starters_name(const Source *source, const Exercise *exercise)
 {
@@ -118,62 +19,114 @@ static bool has_starters_name(const Source *source, const Exercise *exercise)
     return !g_ascii_strcasecmp(base, starter);
 }
 
-// How surely a file is meant for an exercise, from 0 for not at all.
-static int fit(const Search *search, const Source *source, const Exercise *exercise)
+static Fit fit(const Source *source, const Lab *lab, const Source *starter)
 {
-    if (source->exercise)
-        return source->exercise != exercise ? 0 : has_starters_name(source, exercise) ? 3 : 2;
-    return has_starters_name(source, exercise) ||
-           (search->submission->lab->exercise_count == 1 && search->found->len == 1);
+    bool named = has_starters_name(source, starter->exercise);
+    if (!source->exercise)
+        return named ? FIT_NAME : lab->exercise_count == 1 ? FIT_ONLY_EXERCISE : FIT_NOT;
+    if (source->exercise != starter->exercise)
+        return FIT_NOT;
+    if (g_str_equal(source->text, starter->text))
+        return FIT_UNTOUCHED;
+    return named ? FIT_NAME_AND_COMMENT : FIT_COMMENT;
 }
 
-static void choose_files(Search *search)
+// Earlier versions tend to be put away in folders.
+static int depth_of(const Source *source)
 {
-    Submission *submission = search->submission;
+    int depth = 0;
+    for (const char *at = source->name; *at; at++)
+        depth += *at == '/';
+    return depth;
+}
+
+static void take(Submission *submission, int exercise, GPtrArray *found, guint index)
+{
+    submission->sources[exercise] = g_ptr_array_steal_index(found, index);
+    submission->sources[exercise]->exercise = &submission->lab->exercises[exercise];
+}
+
+static void take_best_fit(Submission *submission, int exercise, GPtrArray *found)
+{
+    g_autoptr(Source) starter = source_of_starter(&submission->lab->exercises[exercise]);
+    guint best = 0;
+    Fit best_fit = FIT_NOT;
+    for (guint i = 0; i < found->len; i++) {
+        Fit this_fit = fit(found->pdata[i], submission->lab, starter);
+        if (this_fit > best_fit ||
+            (this_fit == best_fit && depth_of(found->pdata[i]) < depth_of(found->pdata[best]))) {
+            best = i;
+            best_fit = this_fit;
+        }
+    }
+    if (best_fit != FIT_NOT)
+        take(submission, exercise, found, best);
+}
+
+static bool is_for_lab(const Source *source, const Lab *lab)
+{
+    return source->exercise && g_str_has_prefix(source->exercise->id, lab->name);
+}
+
+// A file that began as a copy of another in the lab still has that one's comment.
+static void take_by_name(Submission *submission, int exercise, GPtrArray *found)
+{
+    const Exercise *wanted = &submission->lab->exercises[exercise];
+    for (guint i = 0; i < found->len; i++) {
+        const Source *source = found->pdata[i];
+        if (is_for_lab(source, submission->lab) && has_starters_name(source, wanted)) {
+            remark(submission->remarks, "%s was taken for %s, though its comment names %s.",
+                   source->name, wanted->id, source->exercise->id);
+            take(submission, exercise, found, i);
+            return;
+        }
+    }
+    remark(submission->remarks, "There is no file for the exercise %s.", wanted->id);
+}
+
+// The file that was taken in its place, if this one may be the real answer; otherwise NULL.
+static const Source *rival_of(const Submission *submission, const Source *source)
+{
     for (int i = 0; i < submission->lab->exercise_count; i++) {
-        const Exercise *exercise = &submission->lab->exercises[i];
-        guint best = 0;
-        int best_fit = 0;
-        for (guint j = 0; j < search->found->len; j++) {
-            int this_fit = fit(search, search->found->pdata[j], exercise);
-            best = this_fit > best_fit ? j : best;
-            best_fit = MAX(this_fit, best_fit);
-        }
-        if (best_fit == 0) {
-            remark(submission, "There is no file for the exercise %s.", exercise->id);
+        const Source *taken = submission->sources[i];
+        if (!taken || g_str_equal(taken->text, source->text))
             continue;
-        }
-        submission->sources[i] = g_ptr_array_steal_index(search->found, best);
-        submission->sources[i]->exercise = exercise;
+        g_autoptr(Source) starter = source_of_starter(taken->exercise);
+        Fit its_fit = fit(source, submission->lab, starter);
+        bool guessed = !taken->exercise_id || g_str_equal(taken->text, starter->text);
+        if (its_fit > FIT_UNTOUCHED || (its_fit == FIT_ONLY_EXERCISE && guessed))
+            return taken;
     }
-    for (guint j = 0; j < search->found->len; j++) {
-        const Source *source = search->found->pdata[j];
-        remark(submission, "%s was passed over: %s.", source->name,
-               !source->exercise ? "it names no exercise"
-               : g_str_has_prefix(source->exercise->id, submission->lab->name)
-                   ? "another file is for the same exercise"
-                   : "it is for another lab");
-    }
+    return NULL;
+}
+
+static void explain_leftover(Submission *submission, const Source *source)
+{
+    const Source *rival = rival_of(submission, source);
+    submission->ambiguous |= rival != NULL;
+    if (rival)
+        remark(submission->remarks, "%s was passed over for %s, though the two differ.",
+               source->name, rival->name);
+    else
+        remark(submission->remarks, "%s was passed over: %s.", source->name,
+               is_for_lab(source, submission->lab) ? "it is the starter, or a copy of another file"
+               : source->exercise                  ? "it is for another lab"
+                                                   : "it names no exercise");
 }
 
 Submission *submission_read(const Lab *lab, const char *path)
 {
     Submission *submission = g_new(Submission, 1);
     *submission = (Submission){lab, path, .remarks = g_string_new(NULL)};
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-    Search search = {submission, found};
-    g_autofree char *base = g_path_get_basename(path);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        search_folder(&search);
-    else if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        remark(submission, "There is no such file or folder.");
-    else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        remark(submission, "It is not an ordinary file or a folder.");
-    else if (has_extension(path, ".zip"))
-        search_zip(&search);
-    else
-        add_file(&search, path, base);
-    choose_files(&search);
+    g_autoptr(GPtrArray) found = gather_sources(path, submission->remarks);
+    for (int i = 0; i < lab->exercise_count; i++)
+        take_best_fit(submission, i, found);
+    for (int i = 0; i < lab->exercise_count; i++) {
+        if (!submission->sources[i])
+            take_by_name(submission, i, found);
+    }
+    for (guint i = 0; i < found->len; i++)
+        explain_leftover(submission, found->pdata[i]);
     return submission;
 }
 

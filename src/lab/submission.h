@@ -9,8 +9,9 @@ typedef struct Submission {
     Source *sources[MAX_EXERCISES]; // NULL for an exercise with no file
     Marking *markings[MAX_EXERCISES];
     GString *remarks; // lines on files that were passed over
+    bool ambiguous;   // one of them may have been the real answer
 } Submission;
 
-// It cannot fail: what goes wrong is in the remarks. Links within it are never followed.
+// It cannot fail: what goes wrong is in the remarks.
 Submission *submission_read(const Lab *lab, const char *path);
 void submission_free(Submission *submission);
