@@ -9,7 +9,7 @@ $(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
 
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
 RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) src/lab/sketch.c \
-    $(addprefix src/app/,headless.c framebuffer.c gl_debug.c messages.c window/desktop.c)
+    $(addprefix src/app/,headless.c framebuffer.c gl_debug.c messages.c shaders.c window/desktop.c)
 RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
 
 $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
@@ -47,7 +47,7 @@ $(BUILD)/lab.gresource.xml: say-toolkit
 $(BUILD)/lab.gresource: $(BUILD)/lab.gresource.xml $(foreach pair,$(BUILT_IN),$(lastword $(subst =, ,$(pair))))
 	$(call step,pack) glib-compile-resources --target=$@ $<
 
-$(OBJ)/src/lab/catalogue.o: $(BUILD)/lab.gresource
+$(OBJ)/src/lab/built_in.o: $(BUILD)/lab.gresource
 
 # What Gradescope's setup.sh calls, on a bare image. No overlay is ever drawn there, so any file
 # will do for its font.

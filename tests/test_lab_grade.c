@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include "lab/built_in.h"
 #include "support/lab.h"
 
 #define WAVE "03-zero-copy/wave"

@@ -7,6 +7,7 @@
 
 #include "app/files.h"
 #include "app/messages.h"
+#include "built_in.h"
 #include "lab.h"
 
 typedef struct Bundle {

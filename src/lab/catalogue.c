@@ -1,65 +1,9 @@
 #include "catalogue.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "app/values.h"
-#include "embed.h"
-
-EMBED(lab_files, "lab.gresource");
-
-static GResource *resource(void)
-{
-    static GResource *files;
-    static gsize opened;
-    if (g_once_init_enter(&opened)) {
-        g_autoptr(GBytes) bytes =
-            g_bytes_new_static(lab_files, (uintptr_t)lab_files_end - (uintptr_t)lab_files);
-        files = g_resource_new_from_data(bytes, NULL);
-        g_once_init_leave(&opened, 1);
-    }
-    return files;
-}
-
-GBytes *built_in_file(const char *path)
-{
-    return g_resource_lookup_data(resource(), path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-}
-
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-// Those of folders end in a slash.
-static GStrv names_in(const char *folder)
-{
-    GStrv names = g_resource_enumerate_children(resource(), folder, 0, NULL);
-    qsort(names, g_strv_length(names), sizeof *names, by_text);
-    return names;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the project's own folders
-static bool visit_below(const char *folder, const char *within, Visitor *visit, void *data)
-{
-    g_autofree char *here = g_strconcat(folder, "/", within, NULL);
-    g_auto(GStrv) names = names_in(here);
-    bool fine = true;
-    for (char **name = names; *name && fine; name++) {
-        g_autofree char *path = g_strconcat(within, *name, NULL);
-        g_autofree char *full = g_strconcat(here, *name, NULL);
-        g_autoptr(GBytes) contents = built_in_file(full);
-        fine = contents ? visit(path, contents, data) : visit_below(folder, path, visit, data);
-    }
-    return fine;
-}
-
-bool visit_built_in(const char *folder, Visitor *visit, void *data)
-{
-    return visit_below(folder, "", visit, data);
-}
-
-// ---- Rubrics ------------------------------------------------------------------------------------
+#include "built_in.h"
 
 // Rubrics are part of the program, so a mistake in one is the builder's to mend.
 static void require(bool condition, const char *group, const char *key)
@@ -167,7 +111,7 @@ const GPtrArray *all_labs(void)
     static gsize read;
     if (g_once_init_enter(&read)) {
         labs = g_ptr_array_new();
-        g_auto(GStrv) names = names_in("/source/labs");
+        g_auto(GStrv) names = built_in_names("/source/labs");
         for (char **name = names; *name; name++) {
             if (g_str_has_suffix(*name, "/"))
                 g_ptr_array_add(labs, read_lab(g_strchomp(g_strdelimit(*name, "/", ' '))));

@@ -1,7 +1,7 @@
 // The labs, read from the rubrics that are built into the program. See docs/teaching.md.
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
 
 #include "protocol.h"
 
@@ -57,9 +57,3 @@ const GPtrArray *all_labs(void);
 // By its name, its number, or its name without the number. NULL if there is none.
 const Lab *find_lab(const char *name);
 const Exercise *find_exercise(const char *id);
-
-// Calls `visit` with each file below a built-in folder, and its path within that, until one fails.
-// /source has the project's files, as they lie in it; /tools has what a check needs on disk.
-typedef bool Visitor(const char *path, GBytes *contents, void *data);
-bool visit_built_in(const char *folder, Visitor *visit, void *data);
-GBytes *built_in_file(const char *path);

@@ -3,6 +3,7 @@
 #include <GL/glew.h>
 #include <glib.h>
 
+#include "app/shaders.h"
 #include "embed.h"
 
 EMBED(sketch_vert, "src/lab/sketch.vert");
@@ -16,21 +17,9 @@ Sketch sketch_of(Subject subject)
                     .pitch = subject == SUBJECT_WAVE ? 0.85F : 0.45F};
 }
 
-static void attach(GLuint program, GLenum stage, const char *source)
-{
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 static void create(Sketch *sketch)
 {
-    sketch->program = glCreateProgram();
-    attach(sketch->program, GL_VERTEX_SHADER, sketch_vert);
-    attach(sketch->program, GL_FRAGMENT_SHADER, sketch_frag);
-    glLinkProgram(sketch->program);
+    sketch->program = link_shaders(sketch_vert, sketch_frag);
     glGenVertexArrays(1, &sketch->vertex_array);
     glGenBuffers(1, &sketch->indices);
     glGenSamplers(1, &sketch->sampler); // so that the texture's own filters do not matter

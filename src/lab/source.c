@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "built_in.h"
 #include "tokens.h"
 
 char *printable(const char *text, size_t length, size_t limit)

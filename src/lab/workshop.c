@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 #include "app/messages.h"
-#include "catalogue.h"
+#include "built_in.h"
 
 enum { OPEN_TO_READ = 0755, CLOSED_TO_LISTING = 0711 };
 

@@ -3,6 +3,7 @@
 #include <GL/glew.h>
 #include <stdio.h>
 
+#include "app/shaders.h"
 #include "embed.h"
 
 EMBED(canvas_vertex_shader, "src/app/overlay/canvas.vert");
@@ -13,23 +14,11 @@ typedef struct Vertex {
     guint32 rgba;
 } Vertex;
 
-static void attach_shader(GLuint program, GLenum type, const char *source)
-{
-    GLuint shader = glCreateShader(type);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 bool canvas_open(Canvas *canvas, SwellError *error)
 {
     *canvas = (Canvas){.atlas = atlas_create(),
                        .vertices = g_array_new(FALSE, FALSE, sizeof(Vertex)),
-                       .program = glCreateProgram()};
-    attach_shader(canvas->program, GL_VERTEX_SHADER, canvas_vertex_shader);
-    attach_shader(canvas->program, GL_FRAGMENT_SHADER, canvas_fragment_shader);
-    glLinkProgram(canvas->program);
+                       .program = link_shaders(canvas_vertex_shader, canvas_fragment_shader)};
     GLint linked = GL_FALSE;
     glGetProgramiv(canvas->program, GL_LINK_STATUS, &linked);
     if (!linked || !canvas->atlas) {

@@ -1,0 +1,7 @@
+// A picture of one test: what the student's file made, beside what it should have.
+#pragma once
+
+#include "marking.h"
+
+// Writes a PNG, and says which test it shows, or why it could not.
+bool save_side_by_side(const Marking *marking, const char *path);
