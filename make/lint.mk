@@ -5,11 +5,14 @@ CODE := $(shell find $(wildcard src kernels shaders tests examples labs) \
 TIDY_FILES += $(filter-out $(if $(HAVE_CUDA),,src/lib/cuda/%),$(filter %.c,$(CODE)))
 TIDY_FLAGS = $(C_LANGUAGE)
 TIDY_KERNELS := $(wildcard kernels/*.cu kernels/dense/*.cu examples/kernels/*.cu)
+# Not the starters that need porting, nor the second answers, which are oddly written on purpose.
+TIDY_LABS := $(filter-out %.other.cu $(wildcard labs/*/*-old-*.cu),\
+                 $(wildcard labs/*/*.cu tests/answers/*/*.cu))
 
 lint:
 	@$(call install_missing,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES))
 	@clang-format --dry-run --Werror $(CODE)
-	@$(MAKE) -k $(TIDY_FILES:%=tidy/%) $(TIDY_KERNELS:%=tidy-kernel/%)
+	@$(MAKE) -k $(TIDY_FILES:%=tidy/%) $(TIDY_KERNELS:%=tidy-kernel/%) $(TIDY_LABS:%=tidy-lab/%)
 
 tidy/%: %
 	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
@@ -21,6 +24,16 @@ tidy-kernel/%: %
 	    --checks=-misc-definitions-in-headers,-bugprone-macro-parentheses,-misc-unused-parameters \
 	    $(firstword $(call kernel_input,$<)) -- -x c++ -std=c++14 -fno-caret-diagnostics \
 	    -I$(<D) $(KERNEL_INCLUDES) $(filter -D%,$(call kernel_input,$<))
+
+# Against the stand-in's headers, which define CUDA's reserved words, and with each launch made a
+# plain call on the same line. A starter leaves things unused, for the student.
+tidy-lab/labs/%: UNFINISHED := ,-misc-unused-parameters,-clang-analyzer-deadcode.DeadStores
+tidy-lab/%: %
+	@mkdir -p $(BUILD)/tidy/$(<D)
+	@sed -E 's/(\w+)<<<(.*)>>>/(void)standin::Shape(\2), \1/' $< >$(BUILD)/tidy/$<
+	@clang-tidy --quiet --config-file=.clang-tidy --checks=-bugprone-reserved-identifier$(UNFINISHED) \
+	    $(BUILD)/tidy/$< -- -x c++ -std=gnu++17 -fno-caret-diagnostics -DGLEW_NO_GLU \
+	    -DSTANDIN_BARRIERS=false -Ikernels -Isrc/lab/standin/include -include cuda_runtime.h
 
 format:
 	clang-format -i $(CODE)

@@ -38,7 +38,8 @@ void setup(int width, int height)
     count = width * height;
     float4 *start = (float4 *)malloc(sizeof(float4) * count);
     for (int i = 0; i < count; i++) {
-        float u = 2.0f * (i % width) / width - 1, v = 2.0f * (i / width) / height - 1;
+        int x = i % width, y = i / width;
+        float u = 2.0f * x / width - 1, v = 2.0f * y / height - 1;
         start[i] = make_float4(u, 1 + 0.25f * sinf(4 * u) * cosf(4 * v), v, 1);
     }
     glGenBuffers(1, &vbo);
