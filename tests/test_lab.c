@@ -64,6 +64,34 @@ static void credit_is_partial(void **state G_GNUC_UNUSED)
     assert_int_equal(number_of(checked(fussy, ""), "score"), 8);
 }
 
+static void several_files_get_a_total(void **state G_GNUC_UNUSED)
+{
+    Run result =
+        run("cd \"$ROOT\"; swell lab check labs/05-pixels/pbo.cu tests/answers/05-pixels/array.cu");
+    assert_contains(result.out, "Total: 5 of 10, in 2 files");
+    assert_int_equal(result.status, 1);
+}
+
+static void feedback_names_the_remedy(void **state G_GNUC_UNUSED)
+{
+    const char *const mistakes[][4] = {
+        {"05-pixels/array", "cudaMemcpy2DToArray", "cudaMemcpyToArray", "cudaMemcpy2DToArray for"},
+        {"05-pixels/pbo", "    glTexSubImage2D", "//", "GL_PIXEL_UNPACK_BUFFER"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        const char *text = edited(answer_text(mistakes[i][0]), mistakes[i][1], mistakes[i][2]);
+        assert_contains(string_of(first_failure(checked(text, "")), "output"), mistakes[i][3]);
+    }
+}
+
+static void a_repeated_error_is_said_once(void **state G_GNUC_UNUSED)
+{
+    json_t *failure = first_failure(checked(answer_that_also("int twin = 1 @@;"), ""));
+    const char *first = strstr(string_of(failure, "output"), "int twin");
+    assert_non_null(first);
+    assert_null(strstr(first + 1, "int twin"));
+}
+
 static void files_work_as_editors_save_them(void **state G_GNUC_UNUSED)
 {
     write_scratch("plain.cu", edited(answer_that_also("// größe\nabort();"), "abort", "\nabort"));
@@ -138,6 +166,7 @@ static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED
         {"void cleanup()", "void tidy()", "'cleanup' was not declared"},
         {"<stdio.h>", "\"helper_cuda.h\"", "helper_cuda.h: No such file"},
         {">>>(vertices", ">>(vertices", "wave<<<grid, block>>(vertices"},
+        {"    float u", "\u00a0\u00a0float u", "pasted from a PDF"},
         {"void frame(float time)\n{", "void later();\nvoid frame(float time)\n{ later();", "later"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
@@ -271,6 +300,9 @@ int main(void)
         cmocka_unit_test(start_never_overwrites),
         cmocka_unit_test(a_seed_repeats_a_run_and_no_seed_does_not),
         cmocka_unit_test(credit_is_partial),
+        cmocka_unit_test(several_files_get_a_total),
+        cmocka_unit_test(feedback_names_the_remedy),
+        cmocka_unit_test(a_repeated_error_is_said_once),
         cmocka_unit_test(files_work_as_editors_save_them),
         cmocka_unit_test(what_cannot_be_imitated_is_said_and_not_marked_wrong),
         cmocka_unit_test(unusual_but_right_code_is_not_faulted),

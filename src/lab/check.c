@@ -16,7 +16,11 @@ static bool check_picture_name(const LabOptions *options)
     return !options->operands[1] || complain("--picture is of one file; check them one at a time");
 }
 
-static int check_file(Workshop *workshop, const char *path, const LabOptions *options)
+typedef struct Total {
+    int files, score, points;
+} Total;
+
+static int check_file(Workshop *workshop, const char *path, const LabOptions *options, Total *total)
 {
     g_autoptr(Source) source = open_lab_file(path);
     if (!source)
@@ -26,6 +30,9 @@ static int check_file(Workshop *workshop, const char *path, const LabOptions *op
     if (!marking)
         return fail_for(error);
 
+    total->files++;
+    total->score += marking->score;
+    total->points += source->exercise->points;
     g_autofree char *text = marking_text(marking);
     bool shown = options->json ? print_json(marking_json(marking)) : fputs(text, stdout) >= 0;
     fflush(stdout);
@@ -41,10 +48,13 @@ int lab_check(const LabOptions *options)
         return EXIT_USAGE;
     g_autoptr(Workshop) workshop = workshop_open(CONFINE_NOT, options->gpu);
     int status = workshop ? EXIT_SUCCESS : EXIT_FAILURE;
+    Total total = {0};
     for (char **path = options->operands; workshop && *path && !workshop_interrupted(); path++) {
         if (path != options->operands)
             putchar('\n');
-        status |= check_file(workshop, *path, options);
+        status |= check_file(workshop, *path, options, &total);
     }
+    if (total.files > 1)
+        printf("\nTotal: %d of %d, in %d files\n", total.score, total.points, total.files);
     return status;
 }

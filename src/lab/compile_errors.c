@@ -14,13 +14,16 @@ static void add_error(GString *text, const Source *source, const char *file, int
     g_autofree char *quoted = g_str_equal(file, ANSWER) ? source_line(source, line) : NULL;
     if (strstr(message, "(standin::Typed<"))
         message = "the launch's arguments do not fit the kernel's parameters";
-    if (quoted)
-        g_string_append_printf(text, "\nline %d: %.200s\n    %s", line, message, quoted);
-    else if (g_str_has_suffix(file, "calls_from_swell.h"))
-        g_string_append_printf(text, "\n%.200s: swell uses it, so keep it as the starter has it",
-                               message);
-    else
-        g_string_append_printf(text, "\n%.200s", message);
+    if (strstr(message, "is not valid in an identifier"))
+        message = "a character here is not C, as happens in text pasted from a PDF or a web page; "
+                  "type the line again";
+    g_autofree char *entry =
+        quoted ? g_strdup_printf("\nline %d: %.200s\n    %s", line, message, quoted)
+        : g_str_has_suffix(file, "calls_from_swell.h")
+            ? g_strdup_printf("\n%.200s: swell uses it, so keep it as the starter has it", message)
+            : g_strdup_printf("\n%.200s", message);
+    if (!g_str_has_suffix(text->str, entry))
+        g_string_append(text, entry);
 }
 
 Finding explain_errors(const Source *source, const Outcome *outcome)

@@ -116,7 +116,8 @@ const RuleText rules[RULE_COUNT] = {
         "Let the kernel write into the mapped buffer or texture."},
     [RULE_WRONG_ROUTE] = {"wrong-route",
         "This exercise is about one particular way into OpenGL's memory.",
-        "Follow the route that the comment at the top of the file names."},
+        "Follow the route that the comment at the top of the file names. If you began from a copy "
+        "of another file, put back this exercise's own first line."},
     [RULE_UNWRITTEN] = {"unwritten",
         "OpenGL draws every vertex and texel, and these hold rubbish.",
         "See that each element has a thread (round the number of blocks up), and that the thread "
@@ -138,8 +139,9 @@ const RuleText rules[RULE_COUNT] = {
         "Mend the first error: the later ones often follow from it."},
     [RULE_LEGACY_CALL] = {"legacy-call",
         "Old tutorials use it, but CUDA has deprecated or removed it.",
-        "Use the cudaGraphics calls for buffers, surface objects for surface references, and "
-        "cudaDeviceSynchronize for cudaThreadSynchronize."},
+        "Use the cudaGraphics calls for buffers, surface objects for surface references, "
+        "cudaMemcpy2DToArray for cudaMemcpyToArray, and cudaDeviceSynchronize for "
+        "cudaThreadSynchronize. Leave cudaGLSetGLDevice out."},
     [RULE_GL_ERROR] = {"gl-error",
         "OpenGL ignores a call that it rejects, and tells only those who ask.",
         "Check that the object is bound to the target that the call names, and the order of the "

@@ -13,9 +13,11 @@ static const char *missing_from_route(void)
     switch (orders.route) {
     case ROUTE_BUFFER: return standin_tally.buffer_maps ? NULL : "mapped no buffer";
     case ROUTE_PBO:
-        return !standin_tally.buffer_maps ? "mapped no buffer"
-               : !standin_tally.unpacks   ? "did not fill the texture from a pixel buffer"
-                                          : NULL;
+        if (!standin_tally.buffer_maps)
+            return "mapped no buffer";
+        return standin_tally.unpacks
+                   ? NULL
+                   : "did not call glTexSubImage2D with a buffer bound to GL_PIXEL_UNPACK_BUFFER";
     case ROUTE_ARRAY: return standin_tally.array_copies ? NULL : "copied nothing into an array";
     case ROUTE_SURFACE: return standin_tally.surface_writes ? NULL : "wrote to no surface";
     default: return NULL;
