@@ -80,13 +80,14 @@ static void add(Search *search, const char *name, FileKind kind, Source *source)
 
 static void unpack(Search *search, zip_t *zip, int index, const char *name, FileKind kind)
 {
-    g_autofree char *bytes = g_malloc(MAX_SOURCE_BYTES + 1);
+    char *bytes = g_malloc(MAX_SOURCE_BYTES + 1);
     zip_file_t *file = zip_fopen_index(zip, index, 0);
     zip_int64_t size = file ? zip_fread(file, bytes, MAX_SOURCE_BYTES + 1) : -1;
     if (file)
         zip_fclose(file);
     g_autoptr(GError) error = NULL;
     Source *source = size < 0 ? NULL : source_new(name, bytes, size, &error);
+    g_free(bytes);
     if (source)
         add(search, name, kind, source);
     else
