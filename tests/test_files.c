@@ -110,6 +110,12 @@ static void a_signal_leaves_no_broken_file(void **state)
     }
 }
 
+static void messages_stay_out_of_the_file_when_stderr_is_closed(void **state G_GNUC_UNUSED)
+{
+    run_ok("swell render --grid 4 -o open.bin && swell render --grid 4 -o closed.bin 2>&-");
+    run_ok("cmp open.bin closed.bin");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +124,7 @@ int main(void)
         cmocka_unit_test(a_pipe_is_written_not_replaced),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),
         cmocka_unit_test(a_signal_leaves_no_broken_file),
+        cmocka_unit_test(messages_stay_out_of_the_file_when_stderr_is_closed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -297,6 +297,19 @@ static void a_missing_compiler_is_named(void **state G_GNUC_UNUSED)
     assert_int_equal(result.status, 1);
 }
 
+static void a_printf_leaves_the_result_alone(void **state)
+{
+    write_scratch("talks.cu", VERTEX "{ if (x + y == 0) printf(\"hello\\n\"); return float4(); }");
+    const char *options = text_of("--kernel talks.cu --grid 4 --size 16 --path %s", path_of(state));
+    Run rendered = run_ok("swell render -o talks.bin --json %s", options);
+    json_decref(parse_json(rendered.out));
+    assert_contains(rendered.err, "hello");
+    json_decref(parse_json(run("swell check --json %s", options).out));
+    Run timed = run_ok("swell bench --draw gl --csv %s", options);
+    assert_contains(timed.out, "scene,width");
+    assert_null(strstr(timed.out, "hello"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -311,6 +324,7 @@ int main(void)
         on_every_path(bad_kernels_end_in_a_message),
         cmocka_unit_test(a_crash_after_the_trial_is_explained),
         cmocka_unit_test(a_missing_compiler_is_named),
+        on_every_path(a_printf_leaves_the_result_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

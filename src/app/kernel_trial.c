@@ -1,6 +1,5 @@
 #include "kernel_trial.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,8 +92,8 @@ int run_kernel_trial(int argc, char **argv)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
         signal(crashes[i], SIG_DFL);
-    FILE *reply = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
-    dup2(STDERR_FILENO, STDOUT_FILENO); // for a printf in the kernel
+    reserve_stdout();
+    FILE *reply = result_stream();
     if (!g_str_equal(argv[3], swell_path_names[SWELL_PATH_CPU]))
         g_thread_unref(g_thread_new("warm-up", warm_up, NULL));
 

@@ -1,14 +1,14 @@
 // Reads the command line and hands over to a command.
-#include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "kernel_trial.h"
 #include "keys.h"
 #include "messages.h"
-
 
 static int print_kernel(const Options *options)
 {
@@ -33,7 +33,7 @@ static const struct {
     {"lab COMMAND", "coursework; see 'swell lab --help'", NULL},
 };
 
-static void print_help(void)
+static int print_help(void)
 {
     puts("swell shows CUDA/OpenGL interop: a kernel writes vertices, and OpenGL draws "
          "them.\n\nUsage:");
@@ -45,6 +45,13 @@ static void print_help(void)
     for (size_t i = 0; i < control_count; i++)
         printf("  %-30s%s\n", controls[i].label, controls[i].help);
     puts("\nExit status: 0 done, 1 failed, 2 wrong usage.");
+    return EXIT_SUCCESS;
+}
+
+static int print_version(void)
+{
+    puts("swell " SWELL_VERSION);
+    return EXIT_SUCCESS;
 }
 
 static int run_command(int argc, char **argv)
@@ -58,12 +65,20 @@ static int run_command(int argc, char **argv)
     if (!options_parse(&options, argv))
         return EXIT_USAGE;
     if (options.help)
-        print_help();
-    else if (options.version)
-        puts("swell " SWELL_VERSION);
-    else
-        return commands[options.command].run(&options);
-    return EXIT_SUCCESS;
+        return print_help();
+    if (options.version)
+        return print_version();
+    if (options.kernel && (options.json || options.csv) && options.command != COMMAND_KERNEL)
+        reserve_stdout();
+    return commands[options.command].run(&options);
+}
+
+// If stderr were closed, the first file to be opened would take its number, and our messages.
+static void fill_closed_streams(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
 }
 
 int main(int argc, char **argv)
@@ -73,10 +88,7 @@ int main(int argc, char **argv)
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
 
+    fill_closed_streams();
     int status = run_command(argc, argv);
-    if (status == EXIT_SUCCESS && (fflush(stdout) != 0 || ferror(stdout))) {
-        say("cannot write the result: %s", g_strerror(errno));
-        return EXIT_FAILURE;
-    }
-    return status;
+    return status == EXIT_SUCCESS && !flush_result() ? EXIT_FAILURE : status;
 }

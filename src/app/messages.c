@@ -1,13 +1,14 @@
 #include "messages.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #define CLEAR_LINE "\r\033[K"
 
 static gint64 next_progress_time; // 0 between jobs
 static bool progress_on_screen;
+static FILE *reserved_stdout;
 
 static void clear_progress(void)
 {
@@ -69,12 +70,30 @@ void show_progress(const char *what, gint64 done, gint64 total)
     }
 }
 
+void reserve_stdout(void)
+{
+    reserved_stdout = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "w");
+    if (reserved_stdout)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+FILE *result_stream(void)
+{
+    return reserved_stdout ? reserved_stdout : stdout;
+}
+
+bool flush_result(void)
+{
+    return (fflush(result_stream()) == 0 && !ferror(result_stream())) ||
+           complain("cannot write the result: %s", g_strerror(errno));
+}
+
 bool print_json(json_t *object)
 {
-    bool printed = json_dumpf(object, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) == 0 &&
-                   putchar('\n') != EOF && fflush(stdout) == 0;
+    json_dumpf(object, result_stream(), JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     json_decref(object);
-    return printed || complain("cannot write the result: %s", g_strerror(errno));
+    fputc('\n', result_stream());
+    return flush_result();
 }
 
 json_t *json_text(const char *text)

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "swell.h"
 
@@ -19,6 +20,14 @@ bool fail_with(SwellError *error, SwellStatus status, const char *format, ...) G
 // Shows how far a job has come, once it has run long enough for anyone to wonder: on one line that
 // rewrites itself on a terminal, and on a line every few seconds in a log. `done == total` ends it.
 void show_progress(const char *what, gint64 done, gint64 total);
+
+// From now on stdout leads to stderr, so that a kernel's printf cannot spoil JSON or CSV. Only
+// result_stream still leads to where stdout did.
+void reserve_stdout(void);
+FILE *result_stream(void);
+
+// False, with a message, if any of the result could not be written.
+bool flush_result(void);
 
 // Prints the object and frees it. False, with a message, if stdout could not take it.
 bool print_json(json_t *object);

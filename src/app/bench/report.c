@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "app/csv.h"
+#include "app/messages.h"
 
 double number_in(const json_t *row, const char *key)
 {
@@ -116,7 +117,7 @@ static void print_csv_line(const json_t *row)
         append_field(csv, row, columns[i].key);
     for (size_t i = 0; i < G_N_ELEMENTS(csv_context); i++)
         append_field(csv, row, csv_context[i]);
-    puts(g_string_truncate(csv, csv->len - 1)->str);
+    fprintf(result_stream(), "%s\n", g_string_truncate(csv, csv->len - 1)->str);
 }
 
 void print_csv(const json_t *rows, const json_t *skipped)
