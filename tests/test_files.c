@@ -116,6 +116,20 @@ static void messages_stay_out_of_the_file_when_stderr_is_closed(void **state G_G
     run_ok("cmp open.bin closed.bin");
 }
 
+static void a_link_to_a_missing_file_is_followed(void **state G_GNUC_UNUSED)
+{
+    run_ok("mkdir -p links/to && cd links && ln -s to/b a && ln -s ../new to/b && ln -s loop loop");
+    assert_true(file_save(scratch("links/a"), "text", 4, NULL));
+    assert_string_equal(run_ok("cd links && test -L a && test -L to/b && cat new").out, "text");
+    assert_false(file_save(scratch("links/loop"), "text", 4, NULL));
+}
+
+static void a_chart_can_go_down_a_pipe(void **state G_GNUC_UNUSED)
+{
+    run_ok("mkfifo pipe.svg && { timeout 120 cat pipe.svg >got.svg & } && timeout 120 swell bench "
+           "pattern --path cpu --size 16 --plot pipe.svg && wait && grep -q '</svg>' got.svg");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +139,8 @@ int main(void)
         cmocka_unit_test(a_full_disk_leaves_the_old_file),
         cmocka_unit_test(a_signal_leaves_no_broken_file),
         cmocka_unit_test(messages_stay_out_of_the_file_when_stderr_is_closed),
+        cmocka_unit_test(a_link_to_a_missing_file_is_followed),
+        cmocka_unit_test(a_chart_can_go_down_a_pipe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

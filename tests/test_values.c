@@ -74,7 +74,8 @@ static void numbers_names(void **state)
     (void)state;
     const char *cases[][2] = {
         {"f%04d.png", "f0012.png"}, {"%d.png", "12.png"},   {"100%_%s%n%3d%d", "100%_%s%n012%d"},
-        {"plain.png", NULL},        {"my%20dog.png", NULL}, {"%", NULL}};
+        {"plain.png", NULL},        {"my%20dog.png", NULL}, {"%", NULL},
+        {"%010d", "0000000012"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *name = numbered_name(cases[i][0], 12);
         assert_int_equal(g_strcmp0(name, cases[i][1]), 0);

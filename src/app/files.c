@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,22 +59,31 @@ static FILE *open_draft(const char *target)
     return fopen(draft, "wxe");
 }
 
+// Unlike realpath, this also follows a link to a file that is yet to be made.
+static char *follow_links(const char *path)
+{
+    g_autofree char *link = g_file_read_link(path, NULL);
+    if (!link)
+        return g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *next = g_build_filename(g_path_is_absolute(link) ? "" : folder, link, NULL);
+    return follow_links(next);
+}
+
 static FILE *open_stream(OutputFile *file)
 {
     struct stat old;
-    if (stat(file->path, &old) != 0) {
-        if (errno != ENOENT)
-            return NULL;
-        file->target = strdup(file->path);
-        return open_draft(file->path);
-    }
-    if (!S_ISREG(old.st_mode))
+    bool exists = stat(file->path, &old) == 0;
+    if (!exists && errno != ENOENT) // such as a loop of links
+        return NULL;
+    if (exists && !S_ISREG(old.st_mode))
         return fopen(file->path, "we");
 
-    file->target = realpath(file->path, NULL);
-    FILE *stream =
-        file->target && access(file->target, W_OK) == 0 ? open_draft(file->target) : NULL;
-    if (stream)
+    file->target = follow_links(file->path);
+    if (exists && access(file->target, W_OK) != 0)
+        return NULL;
+    FILE *stream = open_draft(file->target);
+    if (exists && stream)
         fchmod(fileno(stream), old.st_mode & ACCESSPERMS);
     return stream;
 }
@@ -146,7 +154,7 @@ void file_discard(OutputFile *file)
         unlink(draft);
     has_draft = false;
     g_free(file->path);
-    free(file->target);
+    g_free(file->target);
     g_free(file);
     g_mutex_unlock(&one_at_a_time);
 }

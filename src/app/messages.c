@@ -53,6 +53,11 @@ bool fail_with(SwellError *error, SwellStatus status, const char *format, ...)
     return false;
 }
 
+bool fail_for_file(SwellError *error, const GError *failure)
+{
+    return fail_with(error, SWELL_ERROR_HANDLE, "%s", failure->message);
+}
+
 void show_progress(const char *what, gint64 done, gint64 total)
 {
     gint64 now = g_get_monotonic_time();

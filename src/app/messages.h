@@ -17,6 +17,9 @@ bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Describes a failure as the library would, for a caller to show, and returns false.
 bool fail_with(SwellError *error, SwellStatus status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+// The same, for a file that could not be read or written.
+bool fail_for_file(SwellError *error, const GError *failure);
+
 // Shows how far a job has come, once it has run long enough for anyone to wonder: on one line that
 // rewrites itself on a terminal, and on a line every few seconds in a log. `done == total` ends it.
 void show_progress(const char *what, gint64 done, gint64 total);

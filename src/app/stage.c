@@ -105,7 +105,7 @@ static bool set_picture(Swell *swell, const char *path, SwellError *error)
     g_autoptr(GError) failure = NULL;
     g_autoptr(GdkPixbuf) picture = load_picture(path, max_side, &failure);
     if (!picture)
-        return fail_with(error, SWELL_ERROR_HANDLE, "%s", failure->message);
+        return fail_for_file(error, failure);
     return swell_set_picture(swell, gdk_pixbuf_read_pixels(picture), gdk_pixbuf_get_width(picture),
                              gdk_pixbuf_get_height(picture), error);
 }

@@ -75,9 +75,11 @@ bool parse_choice(const char *text, const char *const *names, int *choice)
 char *numbered_name(const char *pattern, int number)
 {
     for (const char *field = strchr(pattern, '%'); field; field = strchr(field + 1, '%')) {
-        // One digit of width is all that an int needs, and keeps "my%20dog.png" a plain name.
-        const char *letter = field + 1 + (field[1] == '0');
-        int width = g_ascii_isdigit(*letter) ? *letter++ - '0' : 0;
+        // A width of two digits must start with 0, which keeps "my%20dog.png" a plain name.
+        const char *letter = field + 1, *end = letter + (*letter == '0' ? 3 : 1);
+        int width = 0;
+        while (letter < end && g_ascii_isdigit(*letter))
+            width = 10 * width + (*letter++ - '0');
         if (*letter == 'd')
             return g_strdup_printf("%.*s%0*d%s", (int)(field - pattern), pattern, width, number,
                                    letter + 1);

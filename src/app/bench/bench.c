@@ -28,6 +28,7 @@ typedef struct Bench {
     Offscreen offscreen;
     GArray *trials; // of SwellSettings
     json_t *rows, *skipped;
+    OutputFile *chart; // of --plot
     SwellError error;
 } Bench;
 
@@ -108,35 +109,32 @@ static bool run_trials(Bench *bench)
     return true;
 }
 
-static bool refuse_file(Bench *bench, GError *failure)
-{
-    fail_with(&bench->error, SWELL_ERROR_HANDLE, "%s", failure->message);
-    g_error_free(failure);
-    return false;
-}
+// ---- The command --------------------------------------------------------------------------------
 
 // Better to hear now than after a minute that the chart has nowhere to go.
-static bool check_chart_file(Bench *bench)
+static bool begin_chart(Bench *bench)
 {
-    GError *failure = NULL;
-    if (bench->options.plot)
-        file_discard(file_begin(bench->options.plot, &failure));
-    return !failure || refuse_file(bench, failure);
+    if (!bench->options.plot)
+        return true;
+    g_autoptr(GError) failure = NULL;
+    bench->chart = file_begin(bench->options.plot, &failure);
+    return bench->chart || fail_for_file(&bench->error, failure);
 }
 
 static bool save_chart(Bench *bench, const char *caption)
 {
-    if (!bench->options.plot)
+    if (!bench->chart)
         return true;
-    GError *failure = NULL;
+    g_autoptr(GError) failure = NULL;
     g_autofree char *svg = draw_chart(bench->rows, caption);
-    return file_save(bench->options.plot, svg, strlen(svg), &failure) ||
-           refuse_file(bench, failure);
+    file_write(bench->chart, svg, strlen(svg));
+    return file_finish(g_steal_pointer(&bench->chart), &failure) ||
+           fail_for_file(&bench->error, failure);
 }
 
 static int sweep(Bench *bench)
 {
-    if (!check_chart_file(bench) ||
+    if (!begin_chart(bench) ||
         !stage_open(&bench->offscreen.stage, &bench->options, &bench->error) ||
         !offscreen_start(&bench->offscreen, &bench->error) || !plan(bench))
         return report_error(&bench->error);
@@ -174,6 +172,7 @@ int run_bench(const Options *options)
     bench.options.has_camera = true;
 
     int status = sweep(&bench);
+    file_discard(bench.chart);
     offscreen_close(&bench.offscreen);
     g_array_unref(bench.trials);
     json_decref(bench.rows);

@@ -88,11 +88,6 @@ static void choose_frames(Job *job)
 
 // ---- Files --------------------------------------------------------------------------------------
 
-static bool fail_for(Job *job, const GError *failure)
-{
-    return fail_with(&job->error, SWELL_ERROR_HANDLE, "%s", failure->message);
-}
-
 // Opens the file that the frame goes in, unless it is open.
 static bool begin_file(Job *job, int frame)
 {
@@ -101,13 +96,14 @@ static bool begin_file(Job *job, int frame)
     g_autoptr(GError) failure = NULL;
     g_autofree char *name = numbered_name(job->options->output, frame);
     job->file = file_begin(name ? name : job->options->output, &failure);
-    return job->file || fail_for(job, failure);
+    return job->file || fail_for_file(&job->error, failure);
 }
 
 static bool finish_file(Job *job)
 {
     g_autoptr(GError) failure = NULL;
-    return file_finish(g_steal_pointer(&job->file), &failure) || fail_for(job, failure);
+    return file_finish(g_steal_pointer(&job->file), &failure) ||
+           fail_for_file(&job->error, failure);
 }
 
 static void show_frame_done(const Job *job, int frame)
