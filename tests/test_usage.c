@@ -106,6 +106,7 @@ static void missing_and_unwritable_files_are_refused(void **state)
     assert_refused("swell render -o nowhere/a%02d.png", 1, "nowhere/a00.png");
     assert_refused("mkdir -p ../folder.png && swell render -o ../folder.png", 1, "Is a directory");
     assert_refused("truncate -s 17M ../big.cu && swell check --kernel ../big.cu", 1, "16 MiB");
+    assert_refused("yes 2>/dev/null | swell check --kernel /dev/stdin", 1, "16 MiB");
 }
 
 static void a_forced_path_fails_loudly_and_auto_says_why_once(void **state)

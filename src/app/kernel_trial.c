@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "messages.h"
+#include "warm_up.h"
 
 enum { SECONDS_TO_COMPILE = 60, SECONDS_TO_RUN = 5 };
 
@@ -24,12 +25,6 @@ typedef struct Request {
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 
 // ---- The child ----------------------------------------------------------------------------------
-
-static gpointer warm_up(gpointer unused)
-{
-    swell_warm_up();
-    return unused;
-}
 
 static gpointer compile_for_cpu(gpointer kernel)
 {
@@ -95,7 +90,7 @@ int run_kernel_trial(int argc, char **argv)
     reserve_stdout();
     FILE *reply = result_stream();
     if (!g_str_equal(argv[3], swell_path_names[SWELL_PATH_CPU]))
-        g_thread_unref(g_thread_new("warm-up", warm_up, NULL));
+        start_warm_up(); // never joined, since this process ends in _exit
 
     Request request;
     char *text = NULL;

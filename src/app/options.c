@@ -226,6 +226,11 @@ static int given_or(int given, int otherwise)
     return given == NOT_GIVEN ? otherwise : given;
 }
 
+double options_fps(const Options *options)
+{
+    return options->fps > 0 ? options->fps : DEFAULT_FPS;
+}
+
 SwellSettings options_settings(const Options *options, SwellScene scene)
 {
     SwellSettings settings = swell_defaults(scene);

@@ -52,6 +52,8 @@ bool options_parse(Options *options, char **arguments);
 // The options' part of --help.
 void options_print_help(void);
 
+double options_fps(const Options *options);
+
 // The pattern's grid is the picture's size, unless --grid was given.
 SwellSettings options_settings(const Options *options, SwellScene scene);
 SwellView options_view(const Options *options, SwellScene scene);

@@ -2,30 +2,12 @@
 
 #include <GL/glew.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
+#include "kernel_file.h"
 #include "kernel_trial.h"
 #include "messages.h"
 #include "picture.h"
-
-enum { MAX_KERNEL_BYTES = 16 << 20 };
-
-SwellKernel *read_kernel_file(const char *path, SwellError *error)
-{
-    struct stat file;
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    g_autoptr(GError) failure = NULL;
-    if (stat(path, &file) == 0 && file.st_size > MAX_KERNEL_BYTES)
-        fail_with(error, SWELL_ERROR_COMPILE, "%s is over %d MiB, so it is hardly a kernel file",
-                  path, MAX_KERNEL_BYTES >> 20);
-    else if (!g_file_get_contents(path, &text, &length, &failure))
-        fail_with(error, SWELL_ERROR_COMPILE, "%s. 'swell kernel grid > my.cu' makes a kernel file",
-                  failure->message);
-    else
-        return swell_kernel_create(path, text, length, error);
-    return NULL;
-}
+#include "warm_up.h"
 
 static bool is_mesh(SwellScene scene)
 {
@@ -39,23 +21,9 @@ static bool can_run_in(const SwellKernel *kernel, SwellScene scene)
     return kind == swell_scene_kind(scene) || (kind == SWELL_KIND_PIXELS && is_mesh(scene));
 }
 
-SwellScene scene_for_kernel(const SwellKernel *kernel)
-{
-    SwellScene scene = SWELL_SCENE_GRID;
-    while (kernel && swell_scene_kind(scene) != swell_kernel_kind(kernel))
-        scene++;
-    return scene;
-}
-
 static bool wants_pattern(const Options *options)
 {
     return g_strcmp0(options->texture, "pattern") == 0;
-}
-
-static gpointer warm_up(gpointer unused)
-{
-    swell_warm_up();
-    return unused;
 }
 
 bool stage_open(Stage *stage, const Options *options, SwellError *error)
@@ -77,7 +45,7 @@ bool stage_open(Stage *stage, const Options *options, SwellError *error)
     stage->settings = stage_settings(stage, stage->first_scene);
     stage->view = options_view(options, stage->first_scene);
     if (stage->settings.path != SWELL_PATH_CPU)
-        stage->warm_up = g_thread_try_new("warm-up", warm_up, NULL, NULL);
+        stage->warm_up = start_warm_up();
     return true;
 }
 

@@ -42,10 +42,5 @@ void stage_close(Stage *stage);
 // style and kernel.
 json_t *stage_json(const Stage *stage);
 
-SwellKernel *read_kernel_file(const char *path, SwellError *error);
-
-// The first scene of its kind; with NULL, the grid.
-SwellScene scene_for_kernel(const SwellKernel *kernel);
-
 // Says the message, and returns the exit status that the error calls for.
 int report_error(const SwellError *error);

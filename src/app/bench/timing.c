@@ -24,8 +24,7 @@ static double median(double *values, int count)
 
 static double next_time(Timer *timer)
 {
-    double fps = timer->offscreen->stage.options->fps;
-    return timer->time += 1 / (fps > 0 ? fps : DEFAULT_FPS);
+    return timer->time += 1 / options_fps(timer->offscreen->stage.options);
 }
 
 static bool time_run(Timer *timer, int frames, double *ms_per_frame, SwellError *error)

@@ -44,9 +44,8 @@ static SwellKind kind_of(const Check *check)
 static bool check_frames(Check *check, double start)
 {
     const Stage *stage = &check->offscreen.stage;
-    double fps = check->options->fps > 0 ? check->options->fps : DEFAULT_FPS;
     for (int frame = 0; frame < MAX(check->options->frames, 1); frame++) {
-        check->time = start + frame / fps;
+        check->time = start + frame / options_fps(check->options);
         if (!offscreen_fill(&check->offscreen, check->time, &check->error))
             return false;
         SwellInfo info = swell_info(stage->swell);

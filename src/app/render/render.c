@@ -73,7 +73,7 @@ static bool choose_format(Job *job)
 static void choose_frames(Job *job)
 {
     const Options *options = job->options;
-    job->fps = options->fps > 0 ? options->fps : DEFAULT_FPS;
+    job->fps = options_fps(options);
     job->frames = MAX(options->frames, 1);
     if (job->format != FORMAT_GIF) {
         job->first = job->numbered ? 0 : job->frames - 1;

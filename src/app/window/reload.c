@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "app/kernel_file.h"
 #include "app/kernel_trial.h"
 
 // Looking twenty times a second works where inotify hears nothing: on a Windows drive under WSL2,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/kernel_file.h"
 #include "app/messages.h"
 
 enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000 };
@@ -238,8 +239,7 @@ void viewer_reset(Viewer *viewer)
 
 double viewer_frame_seconds(const Viewer *viewer)
 {
-    double fps = viewer->stage.options->fps;
-    return 1 / (fps > 0 ? fps : DEFAULT_FPS);
+    return 1 / options_fps(viewer->stage.options);
 }
 
 double viewer_time(Viewer *viewer)

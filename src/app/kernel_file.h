@@ -1,0 +1,10 @@
+// The file that --kernel names.
+#pragma once
+
+#include "swell.h"
+
+// Reads it, but does not compile it yet. It may be a pipe.
+SwellKernel *read_kernel_file(const char *path, SwellError *error);
+
+// The first scene of its kind; with NULL, the grid.
+SwellScene scene_for_kernel(const SwellKernel *kernel);
