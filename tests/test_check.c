@@ -108,6 +108,11 @@ static void a_float_clock_fails_only_late(void **state)
     Run late = run("%s", swell);
     assert_int_equal(late.status, 1);
     assert_contains(late.out, "FAILED");
+    assert_contains(late.err, "use p.phase");
+
+    Run always = run("sed -i s/cosf/sinf/ clock.cu && %s", swell);
+    assert_contains(always.err, "and time 0,");
+    assert_null(strstr(always.err, "p.phase"));
 }
 
 // ---- Damage to real buffers ---------------------------------------------------------------------

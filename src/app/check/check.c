@@ -1,6 +1,7 @@
 // swell check: takes a scene through sizes, routes and times, and has each result judged.
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/commands.h"
 #include "app/messages.h"
@@ -84,6 +85,7 @@ static bool check_particles(Check *check, double start)
                          "there is not enough memory to keep a copy of the particles: choose a "
                          "smaller --grid");
 
+    swell_restart(check->offscreen.stage.swell);
     bool passed = true;
     for (int64_t i = 0, total = 2 * (steps + 1); i < total && passed; i++) {
         History history = i == 0 ? JUST_SEEDED : i == steps + 1 ? MANY_STEPS_ON : ONE_STEP_ON;
@@ -103,8 +105,7 @@ static bool check_times(Check *check)
     if (element_count(check) > LARGE_GRID)
         return check_from(check, awkward_times[LATE_TIME]);
 
-    // From the latest, because particles are seeded anew when time runs backwards.
-    for (int i = G_N_ELEMENTS(awkward_times) - 1; i >= 0; i--)
+    for (size_t i = 0; i < G_N_ELEMENTS(awkward_times); i++)
         if (!check_from(check, awkward_times[i]))
             return false;
     return true;
@@ -150,6 +151,13 @@ static void record_case(Check *check)
     fflush(stdout);
 }
 
+// The commonest reason for a kernel to be right at first and wrong later.
+static bool suspects_the_clock(const Check *check)
+{
+    const SwellKernel *kernel = check->offscreen.stage.settings.kernel;
+    return kernel && fabs(check->time) > 100 && strstr(swell_kernel_source(kernel), ".time");
+}
+
 static json_t *report_flaw(const Check *check)
 {
     const SwellSettings *settings = &check->offscreen.stage.settings;
@@ -158,6 +166,8 @@ static json_t *report_flaw(const Check *check)
     say("the check failed at --grid %dx%d and time %.15g, with %" G_GUINT64_FORMAT
         " bad. The first: %s",
         settings->width, settings->height, check->time, check->total.bad, sentence);
+    if (suspects_the_clock(check))
+        say("p.time is a float, too coarse by then: use p.phase in sines and cosines");
     // clang-format off
     return json_pack("{ss sI sI sI sf ss}",
                      "fault", fault_names[flaw->fault],
