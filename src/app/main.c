@@ -39,7 +39,6 @@ static int print_help(void)
          "them.\n\nUsage:");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         printf("  swell %-24s%s\n", commands[i].usage, commands[i].help);
-    puts("\nSCENE is grid (the default), sphere, particles or pattern.\n\nOptions:");
     options_print_help();
     puts("\nIn the window:");
     for (size_t i = 0; i < control_count; i++)

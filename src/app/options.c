@@ -208,6 +208,8 @@ bool options_parse(Options *options, char **arguments)
 
 void options_print_help(void)
 {
+    g_autofree char *others = join(swell_scene_names + 1, ", ", " or ");
+    printf("\nSCENE is %s (the default), %s.\n\nOptions:\n", *swell_scene_names, others);
     for (const Option *option = table; option < table + OPTION_COUNT; option++) {
         if (!option->help)
             continue;

@@ -49,7 +49,7 @@ Options options_none(void);
 // The options' strings last until the program ends.
 bool options_parse(Options *options, char **arguments);
 
-// The options' part of --help.
+// The part of --help that lists the scenes and the options.
 void options_print_help(void);
 
 double options_fps(const Options *options);

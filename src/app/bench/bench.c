@@ -61,8 +61,8 @@ static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
     int largest = pixels && options->scene != NOT_GIVEN ? 0 : sweeps[scene].largest[path];
     for (const int *side = sweeps[scene].sides; *side && *side <= largest; side++)
         add_trial(bench, settings, (Size){*side, *side});
-    if (pixels)
-        add_trial(bench, settings, options->size);
+    if (pixels || sweeps[scene].sides[0] == 0) // a scene with no sweep has its usual size
+        add_trial(bench, settings, (Size){settings.width, settings.height});
 }
 
 // The paths that work are the one that `auto` finds and those after it.

@@ -66,7 +66,7 @@ static bool check_values(Work *work, const SwellSettings *settings)
     Verdict verdict = {0};
     if (!stage_apply(work->stage, settings, work->error) ||
         !swell_fill(work->stage->swell, work->start, work->error) ||
-        (!settings->kernel && !judge(work, &verdict)))
+        (!settings->kernel && has_reference(settings->scene) && !judge(work, &verdict)))
         return false;
     if (verdict.bad == 0)
         return true;

@@ -227,6 +227,11 @@ static bool check_sizes(Check *check)
     SwellSettings settings = check->offscreen.stage.settings;
     settings.guard_bytes = GUARD_BYTES;
     settings.max_catch_up = INFINITY;
+    if (!has_reference(settings.scene))
+        return fail_with(
+            &check->error, SWELL_ERROR_ARGUMENT,
+            "the %s has no reference to be checked against: see src/app/check/judges.h",
+            swell_scene_names[settings.scene]);
     if (settings.live_picture && settings.kernel &&
         swell_kernel_kind(settings.kernel) == SWELL_KIND_PIXELS)
         return fail_with(&check->error, SWELL_ERROR_ARGUMENT,

@@ -9,6 +9,13 @@
 
 #include "verdict.h"
 
+// A new scene has none until a judge learns its formula.
+static inline bool has_reference(SwellScene scene)
+{
+    return scene == SWELL_SCENE_GRID || scene == SWELL_SCENE_SPHERE ||
+           scene == SWELL_SCENE_PARTICLES || scene == SWELL_SCENE_PATTERN;
+}
+
 bool judge_mesh(SwellBuffer buffer, const SwellSettings *settings, double time, Verdict *verdict,
                 SwellError *error);
 
