@@ -101,6 +101,7 @@ inline long long abs(long long x) { return x < 0 ? -x : x; }
 
 extern "C" int printf(const char *format, ...);
 #define assert(condition) ((condition) ? void() : __builtin_trap())
+#define __noinline__
 #ifndef NULL
 #define NULL nullptr
 #endif

@@ -1,5 +1,5 @@
-// What a kernel expects of <math.h>, <cmath>, <stdint.h>, <float.h> and <limits.h>. NVRTC has no
-// such headers, and the host's would keep loops scalar, so both read this file in their place.
+// What a kernel expects of <math.h>, <stdint.h>, <float.h> and their kin. NVRTC has no such
+// headers, and the host's would keep loops scalar, so both read this file in their place.
 #pragma once
 
 typedef signed char int8_t;
@@ -25,6 +25,8 @@ typedef decltype(sizeof 0) size_t;
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+#define CUDART_PI M_PI
+#define CUDART_PI_F 3.14159265f
 #define INFINITY __uint_as_float(0x7f800000)
 #define NAN __uint_as_float(0x7fc00000)
 #define FLT_EPSILON 1.19209290e-7f

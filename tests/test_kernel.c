@@ -310,6 +310,24 @@ static void a_printf_leaves_the_result_alone(void **state)
     assert_null(strstr(timed.out, "hello"));
 }
 
+static void habits_from_whole_programs_are_taken_kindly(void **state G_GNUC_UNUSED)
+{
+    const char *text = "#include <iostream>\n#include <math_constants.h>\n"
+                       "#include <cuda_gl_interop.h>\nusing namespace std;\n"
+                       "__device__ __noinline__ float turn() { return 2 * CUDART_PI_F; }\n"
+                       "__device__ float4 __forceinline__ vertex(int x, int y, Params p)\n"
+                       "{ return make_float4(x, y, turn(), 1); }\n";
+    SwellError error;
+    if (!compiles(text, SWELL_PATH_CPU, &error))
+        fail_msg("%s", error.message);
+    assert_false(compiles(VERTEX "{ return {threadIdx.x}; }", SWELL_PATH_CPU, &error));
+    assert_contains(error.message, "Use x and y");
+#ifdef SWELL_HAVE_CUDA
+    if (!compiles(text, SWELL_PATH_COPY, &error))
+        fail_msg("%s", error.message);
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -325,6 +343,7 @@ int main(void)
         cmocka_unit_test(a_crash_after_the_trial_is_explained),
         cmocka_unit_test(a_missing_compiler_is_named),
         on_every_path(a_printf_leaves_the_result_alone),
+        cmocka_unit_test(habits_from_whole_programs_are_taken_kindly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

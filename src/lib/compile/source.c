@@ -119,7 +119,7 @@ static const char *find_function(const char *text, SwellKind *kind)
                 *kind = (SwellKind)i;
             }
         }
-        if (!is_word(at, "__device__")) { // which may also follow the type
+        if (!starts_with(at, "__") && !is_word(at, "inline")) { // these may follow the type too
             type = name;
             name = at;
         }
@@ -213,6 +213,15 @@ void source_free(Source *source)
     free(source->program);
 }
 
+static const char *hint_for(const Source *source, const char *log)
+{
+    if (lacks_brace(source->text))
+        return "\nIs a } missing?";
+    if (strstr(log, "threadIdx") || strstr(log, "blockIdx"))
+        return "\nUse x and y, which swell has worked out from threadIdx and blockIdx.";
+    return "";
+}
+
 bool fail_with_log(const Source *source, const char *log, SwellError *error)
 {
     // After the user's mistake, what the wrapper makes of it is only noise.
@@ -226,5 +235,5 @@ bool fail_with_log(const Source *source, const char *log, SwellError *error)
     while (end > log && isspace((unsigned char)end[-1]))
         end--;
     return FAIL(error, SWELL_ERROR_COMPILE, "%s does not compile:\n%.*s%s", source->name,
-                (int)(end - log), log, lacks_brace(source->text) ? "\nIs a } missing?" : "");
+                (int)(end - log), log, hint_for(source, log));
 }
