@@ -113,6 +113,7 @@ static void a_forced_path_fails_loudly_and_auto_says_why_once(void **state)
 {
     (void)state;
     assert_refused("CUDA_VISIBLE_DEVICES= swell render --path interop -o a.png", 1, "interop");
+    assert_refused("CUDA_VISIBLE_DEVICES= swell check --path copy", 1, "Leave out --path");
     assert_refused("CUDA_VISIBLE_DEVICES= swell check --path copy", 1, "copy");
     const char *said = run_ok("CUDA_VISIBLE_DEVICES= swell check 2>&1 >/dev/null | grep path").out;
     assert_contains(said, "using the cpu path");

@@ -81,8 +81,12 @@ static bool set_picture(Swell *swell, const char *path, SwellError *error)
 static bool create(Stage *stage, const SwellSettings *settings, SwellError *error)
 {
     stage->swell = swell_create(settings, error);
-    if (!stage->swell)
+    if (!stage->swell) {
+        if (error->status == SWELL_ERROR_UNAVAILABLE && stage->options->path != NOT_GIVEN)
+            g_strlcat(error->message, ". Leave out --path, or see 'swell doctor'",
+                      sizeof error->message);
         return false;
+    }
     const char *texture = stage->options->texture;
     if (!texture || wants_pattern(stage->options) || set_picture(stage->swell, texture, error))
         return true;
