@@ -47,7 +47,7 @@ static bool names_hold(const char *text)
     if (!first || !later)
         return !first && !later && !strstr(text, "%d") && !strstr(text, "%04d");
     return strstr(later, "2147483647") && !g_str_equal(first, later) &&
-           strlen(later) <= strlen(text) + 8;
+           strlen(later) <= strlen(text) + 99; // the widest field
 }
 
 static bool value_properties_hold(const char *text)
