@@ -1,68 +1,21 @@
 #include "picture.h"
 
 #include <errno.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "truncation.h"
+
 #define MAX_PIXELS 1e9
+#define NO_MEMORY "there is not enough memory. Scale it down first"
 
 typedef struct Loading {
-    const guchar *bytes;
-    size_t size;
+    FileBytes file;
     int max_side;
     int width, height;    // as the header has them
     gint64 pixels_loaded; // as the loader has reported them
 } Loading;
-
-// ---- Files that end too soon --------------------------------------------------------------------
-// Several loaders take these without a word, and leave the rest of the picture black or grey.
-
-static bool has_at(const Loading *loading, size_t offset, const char *magic)
-{
-    return loading->size >= offset + strlen(magic) &&
-           memcmp(loading->bytes + offset, magic, strlen(magic)) == 0;
-}
-
-static bool is_jpeg(const Loading *loading)
-{
-    return has_at(loading, 0, "\xff\xd8");
-}
-
-// The search starts after the headers, which can hold a whole thumbnail with an end of its own.
-static bool jpeg_has_its_end(const Loading *loading)
-{
-    size_t at = 2;
-    while (at + 4 <= loading->size && has_at(loading, at, "\xff") &&
-           !has_at(loading, at, "\xff\xda"))
-        at += has_at(loading, at, "\xff\xff")
-                  ? 1
-                  : 2 + (loading->bytes[at + 2] << 8 | loading->bytes[at + 3]);
-    return at < loading->size && memmem(loading->bytes + at, loading->size - at, "\xff\xd9", 2);
-}
-
-static size_t length_at(const Loading *loading, size_t offset)
-{
-    guint32 length = G_MAXUINT32;
-    if (loading->size >= offset + sizeof length)
-        memcpy(&length, loading->bytes + offset, sizeof length);
-    return GUINT32_FROM_LE(length);
-}
-
-static bool is_cut_short(const Loading *loading)
-{
-    bool pixels_missing = loading->pixels_loaded < (gint64)loading->width * loading->height;
-    if (is_jpeg(loading))
-        return !jpeg_has_its_end(loading);
-    if (has_at(loading, 0, "\x89PNG"))
-        return !memmem(loading->bytes, loading->size, "\0\0\0\0IEND", 8);
-    if (has_at(loading, 8, "WEBP"))
-        return length_at(loading, 4) + 8 > loading->size;
-    if (has_at(loading, 0, "BM"))
-        return pixels_missing && length_at(loading, 2) != loading->size;
-    return has_at(loading, 0, "P") && pixels_missing; // PNM
-}
 
 // ---- Decoding -----------------------------------------------------------------------------------
 
@@ -93,7 +46,7 @@ static void on_size(GdkPixbufLoader *loader, int width, int height, Loading *loa
     int factor = MIN(shrink_factor(width, height, loading->max_side), 8);
     if (is_too_large(loading))
         gdk_pixbuf_loader_set_size(loader, 0, 0); // which stops the loader
-    else if (is_jpeg(loading) && factor > 1)
+    else if (is_jpeg(loading->file) && factor > 1)
         gdk_pixbuf_loader_set_size(loader, shrunk(width, factor), shrunk(height, factor));
 }
 
@@ -111,9 +64,9 @@ static GdkPixbuf *decode(Loading *loading, GError **error)
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), loading);
     g_signal_connect(loader, "area-updated", G_CALLBACK(on_pixels), loading);
     bool fed = true;
-    for (size_t at = 0; fed && at < loading->size && !is_too_large(loading); at += PIECE)
-        fed = gdk_pixbuf_loader_write(loader, loading->bytes + at, MIN(loading->size - at, PIECE),
-                                      error);
+    for (size_t at = 0; fed && at < loading->file.size && !is_too_large(loading); at += PIECE)
+        fed = gdk_pixbuf_loader_write(loader, loading->file.data + at,
+                                      MIN(loading->file.size - at, PIECE), error);
     bool closed = gdk_pixbuf_loader_close(loader, fed ? error : NULL);
     GdkPixbuf *picture = fed && closed ? gdk_pixbuf_loader_get_pixbuf(loader) : NULL;
     return picture ? g_object_ref(picture) : NULL;
@@ -146,6 +99,16 @@ static void blend_square(const Source *source, int left, int top, int side, guch
     rgba[3] = 255;
 }
 
+// Most pictures are opaque and fit, and need only an alpha.
+static void widen_row(const Source *source, int y, guchar *rgba)
+{
+    const guchar *rgb = source->pixels + y * source->stride;
+    for (int left = source->width; left > 0; left--, rgb += 3, rgba += 4) {
+        memcpy(rgba, rgb, 3);
+        rgba[3] = 255;
+    }
+}
+
 // gdk-pixbuf can do this too, but in two passes, on one core, and with a third copy in memory.
 static GdkPixbuf *flatten(GdkPixbuf *stored, int max_side)
 {
@@ -159,18 +122,24 @@ static GdkPixbuf *flatten(GdkPixbuf *stored, int max_side)
         return NULL;
     guchar *rgba = gdk_pixbuf_get_pixels(flat);
 #pragma omp parallel for
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++)
-            blend_square(&source, x * factor, y * factor, factor,
-                         rgba + ((size_t)y * width + x) * 4);
+    for (int y = 0; y < height; y++) {
+        guchar *row = rgba + (size_t)y * width * 4;
+        if (factor == 1 && source.channels == 3)
+            widen_row(&source, y, row);
+        else
+            for (int x = 0; x < width; x++)
+                blend_square(&source, x * factor, y * factor, factor, row + (size_t)x * 4);
+    }
     gdk_pixbuf_copy_options(stored, flat);
     return gdk_pixbuf_apply_embedded_orientation(flat);
 }
 
+// ---- Loading, or saying why not -----------------------------------------------------------------
+
 // Why the file gives no picture, or NULL if it does; g_free it.
 static char *objection(const Loading *loading, bool decoded, const GError *failure)
 {
-    if (loading->size == 0)
+    if (loading->file.size == 0)
         return g_strdup("the file is empty");
     if (is_too_large(loading))
         return g_strdup_printf("at %dx%d it is over a gigapixel. Scale it down first",
@@ -178,8 +147,9 @@ static char *objection(const Loading *loading, bool decoded, const GError *failu
     if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
         return g_strdup("its format is unsupported, or it is no picture. Save it as PNG or JPEG");
     if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY))
-        return g_strdup("there is not enough memory. Scale it down first");
-    if (is_cut_short(loading))
+        return g_strdup(NO_MEMORY);
+    if (is_cut_short(loading->file,
+                     loading->pixels_loaded < (gint64)loading->width * loading->height))
         return g_strdup("the file is truncated. Copy or download it again");
     if (!decoded)
         return g_strdup_printf(
@@ -208,13 +178,13 @@ GdkPixbuf *load_picture(const char *path, int max_side, GError **error)
     if (!file)
         return refuse(error, path, failure->message);
 
-    Loading loading = {(const guchar *)g_mapped_file_get_contents(file),
-                       g_mapped_file_get_length(file), .max_side = max_side};
+    Loading loading = {
+        {(const guchar *)g_mapped_file_get_contents(file), g_mapped_file_get_length(file)},
+        .max_side = max_side};
     g_autoptr(GdkPixbuf) stored = decode(&loading, &failure);
     g_autofree char *reason = objection(&loading, stored != NULL, failure);
     if (reason)
         return refuse(error, path, reason);
     GdkPixbuf *picture = flatten(stored, max_side);
-    return picture ? picture
-                   : refuse(error, path, "there is not enough memory. Scale it down first");
+    return picture ? picture : refuse(error, path, NO_MEMORY);
 }
