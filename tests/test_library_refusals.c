@@ -204,9 +204,11 @@ static void notices_a_buffer_that_shrinks_or_goes(void **state)
 
 static void assert_last_vertex(Swell *swell, int side)
 {
-    Float4 last;
     uint64_t index = (uint64_t)side * side - 1;
-    assert_done(read_buffer(swell_info(swell).buffer, index, 1, &last, &failure));
+    Readback piece = readback_begin(swell_info(swell).buffer, index, 1);
+    assert_true(readback_next(&piece));
+    Float4 last = *piece.values;
+    assert_done(readback_end(&piece, &failure));
     double edge = 1 - 2.0 / side, height = 0.5 * sin(4 * edge) * cos(4 * edge);
     assert_true(fabs(last.x - edge) + fabs(last.y - height) + fabs(last.z - edge) < 1e-5);
 }

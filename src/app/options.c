@@ -64,7 +64,7 @@ enum { OPTION_COUNT = G_N_ELEMENTS(table) };
 static const char *const command_names[COMMAND_COUNT] = {"render", "check", "bench", "doctor",
                                                          "kernel"};
 
-Options options_none(void)
+static Options options_none(void)
 {
     return (Options){.scene = NOT_GIVEN,
                      .path = NOT_GIVEN,

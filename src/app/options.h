@@ -42,9 +42,6 @@ typedef struct Options {
     bool json, csv, overlay, help, version;
 } Options;
 
-// With nothing given.
-Options options_none(void);
-
 // Reads a whole command line, the program's name included. False, with a message, for wrong usage.
 // The options' strings last until the program ends.
 bool options_parse(Options *options, char **arguments);

@@ -1,7 +1,6 @@
 #include "readback.h"
 
 #include <GL/glew.h>
-#include <string.h>
 
 #include "messages.h"
 
@@ -69,13 +68,4 @@ bool readback_end(Readback *readback, SwellError *error)
            fail_with(error, SWELL_ERROR_GL,
                      "OpenGL could not read the buffer back, most likely for lack of memory: "
                      "choose a smaller --grid");
-}
-
-bool read_buffer(SwellBuffer buffer, uint64_t first, uint64_t count, Float4 *values,
-                 SwellError *error)
-{
-    Readback piece = readback_begin(buffer, first, count);
-    while (readback_next(&piece))
-        memcpy(values + (piece.first - first), piece.values, piece.count * sizeof *values);
-    return readback_end(&piece, error);
 }

@@ -28,7 +28,3 @@ bool readback_next(Readback *readback);
 
 // False if the reading had failed. It is fine to end early.
 bool readback_end(Readback *readback, SwellError *error);
-
-// The same in one piece, into memory of yours.
-bool read_buffer(SwellBuffer buffer, uint64_t first, uint64_t count, Float4 *values,
-                 SwellError *error);

@@ -153,8 +153,7 @@ static void try_context(Facts *facts, GlFacts *gl, bool (*open)(const Facts *, S
     try_paths(facts, gl);
 }
 
-// ---- The probes. Each runs in a child, whose end frees what it opened.
-// ---------------------------
+// ---- The probes, each in a child whose end frees what it opened ---------------------------------
 
 static void probe_cuda(Facts *facts)
 {
