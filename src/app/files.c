@@ -62,12 +62,13 @@ static FILE *open_draft(const char *target)
 // Unlike realpath, this also follows a link to a file that is yet to be made.
 static char *follow_links(const char *path)
 {
-    g_autofree char *link = g_file_read_link(path, NULL);
-    if (!link)
-        return g_strdup(path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *next = g_build_filename(g_path_is_absolute(link) ? "" : folder, link, NULL);
-    return follow_links(next);
+    char *target = g_strdup(path);
+    for (char *link; (link = g_file_read_link(target, NULL)); g_free(link)) {
+        g_autofree char *folder = g_path_get_dirname(target);
+        g_free(target);
+        target = g_build_filename(g_path_is_absolute(link) ? "" : folder, link, NULL);
+    }
+    return target;
 }
 
 static FILE *open_stream(OutputFile *file)
