@@ -92,6 +92,7 @@ static void wires_are_alike(void **state)
 
 static void random_views_agree(void **state)
 {
+    const char *path = path_of(state);
     g_autoptr(GRand) random = g_rand_new_with_seed(20270102);
     for (int i = 0; i < 10; i++) {
         int width = g_rand_int_range(random, 20, 600), height = g_rand_int_range(random, 20, 600);
@@ -102,8 +103,8 @@ static void random_views_agree(void **state)
         const char *options =
             text_of("%s --grid %dx%d --camera %g,%g,%g --time %g", i % 2 ? "grid" : "sphere", width,
                     height, yaw, pitch, distance, time);
-        expect_same_points(path_of(state), text_of("%s --style points", options));
-        expect_same_surface(path_of(state), text_of("%s --style solid", options));
+        expect_same_points(path, text_of("%s --style points", options));
+        expect_same_surface(path, text_of("%s --style solid", options));
     }
 }
 

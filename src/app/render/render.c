@@ -238,7 +238,9 @@ static bool prepare(Job *job)
 static bool skip_to_first_frame(Job *job)
 {
     for (int frame = 0; frame < job->first && has_particles(job); frame += DEFAULT_FPS) {
-        if (!swell_fill(job->offscreen.stage.swell, time_of(job, frame), &job->error))
+        // Filling would give OpenGL a copy of them, which dense drawing does without.
+        if (!(holds_pictures(job) ? offscreen_draw : offscreen_fill)(
+                &job->offscreen, time_of(job, frame), &job->error))
             return false;
         show_progress("frames", frame, job->frames);
     }
