@@ -42,7 +42,8 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
     frame->drawn = true;
     frame->style = style_of(&swell->settings, view);
     frame->view = plan_view(&swell->settings, view);
-    swell->last_frame.draw = choose_draw(&swell->settings, view, swell->choice.path->id);
+    swell->last_frame.draw =
+        choose_draw(&swell->settings, view, swell->choice.path->id, swell->software_gl);
     swell->last_frame.point_diameter = frame->view.point_diameter;
     frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
 
@@ -153,11 +154,8 @@ static bool run_timed_kernels(Swell *swell, const Frame *frame, double *started_
                               SwellError *error)
 {
     double *stage_ms = swell->last_frame.stage_ms;
-    // A launch over no rows makes the GPU turn to CUDA now, rather than in the kernel's time.
-    Job nothing = make_job(swell, 1, 0, 0, NULL);
     Stopwatch stopwatch;
-    if (!processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error) ||
-        !processor_of(swell)->start_stopwatch(&stopwatch, error))
+    if (!start_timing(swell, &stopwatch, error))
         return false;
     stage_ms[SWELL_STAGE_MAP] = wall_clock_ms() - *started_ms;
     bool ran = run_kernels(swell, frame, error);

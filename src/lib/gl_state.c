@@ -3,6 +3,7 @@
 #include <EGL/egl.h>
 #include <GL/glx.h>
 #include <pthread.h>
+#include <string.h>
 
 #include "error.h"
 
@@ -34,6 +35,12 @@ bool start_gl(SwellError *error)
     return (GLEW_VERSION_3_3 && 10 * major + minor >= 33) ||
            FAIL(error, SWELL_ERROR_GL, "OpenGL 3.3 is needed, and this context has %s",
                 (const char *)glGetString(GL_VERSION));
+}
+
+bool gl_is_software(void)
+{
+    const char *renderer = (const char *)glGetString(GL_RENDERER);
+    return strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
 }
 
 static const GLenum unpack_names[UNPACK_SETTINGS] = {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,

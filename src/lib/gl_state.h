@@ -12,6 +12,8 @@ const void *current_gl_context(void);
 // Loads OpenGL's functions, and checks that the current context is recent enough.
 bool start_gl(SwellError *error);
 
+bool gl_is_software(void);
+
 // What making and filling buffers and textures depends on, or changes.
 enum { UNPACK_SETTINGS = 5 };
 typedef struct TransferState {

@@ -218,6 +218,7 @@ Swell *swell_create(const SwellSettings *settings, SwellError *error)
     }
     swell->gl_context = current_gl_context();
     swell->witness = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    swell->software_gl = gl_is_software();
     swell->last_frame.draw = SWELL_DRAW_GL;
     if (swell_configure(swell, settings, error))
         return swell;

@@ -35,6 +35,7 @@ struct Swell {
     SwellSettings settings;
     PathTrials trials;
     PathChoice choice;
+    bool software_gl;
 
     // These belong to the path, and go when it changes.
     Module modules[MODULE_COUNT];
@@ -87,6 +88,8 @@ bool check_fit(const SwellSettings *settings, const TargetSpec *spec, const Targ
 
 // A job over width by height elements, writing to a mapped target if there is one.
 Job make_job(const Swell *swell, int width, int height, double time, const Target *target);
+
+bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error);
 
 // Brings the particles up to `time`. Only the last launch draws them, if the job asks for that.
 bool advance_particles(Swell *swell, const Job *job, double time, SwellError *error);

@@ -30,6 +30,14 @@ Job make_job(const Swell *swell, int width, int height, double time, const Targe
     return job;
 }
 
+// A launch over no rows makes the GPU turn from OpenGL to CUDA now, and not in the time measured.
+bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error)
+{
+    Job nothing = make_job(swell, 1, 0, 0, NULL);
+    return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error) &&
+           processor_of(swell)->start_stopwatch(stopwatch, error);
+}
+
 // How many steps are due by `time`. The slack lets k / 60 seconds reach step 2k despite rounding.
 static int64_t steps_due(const ParticleClock *clock, double time)
 {

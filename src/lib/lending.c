@@ -42,7 +42,7 @@ bool swell_time_memset(Swell *swell, double *ms, SwellError *error)
     swell->particles.seeded = false;
     const Processor *processor = processor_of(swell);
     Stopwatch stopwatch;
-    bool timed = processor->start_stopwatch(&stopwatch, error);
+    bool timed = start_timing(swell, &stopwatch, error);
     if (timed) {
         timed = processor->set(mapping.pointer, 0x3c, mapping.bytes, error);
         timed = processor->stop_stopwatch(&stopwatch, ms, timed ? error : NULL) && timed;

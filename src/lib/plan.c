@@ -179,7 +179,8 @@ static bool has_large_triangles(const SwellSettings *settings, const SwellView *
     return pixels_visited > fmax((double)element_count(settings) / 1000, 300);
 }
 
-SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path)
+SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path,
+                      bool software_gl)
 {
     if (settings->classic || scenes[settings->scene].kind == SWELL_KIND_PIXELS)
         return SWELL_DRAW_GL;
@@ -188,20 +189,24 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
 
     // OpenGL pays by the vertex, and dense drawing by the pixel. These are the rates of exchange,
     // set on the safe side of what tests/cliffs measures.
-    static const struct {
+    typedef struct {
         double any_pixel, solid_pixel, covered_pixel;
-    } vertices_per[SWELL_PATH_COUNT] = {
+    } Rates;
+    static const Rates by_path[SWELL_PATH_COUNT] = {
         [SWELL_PATH_INTEROP] = {0.03, 0.06, 0},
         [SWELL_PATH_COPY] = {0.25, 0.5, 0},
-        [SWELL_PATH_CPU] = {0.015, 0.12, 0.8},
+        [SWELL_PATH_CPU] = {0.75, 3, 0}, // it competes with a GPU's rasteriser
     };
+    static const Rates all_software = {0.015, 0.12, 0.8};
+    Rates vertices_per = path == SWELL_PATH_CPU && software_gl ? all_software : by_path[path];
+
     bool solid = style_of(settings, view) == SWELL_STYLE_SOLID;
     double pixels = (double)view->width * view->height,
            radius = focal_length(view) / focus_of(view);
     double covered = fmin(6 * radius * radius, pixels);
     double break_even =
-        solid ? vertices_per[path].solid_pixel * pixels + vertices_per[path].covered_pixel * covered
-              : vertices_per[path].any_pixel * pixels;
+        solid ? vertices_per.solid_pixel * pixels + vertices_per.covered_pixel * covered
+              : vertices_per.any_pixel * pixels;
 
     bool pays =
         (double)element_count(settings) > fmax(break_even, SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE);

@@ -16,6 +16,7 @@ SwellStyle style_of(const SwellSettings *settings, const SwellView *view);
 View plan_view(const SwellSettings *settings, const SwellView *view);
 
 // gl or dense.
-SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path);
+SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path,
+                      bool software_gl);
 
 bool check_view(const SwellView *view, SwellError *error);

@@ -82,7 +82,7 @@ typedef enum SwellRoute {
 } SwellRoute;
 
 typedef enum SwellDraw {
-    SWELL_DRAW_AUTO,  // a pure function of the settings and the view, never of timings
+    SWELL_DRAW_AUTO,  // decided by the settings, the view and the renderer, never by timings
     SWELL_DRAW_GL,    // OpenGL's points, lines or triangles, straight from the buffer
     SWELL_DRAW_DENSE, // a kernel rasterises them, and OpenGL presents the pixels
     SWELL_DRAW_COUNT
