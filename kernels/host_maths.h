@@ -101,7 +101,7 @@ inline long long abs(long long x) { return x < 0 ? -x : x; }
 
 extern "C" int printf(const char *format, ...);
 #define assert(condition) ((condition) ? void() : __builtin_trap())
-#define __noinline__
+#define __noinline__ // NOLINT(bugprone-reserved-identifier): the name is CUDA's
 #ifndef NULL
 #define NULL nullptr
 #endif
