@@ -268,16 +268,19 @@ static void auto_is_classic_until_that_is_slow(void **state)
     assert_string_equal(draw_chosen(path, "sphere --grid 2048"), "dense");
 }
 
+// Mesa never frees the name that it is told to take.
+#define AS_A_GPU "force_gl_renderer=Iris LSAN_OPTIONS=detect_leaks=0 "
+
 // The cpu path's rasteriser soon overtakes a software OpenGL, but a real GPU's only much later.
 static void auto_leaves_more_to_a_real_gpu(void **state G_GNUC_UNUSED)
 {
     const char *render = "swell render --path cpu -o auto.png --json --grid";
     if (!strstr(run_ok("%s 4", render).out, "llvmpipe") ||
-        !strstr(run_ok("force_gl_renderer=Iris %s 4", render).out, "Iris"))
+        !strstr(run_ok(AS_A_GPU "%s 4", render).out, "Iris"))
         skip(); // it takes a Mesa that can pose as another renderer
     assert_contains(run_ok("%s 400", render).out, "\"dense\"");
-    assert_contains(run_ok("force_gl_renderer=Iris %s 400", render).out, "\"gl\"");
-    assert_contains(run_ok("force_gl_renderer=Iris %s 1024", render).out, "\"dense\"");
+    assert_contains(run_ok(AS_A_GPU "%s 400", render).out, "\"gl\"");
+    assert_contains(run_ok(AS_A_GPU "%s 1024", render).out, "\"dense\"");
 }
 
 int main(void)
