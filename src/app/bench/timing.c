@@ -5,7 +5,7 @@
 
 enum { MOST_RUNS = 15, FEWEST_RUNS = 3, MOST_SAMPLES = 15 };
 
-static double now_ms(void)
+double now_ms(void)
 {
     return (double)g_get_monotonic_time() / 1e3;
 }

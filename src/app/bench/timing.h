@@ -3,6 +3,8 @@
 
 #include "app/offscreen.h"
 
+double now_ms(void);
+
 typedef struct Timer {
     Offscreen *offscreen;
     double seconds; // about how long one measurement may take

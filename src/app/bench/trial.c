@@ -15,8 +15,8 @@ typedef struct Work {
     Timer timer;
     double start; // the time at which results are checked
     Pixels classic_picture;
-    Contender classic; // timed in turns with the first row
-    bool classic_runs, classic_timed;
+    Contender classic; // timed in turns with the first row; its ms stays 0 if it is left out
+    bool classic_timed;
     SwellError *error;
 } Work;
 
@@ -100,6 +100,11 @@ static bool check_picture(const Work *work)
 
 // ---- The classic loop ---------------------------------------------------------------------------
 
+static bool classic_runs(const Work *work)
+{
+    return work->classic.ms > 0;
+}
+
 // A small frame tells how long a large one would take, without risking minutes on it.
 static bool gl_is_affordable(Work *work, SwellSettings classic)
 {
@@ -125,14 +130,12 @@ static bool prepare_classic(Work *work)
         classic.path = SWELL_PATH_COPY;
     if (!gl_is_affordable(work, classic))
         return true;
-    double start = (double)g_get_monotonic_time();
+    double started_ms = now_ms();
     if (!draw_first_frame(work, &classic))
         return work->error->status == SWELL_ERROR_MEMORY; // ours needs less, and may still fit
 
     work->classic_picture = read_picture(work);
-    work->classic =
-        (Contender){classic, .ms = ((double)g_get_monotonic_time() - start) / 1e3}; // a first guess
-    work->classic_runs = true;
+    work->classic = (Contender){classic, .ms = now_ms() - started_ms}; // a first guess
     return true;
 }
 
@@ -158,8 +161,8 @@ static json_t *make_row(const Work *work, Contender frame, const double stage_ms
         "auto", by_default,
         "ms", frame.ms,
         "spread_ms", frame.spread_ms,
-        "classic_ms", real_or_null(work->classic_runs, work->classic.ms),
-        "speedup", real_or_null(work->classic_runs, work->classic.ms / frame.ms),
+        "classic_ms", real_or_null(classic_runs(work), work->classic.ms),
+        "speedup", real_or_null(classic_runs(work), work->classic.ms / frame.ms),
         "map_ms", stage_ms[SWELL_STAGE_MAP],
         "kernel_ms", stage_ms[SWELL_STAGE_KERNEL],
         "unmap_ms", stage_ms[SWELL_STAGE_UNMAP],
@@ -174,7 +177,7 @@ static json_t *make_row(const Work *work, Contender frame, const double stage_ms
 static bool time_ours(Work *work, SwellSettings settings, bool by_default)
 {
     Contender pair[] = {{settings, .ms = 0}, work->classic};
-    bool paired = work->classic_runs && !work->classic_timed;
+    bool paired = classic_runs(work) && !work->classic_timed;
     double stage_ms[SWELL_STAGE_COUNT];
     Bandwidth bandwidth;
     if (!draw_first_frame(work, &settings) || !check_picture(work) ||
@@ -217,7 +220,7 @@ static bool time_draws(Work *work)
     SwellDraw chosen = swell_info(work->stage->swell).draw;
     if (!time_ours(work, *settings, view->draw == SWELL_DRAW_AUTO || view->draw == chosen))
         return false;
-    if (work->stage->options->draw != NOT_GIVEN || !work->classic_runs)
+    if (work->stage->options->draw != NOT_GIVEN || !classic_runs(work))
         return true;
     view->draw = chosen == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
     return time_ours(work, *settings, false);
