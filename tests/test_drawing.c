@@ -79,6 +79,24 @@ static void surfaces_agree(void **state)
         expect_same_surface(path_of(state), cases[i]);
 }
 
+// gl leaves out the far side of a closed ball, and dense never does. In these, it is in sight.
+static void the_inside_shows_where_it_can_be_seen(void **state)
+{
+    write_scratch("bowl.cu", "__device__ float4 vertex(int x, int y, Params p)\n"
+                             "{\n"
+                             "    float u = 2.0f * x / p.width - 1, v = 2.0f * y / p.height - 1;\n"
+                             "    return make_float4(u, v, u * u + v * v - 1, 1);\n"
+                             "}\n");
+    static const char *const cases[] = {
+        "sphere --grid 80 --amp 0 --camera 0,0,1.02", // the near plane cuts a hole
+        "sphere --grid 80 --amp 0.5 --camera 40,10,1.2",
+        "sphere --grid 80 --amp -2.5 --camera 30,20,6",
+        "sphere --grid 40 --kernel bowl.cu",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        expect_same_surface(path_of(state), cases[i]);
+}
+
 // OpenGL leaves it to the driver which pixels end a line, so wires are alike rather than equal.
 static void wires_are_alike(void **state)
 {
@@ -288,6 +306,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         on_every_path(points_agree),
         on_every_path(surfaces_agree),
+        on_every_path(the_inside_shows_where_it_can_be_seen),
         on_every_path(wires_are_alike),
         on_every_path(random_views_agree),
         on_path(every_path_shows_the_same, "copy"),

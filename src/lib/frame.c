@@ -13,7 +13,7 @@ typedef struct Frame {
     bool has_output; // dense points can go straight to pixels, and never be stored
 
     // Only if it is to be drawn.
-    bool drawn, dense;
+    bool drawn, dense, culled;
     SwellStyle style;
     View view;
     Picture picture;
@@ -46,6 +46,7 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
         choose_draw(&swell->settings, view, swell->choice.path->id, swell->software_gl);
     swell->last_frame.point_diameter = frame->view.point_diameter;
     frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
+    frame->culled = !swell->settings.classic && hides_its_back(&swell->settings, view);
 
     if (frame->style == SWELL_STYLE_SOLID && view->colouring == SWELL_COLOURING_NATURAL &&
         !prepare_picture(swell, &frame->picture, error))
@@ -131,6 +132,7 @@ static bool draw(Swell *swell, const Frame *frame, SwellError *error)
                              .source_height = source->spec.height,
                              .covered = swell->dense.covered,
                              .style = frame->style,
+                             .culled = frame->culled,
                              .picture = frame->picture.texture,
                              .view = frame->view},
                  error);

@@ -152,6 +152,8 @@ static void apply(const DrawState *state)
     glPolygonMode(GL_FRONT_AND_BACK, state->polygon_mode[0]);
     if (!state->core)
         glPolygonMode(GL_BACK, state->polygon_mode[1]);
+    glCullFace(state->cull_face);
+    glFrontFace(state->front_face);
     glProvokingVertex(state->provoking_vertex);
     glLineWidth(state->line_width);
     for (int unit = 0; unit < TEXTURE_UNITS; unit++) {
@@ -189,6 +191,8 @@ DrawState enter_draw_state(int width, int height)
     glGetFloatv(GL_VIEWPORT, saved.viewport);
     glGetIntegerv(GL_DEPTH_FUNC, &saved.depth_function);
     glGetIntegerv(GL_POLYGON_MODE, saved.polygon_mode);
+    glGetIntegerv(GL_CULL_FACE_MODE, &saved.cull_face);
+    glGetIntegerv(GL_FRONT_FACE, &saved.front_face);
     glGetIntegerv(GL_PROVOKING_VERTEX, &saved.provoking_vertex);
     glGetDoublev(GL_DEPTH_RANGE, saved.depth_range);
     glGetFloatv(GL_LINE_WIDTH, &saved.line_width);
@@ -207,6 +211,8 @@ DrawState enter_draw_state(int width, int height)
                        .depth_function = GL_LESS,
                        .depth_range = {0, 1},
                        .polygon_mode = {GL_FILL, GL_FILL},
+                       .cull_face = GL_BACK,
+                       .front_face = GL_CCW,
                        .provoking_vertex = GL_LAST_VERTEX_CONVENTION,
                        .line_width = 1});
     return saved;

@@ -36,7 +36,8 @@ typedef struct DrawState {
     } units[TEXTURE_UNITS];
     unsigned enabled[CAPABILITIES]; // a bit for each index
     GLboolean depth_mask, colour_mask[4];
-    GLint depth_function, polygon_mode[2], provoking_vertex, clip_origin, clip_depth;
+    GLint depth_function, polygon_mode[2], cull_face, front_face, provoking_vertex;
+    GLint clip_origin, clip_depth;
     GLdouble depth_range[2];
     GLfloat viewport[4], line_width;
 } DrawState;

@@ -115,6 +115,8 @@ static bool draw_mesh(Painter *painter, const Painting *painting, SwellError *er
                draw_cells(&painter->cells, CELLS_ACROSS, width, height, error) &&
                draw_cells(&painter->cells, CELLS_DOWN, width, height, error);
 
+    if (painting->culled) // it nearly halves a software renderer's work
+        glEnable(GL_CULL_FACE);
     bool attached = painter->buffer_texture != 0;
     if (!attached)
         glGenTextures(1, &painter->buffer_texture);

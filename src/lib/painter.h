@@ -28,6 +28,7 @@ typedef struct Painting {
     int source_width, source_height; // of SUBJECT_PIXELS
     Box covered;                     // of SUBJECT_SURFACE
     SwellStyle style;
+    bool culled;    // triangles that face away may be left out
     GLuint picture; // on a solid mesh, or 0
     View view;
 } Painting;

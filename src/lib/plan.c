@@ -168,6 +168,15 @@ static float clearance(const SwellSettings *settings, const SwellView *view)
     return fmaxf(gap, near_plane_of(view));
 }
 
+// A user's kernel may make any shape, and a wave of amp 1 turns the sphere inside out.
+bool hides_its_back(const SwellSettings *settings, const SwellView *view)
+{
+    bool own_shape = !settings->kernel || swell_kernel_kind(settings->kernel) == SWELL_KIND_PIXELS;
+    bool closed = scenes[settings->scene].wraps && own_shape && fabsf(settings->amp) < 1 &&
+                  settings->width >= 4 && settings->height >= 3;
+    return closed && view->camera.distance > 1 && clearance(settings, view) > near_plane_of(view);
+}
+
 // Whether some triangle may be so large that the one thread that draws it keeps all others waiting.
 static bool has_large_triangles(const SwellSettings *settings, const SwellView *view)
 {
