@@ -188,6 +188,13 @@ static bool has_large_triangles(const SwellSettings *settings, const SwellView *
     return pixels_visited > fmax((double)element_count(settings) / 1000, 300);
 }
 
+// By a unit ball, on an endless screen. The grid covers about as many at most.
+static double pixels_covered(const SwellView *view)
+{
+    double focal = focal_length(view), distance = view->camera.distance;
+    return distance > 1 ? M_PI * focal * focal / (distance * distance - 1) : INFINITY;
+}
+
 SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path,
                       bool software_gl)
 {
@@ -206,13 +213,12 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
         [SWELL_PATH_COPY] = {0.25, 0.5, 0},
         [SWELL_PATH_CPU] = {0.75, 3, 0}, // it competes with a GPU's rasteriser
     };
-    static const Rates all_software = {0.015, 0.12, 0.8};
+    static const Rates all_software = {0.015, 0.03, 0.5};
     Rates vertices_per = path == SWELL_PATH_CPU && software_gl ? all_software : by_path[path];
 
     bool solid = style_of(settings, view) == SWELL_STYLE_SOLID;
     double pixels = (double)view->width * view->height,
-           radius = focal_length(view) / focus_of(view);
-    double covered = fmin(6 * radius * radius, pixels);
+           covered = fmin(pixels_covered(view), pixels);
     double break_even =
         solid ? vertices_per.solid_pixel * pixels + vertices_per.covered_pixel * covered
               : vertices_per.any_pixel * pixels;
