@@ -90,6 +90,40 @@ static void a_broken_shader_gives_its_log(void **state G_GNUC_UNUSED)
     close_context(context);
 }
 
+// ---- GLEW ----
+
+static GLenum glew_verdict = GLEW_OK; // if it is anything else, glewInit reports that
+
+GLenum glewInit(void)
+{
+    GLenum (*real_init)(void);
+    *(void **)&real_init = dlsym(RTLD_NEXT, "glewInit");
+    GLenum status = real_init();
+    return glew_verdict == GLEW_OK ? status : glew_verdict;
+}
+
+static Swell *create_when_glew_says(GLenum verdict, const SwellSettings *settings)
+{
+    glew_verdict = verdict;
+    __GLEW_VERSION_3_3 = GL_FALSE; // as in a host that has not started GLEW
+    Swell *swell = swell_create(settings, &failure);
+    glew_verdict = GLEW_OK;
+    return swell;
+}
+
+static void glew_may_miss_glx_but_not_opengl(void **state G_GNUC_UNUSED)
+{
+    Context *context = open_context(CORE, NULL);
+    SwellSettings settings = sized(SWELL_SCENE_GRID, SWELL_PATH_CPU, 8, 8);
+    assert_refused(create_when_glew_says(GLEW_ERROR_NO_GL_VERSION, &settings), SWELL_ERROR_GL,
+                   "Missing GL version");
+    Swell *swell = create_when_glew_says(GLEW_ERROR_NO_GLX_DISPLAY, &settings);
+    assert_done(swell);
+    assert_filled(swell, &settings, 1);
+    destroy(swell);
+    close_context(context);
+}
+
 // ---- NVRTC ----
 
 static bool compile_grid(int capability, Bytes *image)
@@ -144,6 +178,7 @@ int main(int argc, char **argv G_GNUC_UNUSED)
     const struct CMUnitTest tests[] = {
         on_every_path(a_coarse_sphere_is_closed_at_its_poles_and_seam),
         cmocka_unit_test(a_broken_shader_gives_its_log),
+        cmocka_unit_test(glew_may_miss_glx_but_not_opengl),
         cmocka_unit_test(a_known_gpu_gets_machine_code_and_a_later_one_ptx),
         cmocka_unit_test(nvrtc_works_from_outside_the_loaders_path),
     };
