@@ -60,8 +60,10 @@ SizeText size_text(double bytes)
 
 bool refuse_memory(const Processor *processor, const char *what, size_t bytes, SwellError *error)
 {
+    uint64_t available = processor->memory_available();
     return FAIL(error, SWELL_ERROR_MEMORY,
-                "%s needs %s of %s, and %s is available; choose a smaller size", what,
+                "%s needs %s of %s, and %s is available%s; choose a smaller size", what,
                 size_text((double)bytes).text, processor->memory_name,
-                size_text((double)processor->memory_available()).text);
+                size_text((double)available).text,
+                available >= bytes ? ", but not in one piece" : "");
 }
