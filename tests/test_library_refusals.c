@@ -87,6 +87,7 @@ static void refuses_null_and_nonsense(void **state G_GNUC_UNUSED)
     assert_every_call_refused(NULL, SWELL_ERROR_ARGUMENT, "NULL");
     assert_true(swell_destroy(NULL, NULL));
     assert_int_equal(swell_info(NULL).buffer.name, 0);
+    assert_int_equal(swell_choose_draw(NULL, NULL), SWELL_DRAW_AUTO);
     swell_restart(NULL);
     assert_refused(swell_create(NULL, &failure), SWELL_ERROR_ARGUMENT, "NULL");
     assert_refused(swell_create(&(SwellSettings){0}, &failure), SWELL_ERROR_ARGUMENT, "0x0");

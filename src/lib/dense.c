@@ -3,7 +3,6 @@
 
 #include "instance.h"
 #include "palette.h"
-#include "plan.h"
 
 // A sample has as many bits as the texel that it becomes.
 static size_t sample_bytes(const Dense *dense)
@@ -71,8 +70,8 @@ static bool rasterise(Swell *swell, const View *view, SwellStyle style, SwellErr
     Job job = dense_job(swell, view->grid_width, view->grid_height, view, style);
     job.shape.rows_per_thread = MIN(job.shape.rows_per_thread, 4); // the work per row is uneven
     if (processor_of(swell)->is_gpu)
-        job.slices =
-            (int)MIN(THREADS_TO_FILL_A_GPU / element_count(&swell->settings) + 1, MOST_SLICES);
+        job.slices = (int)MIN(THREADS_TO_FILL_A_GPU / swell_element_count(&swell->settings) + 1,
+                              MOST_SLICES);
     return processor_of(swell)->launch(&swell->modules[MODULE_RASTERISE], &job, error);
 }
 

@@ -32,6 +32,13 @@ static bool add_target(Frame *frame, Target *target, bool for_gl, SwellError *er
     return target_plan_frame(target, for_gl, false, error);
 }
 
+SwellDraw swell_choose_draw(const Swell *swell, const SwellView *view)
+{
+    if (!swell || !view)
+        return SWELL_DRAW_AUTO;
+    return choose_draw(&swell->settings, view, swell->choice.path->id, swell->software_gl);
+}
+
 static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, SwellError *error)
 {
     if (!check_view(view, error))
@@ -42,8 +49,7 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
     frame->drawn = true;
     frame->style = style_of(&swell->settings, view);
     frame->view = plan_view(&swell->settings, view);
-    swell->last_frame.draw =
-        choose_draw(&swell->settings, view, swell->choice.path->id, swell->software_gl);
+    swell->last_frame.draw = swell_choose_draw(swell, view);
     swell->last_frame.point_diameter = frame->view.point_diameter;
     frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
     frame->culled = !swell->settings.classic && hides_its_back(&swell->settings, view);

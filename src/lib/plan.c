@@ -9,11 +9,6 @@
 static const float FIELD_OF_VIEW = 60;    // degrees, from bottom to top
 static const float FASTEST_COLOUR = 2.2f; // the speed at the top of the particles' palette
 
-uint64_t element_count(const SwellSettings *settings)
-{
-    return (uint64_t)settings->width * (uint64_t)settings->height;
-}
-
 Shape launch_shape(int width, int height, bool classic)
 {
     enum { THREADS = 256 };
@@ -108,7 +103,7 @@ static int point_diameter(const SwellSettings *settings, const SwellView *view)
     double pixels_per_unit = focal_length(view) / fmaxf(view->camera.distance, 1);
     double spacing = 2 * pixels_per_unit / fmax(settings->width, settings->height);
     if (scene->kind == SWELL_KIND_PARTICLES) // scattered through a volume, not packed on a sheet
-        spacing = 4.5 * pixels_per_unit / sqrt((double)element_count(settings));
+        spacing = 4.5 * pixels_per_unit / sqrt((double)swell_element_count(settings));
     // Not every OpenGL draws points of over 63 pixels.
     return (int)fmax(fmin(round(0.5 * spacing), fmin(view->height / 20.0, 63)), 1);
 }
@@ -185,7 +180,7 @@ static bool has_large_triangles(const SwellSettings *settings, const SwellView *
     double across = pixels_per_unit * (wraps ? 2 * M_PI : 2) / settings->width;
     double down = pixels_per_unit * (wraps ? M_PI : 2) / settings->height;
     double pixels_visited = across * down + 4 * (across + down);
-    return pixels_visited > fmax((double)element_count(settings) / 1000, 300);
+    return pixels_visited > fmax((double)swell_element_count(settings) / 1000, 300);
 }
 
 // By a unit ball, on an endless screen. The grid covers about as many at most.
@@ -223,8 +218,8 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
         solid ? vertices_per.solid_pixel * pixels + vertices_per.covered_pixel * covered
               : vertices_per.any_pixel * pixels;
 
-    bool pays =
-        (double)element_count(settings) > fmax(break_even, SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE);
+    bool pays = (double)swell_element_count(settings) >
+                fmax(break_even, SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE);
     return pays && !(solid && has_large_triangles(settings, view)) ? SWELL_DRAW_DENSE
                                                                    : SWELL_DRAW_GL;
 }

@@ -5,8 +5,6 @@
 #include "kernels/wrapper/job.h"
 #include "swell.h"
 
-uint64_t element_count(const SwellSettings *settings);
-
 Shape launch_shape(int width, int height, bool classic);
 
 // Particles are points whatever was asked.

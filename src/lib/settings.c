@@ -4,7 +4,6 @@
 #include "error.h"
 #include "instance.h"
 #include "memory.h"
-#include "plan.h"
 #include "scenes.h"
 
 enum { LONGEST_SIDE = 1 << 30, MOST_GUARD_BYTES = 1 << 30 };
@@ -51,11 +50,16 @@ bool check_settings(const SwellSettings *settings, SwellError *error)
     return check_kernel_kind(settings, error);
 }
 
-static size_t element_bytes(const SwellSettings *settings)
+uint64_t swell_element_count(const SwellSettings *settings)
+{
+    return (uint64_t)settings->width * (uint64_t)settings->height;
+}
+
+size_t swell_element_bytes(const SwellSettings *settings)
 {
     static const size_t bytes[] = {
         [SWELL_KIND_VERTICES] = 16, [SWELL_KIND_PARTICLES] = 32, [SWELL_KIND_PIXELS] = 4};
-    return bytes[scenes[settings->scene].kind];
+    return bytes[swell_scene_kind(settings->scene)];
 }
 
 TargetSpec output_spec(const SwellSettings *settings, const Path *path)
@@ -66,10 +70,11 @@ TargetSpec output_spec(const SwellSettings *settings, const Path *path)
         spec = texture_spec(path, GL_RGBA8, settings->width, settings->height);
         spec.route = settings->route;
         spec.borrowed = settings->texture.name;
-    } else if (element_count(settings) > SWELL_MAX_VERTICES) {
+    } else if (swell_element_count(settings) > SWELL_MAX_VERTICES) {
         spec.bytes = SIZE_MAX; // the true figure might wrap round to one that fits
     } else {
-        spec.bytes = element_count(settings) * element_bytes(settings) + settings->guard_bytes;
+        spec.bytes =
+            swell_element_count(settings) * swell_element_bytes(settings) + settings->guard_bytes;
         spec.width = settings->width; // so that 8x2 particles are not taken for 4x4
     }
     spec.keeps_state = kind == SWELL_KIND_PARTICLES;
@@ -81,13 +86,13 @@ bool check_fit(const SwellSettings *settings, const TargetSpec *spec, const Targ
                SwellError *error)
 {
     const Processor *processor = spec->path->processor;
-    double needed = (double)element_count(settings) * (double)element_bytes(settings);
+    double needed = (double)swell_element_count(settings) * (double)swell_element_bytes(settings);
     double available = (double)processor->memory_available();
     bool holds_memory = replaced->staging || (replaced->has_storage && !replaced->spec.borrowed);
     if (holds_memory && replaced->spec.path->processor == processor)
         available += (double)replaced->spec.bytes;
 
-    bool past_limit = element_count(settings) > SWELL_MAX_VERTICES ||
+    bool past_limit = swell_element_count(settings) > SWELL_MAX_VERTICES ||
                       settings->width > LONGEST_SIDE || settings->height > LONGEST_SIDE;
     bool has_its_memory = spec->borrowed && spec->path->zero_copy;
     if (!past_limit && (needed <= available || has_its_memory))

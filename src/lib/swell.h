@@ -197,6 +197,10 @@ typedef struct Swell Swell;
 
 SwellSettings swell_defaults(SwellScene scene);
 
+// How many vertices, particles or texels there are, and the bytes that each takes.
+uint64_t swell_element_count(const SwellSettings *settings);
+size_t swell_element_bytes(const SwellSettings *settings);
+
 Swell *swell_create(const SwellSettings *settings, SwellError *error);
 
 // Changes any of the settings, rebuilding only what depends on them. If it fails, the instance
@@ -254,6 +258,9 @@ SwellView swell_default_view(SwellScene scene);
 // bound draw framebuffer, which needs a depth buffer and must not be multisampled. On the copy and
 // cpu paths dense drawing does not update the GL buffer; swell_fill always does.
 bool swell_draw(Swell *swell, double time, const SwellView *view, SwellError *error);
+
+// The way that swell_draw would draw this view: gl or dense; auto only if given NULL.
+SwellDraw swell_choose_draw(const Swell *swell, const SwellView *view);
 
 // Sets the picture on a solid mesh: RGBA8 rows with no padding, top row first, alpha ignored.
 // NULL brings back the default: a generated planet on the sphere, and none on the grid.

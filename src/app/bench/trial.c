@@ -20,11 +20,6 @@ typedef struct Work {
     SwellError *error;
 } Work;
 
-static double element_count(const SwellSettings *settings)
-{
-    return (double)settings->width * settings->height;
-}
-
 static SwellKind kind_of(const Work *work)
 {
     return swell_scene_kind(work->trial->settings.scene);
@@ -53,7 +48,7 @@ static bool judge(Work *work, Verdict *verdict)
         return judge_pattern(info.texture, settings, work->start, verdict, work->error);
     if (kind_of(work) == SWELL_KIND_VERTICES)
         return judge_mesh(info.buffer, settings, work->start, verdict, work->error);
-    g_autofree Float4 *known = g_try_new0(Float4, 2 * (size_t)element_count(settings));
+    g_autofree Float4 *known = g_try_new0(Float4, 2 * swell_element_count(settings));
     return known ? judge_particles(info.buffer, settings, work->start, JUST_SEEDED, known, verdict,
                                    work->error)
                  : fail_with(work->error, SWELL_ERROR_MEMORY,
@@ -109,7 +104,7 @@ static bool classic_runs(const Work *work)
 static bool gl_is_affordable(Work *work, SwellSettings classic)
 {
     enum { SIDE = 1024 };
-    double scale = element_count(&classic) / (SIDE * SIDE);
+    double scale = (double)swell_element_count(&classic) / (SIDE * SIDE);
     if (scale <= 4 || kind_of(work) == SWELL_KIND_PIXELS)
         return true;
     classic.width = classic.height = SIDE;
@@ -149,11 +144,10 @@ static json_t *real_or_null(bool known, double value)
 static json_t *make_row(const Work *work, Contender frame, const double stage_ms[],
                         Bandwidth bandwidth, bool by_default)
 {
+    const SwellSettings *settings = &work->stage->settings;
+    double count = (double)swell_element_count(settings);
+    double megabytes = count * (double)swell_element_bytes(settings) / 1e6;
     // Particles are read as well as written.
-    static const double written[] = {
-        [SWELL_KIND_VERTICES] = 16, [SWELL_KIND_PARTICLES] = 32, [SWELL_KIND_PIXELS] = 4};
-    double count = element_count(&work->stage->settings),
-           megabytes = count * written[kind_of(work)] / 1e6;
     double moved = kind_of(work) == SWELL_KIND_PARTICLES ? 2 * megabytes : megabytes;
     json_t *row = stage_json(work->stage);
     // clang-format off
@@ -214,10 +208,9 @@ static bool time_draws(Work *work)
     const SwellSettings *settings = &work->trial->settings;
     SwellView *view = &work->stage->view, automatic = *view;
     automatic.draw = SWELL_DRAW_AUTO;
-    if (!check_values(work, settings) || !draw_first_frame(work, settings) ||
-        !swell_draw(work->stage->swell, work->start, &automatic, work->error))
+    if (!check_values(work, settings))
         return false;
-    SwellDraw chosen = swell_info(work->stage->swell).draw;
+    SwellDraw chosen = swell_choose_draw(work->stage->swell, &automatic);
     if (!time_ours(work, *settings, view->draw == SWELL_DRAW_AUTO || view->draw == chosen))
         return false;
     if (work->stage->options->draw != NOT_GIVEN || !classic_runs(work))

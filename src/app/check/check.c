@@ -29,12 +29,6 @@ typedef struct Check {
     SwellError error;
 } Check;
 
-static uint64_t element_count(const Check *check)
-{
-    const SwellSettings *settings = &check->offscreen.stage.settings;
-    return (uint64_t)settings->width * settings->height;
-}
-
 static SwellKind kind_of(const Check *check)
 {
     return swell_scene_kind(check->offscreen.stage.first_scene);
@@ -76,7 +70,7 @@ static bool check_step(Check *check, double start, int64_t step, History history
 // The seed and some steps; a leap, in which all are thrown anew if the grid is small; more steps.
 static bool check_particles(Check *check, double start)
 {
-    uint64_t count = element_count(check);
+    uint64_t count = swell_element_count(&check->offscreen.stage.settings);
     int64_t steps = check->options->frames ? check->options->frames : count > LARGE_GRID ? 2 : 4;
     int64_t leap = CLAMP((1 << 24) / (int64_t)count, 20, 700);
     Float4 *known = g_try_new0(Float4, 2 * count);
@@ -102,7 +96,7 @@ static bool check_times(Check *check)
         kind_of(check) == SWELL_KIND_PARTICLES ? check_particles : check_frames;
     if (check->options->has_time)
         return check_from(check, check->options->time);
-    if (element_count(check) > LARGE_GRID)
+    if (swell_element_count(&check->offscreen.stage.settings) > LARGE_GRID)
         return check_from(check, awkward_times[LATE_TIME]);
 
     for (size_t i = 0; i < G_N_ELEMENTS(awkward_times); i++)
