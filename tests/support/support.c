@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "palette.h"
+
 // Each of these variables holds a pattern for tests' names, such as "* on cpu".
 __attribute__((constructor)) static void choose_tests(void)
 {
@@ -161,7 +163,7 @@ Difference compare_pictures(const char *first_name, const char *second_name)
     assert_int_equal(width, gdk_pixbuf_get_width(second));
     assert_int_equal(height, gdk_pixbuf_get_height(second));
 
-    const guchar *background = pixel_at(first, 0, 0);
+    const guchar background[] = {BACKGROUND & 255, BACKGROUND >> 8 & 255, BACKGROUND >> 16};
     Difference difference = {0};
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {

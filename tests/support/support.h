@@ -56,7 +56,7 @@ GdkPixbuf *load_scratch_picture(const char *name);
 const guchar *pixel_at(const GdkPixbuf *picture, int x, int y); // from the top left
 
 typedef struct Difference {
-    long covered;      // pixels that are not background (the top left pixel) in either picture
+    long covered;      // pixels that are not background in at least one picture
     long differing;    // pixels that are not equal
     long holes;        // pixels that are background in just one
     double mean_error; // per channel, of 255, over the covered pixels
