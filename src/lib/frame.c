@@ -5,6 +5,7 @@
 #include "instance.h"
 #include "plan.h"
 #include "scenes.h"
+#include "shortcuts.h"
 
 typedef struct Frame {
     double time;

@@ -3,16 +3,7 @@
 #pragma once
 
 #include <GL/glew.h>
-
-#include "swell.h"
-
-// The current EGL or GLX context, or NULL.
-const void *current_gl_context(void);
-
-// Loads OpenGL's functions, and checks that the current context is recent enough.
-bool start_gl(SwellError *error);
-
-bool gl_is_software(void);
+#include <stdbool.h>
 
 // What making and filling buffers and textures depends on, or changes.
 enum { UNPACK_SETTINGS = 5 };

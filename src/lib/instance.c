@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "error.h"
+#include "gl_context.h"
 #include "plan.h"
 #include "scenes.h"
 

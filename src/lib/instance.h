@@ -78,6 +78,7 @@ bool unmap_output(Swell *swell, SwellError *error);
 // ---- settings.c ----
 
 bool check_settings(const SwellSettings *settings, SwellError *error);
+bool check_view(const SwellView *view, SwellError *error);
 TargetSpec output_spec(const SwellSettings *settings, const Path *path);
 
 // Refuses a grid that is too large, counting what `replaced` holds as available.

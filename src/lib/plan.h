@@ -12,13 +12,3 @@ SwellStyle style_of(const SwellSettings *settings, const SwellView *view);
 
 // All of the View but the picture's part.
 View plan_view(const SwellSettings *settings, const SwellView *view);
-
-// Whether the mesh is closed and seen from outside, so that its own front hides every triangle that
-// faces away.
-bool hides_its_back(const SwellSettings *settings, const SwellView *view);
-
-// gl or dense.
-SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path,
-                      bool software_gl);
-
-bool check_view(const SwellView *view, SwellError *error);

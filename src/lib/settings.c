@@ -1,4 +1,4 @@
-// Judges settings before anything is changed for them.
+// Judges settings and views before anything is changed for them.
 #include <math.h>
 
 #include "error.h"
@@ -48,6 +48,26 @@ bool check_settings(const SwellSettings *settings, SwellError *error)
                     swell_scene_names[settings->scene], pixels ? "texture" : "buffer",
                     pixels ? "buffer" : "texture");
     return check_kernel_kind(settings, error);
+}
+
+bool check_view(const SwellView *view, SwellError *error)
+{
+    enum { LARGEST_SIDE = 16384 };
+    SwellCamera camera = view->camera;
+    if (view->width < 1 || view->height < 1 || view->width > LARGEST_SIDE ||
+        view->height > LARGEST_SIDE)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "a %dx%d picture is out of range: each side must be from 1 to %d", view->width,
+                    view->height, LARGEST_SIDE);
+    if (!isfinite(camera.yaw) || !isfinite(camera.pitch) || !isfinite(camera.distance) ||
+        camera.distance < 0)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "the camera needs finite angles and a distance of 0 or more");
+    if ((unsigned)view->style >= SWELL_STYLE_COUNT || (unsigned)view->draw >= SWELL_DRAW_COUNT ||
+        (unsigned)view->colouring >= SWELL_COLOURING_COUNT)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "the view has an unknown style, way of drawing or colouring");
+    return true;
 }
 
 uint64_t swell_element_count(const SwellSettings *settings)

@@ -1,7 +1,7 @@
 // Finds out which GPUs there are, which to use, and if none will do, why.
 #include <stdio.h>
 
-#include "gl_state.h"
+#include "gl_context.h"
 #include "gpu.h"
 #include "processor.h"
 #include "scenes.h"

@@ -1,0 +1,68 @@
+#include "camera.h"
+
+#include <cglm/cglm.h>
+
+static const float FIELD_OF_VIEW = 60; // degrees, from bottom to top
+
+float focal_length(const SwellView *view)
+{
+    return 0.5f * (float)view->height / tanf(glm_rad(FIELD_OF_VIEW) / 2);
+}
+
+static float focus_of(const SwellView *view)
+{
+    return fmaxf(view->camera.distance, 0.05f);
+}
+
+// It moves with the camera, to keep the depth buffer's precision where the scene is.
+float near_plane_of(const SwellView *view)
+{
+    return focus_of(view) / 32;
+}
+
+static void world_to_camera(SwellCamera camera, mat4 matrix)
+{
+    glm_translate_make(matrix, (vec3){0, 0, -camera.distance});
+    glm_rotate_x(matrix, glm_rad(fmodf(camera.pitch, 360)), matrix);
+    glm_rotate_y(matrix, glm_rad(-fmodf(camera.yaw, 360)), matrix);
+}
+
+static Row row_of(mat4 matrix, int row, float scale)
+{
+    return (Row){scale * matrix[0][row], scale * matrix[1][row], scale * matrix[2][row],
+                 scale * matrix[3][row]};
+}
+
+View aim_camera(const SwellView *view)
+{
+    mat4 to_camera, to_world;
+    world_to_camera(view->camera, to_camera);
+    glm_mat4_transpose_to(to_camera, to_world); // which undoes a rotation
+    vec3 light = {-0.33f, 0.38f, 1};            // over the viewer's left shoulder
+    glm_vec3_normalize(light);
+    glm_mat4_mulv3(to_world, light, 0, light);
+
+    return (View){.to_x = row_of(to_camera, 0, focal_length(view)),
+                  .to_y = row_of(to_camera, 1, focal_length(view)),
+                  .to_w = row_of(to_camera, 2, -1), // a camera looks down its -z
+                  .light = {light[0], light[1], light[2], 0},
+                  .width = view->width,
+                  .height = view->height,
+                  .near_plane = near_plane_of(view),
+                  .focus = focus_of(view)};
+}
+
+static float apply(Row row, const float position[3])
+{
+    return row.x * position[0] + row.y * position[1] + row.z * position[2] + row.w;
+}
+
+bool swell_project(const SwellView *view, const float position[3], float pixel[2])
+{
+    View camera = aim_camera(view);
+    float w = apply(camera.to_w, position);
+    pixel[0] = apply(camera.to_x, position) / w + 0.5f * (float)view->width;
+    pixel[1] = apply(camera.to_y, position) / w + 0.5f * (float)view->height;
+    return w > camera.near_plane && pixel[0] >= 0 && pixel[0] < (float)view->width &&
+           pixel[1] >= 0 && pixel[1] < (float)view->height;
+}

@@ -1,0 +1,13 @@
+// Turns a view's yaw, pitch and distance into what the kernels and the shaders project with.
+#pragma once
+
+#include "kernels/wrapper/job.h"
+#include "swell.h"
+
+// Fills in the camera's part of a View, and the light, which moves with it.
+View aim_camera(const SwellView *view);
+
+// How many pixels wide a thing of size 1 looks from distance 1.
+float focal_length(const SwellView *view);
+
+float near_plane_of(const SwellView *view);
