@@ -200,6 +200,26 @@ static void the_answer_is_found_among_other_files(void **state G_GNUC_UNUSED)
     }
 }
 
+static void paths_in_a_zip_may_be_written_in_any_way(void **state G_GNUC_UNUSED)
+{
+    const char *const folders[] = {"lab\\", "../lab/", "./lab/./"};
+    const char *unnamed = strchr(answer_text("06-resizing/buffer"), '\n');
+    const char *older = text_of("%s// older", answer_text("06-resizing/buffer"));
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        zip_t *zip = zip_open(scratch(text_of("paths%zu.zip", i)), ZIP_CREATE, NULL);
+        zip_file_add(zip, text_of("%sbuffer.cu", folders[i]),
+                     zip_source_buffer(zip, unnamed, strlen(unnamed), 0), 0);
+        zip_file_add(zip, text_of("%s.buffer.cu", folders[i]),
+                     zip_source_buffer(zip, older, strlen(older), 0), 0);
+        assert_int_equal(zip_close(zip), 0);
+    }
+    json_t *rows = graded("6 paths?.zip --in-container");
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        assert_int_equal(number_of(json_array_get(rows, i), "score"), 5);
+        assert_contains(string_of(json_array_get(rows, i), "feedback"), ".zip/lab/buffer.cu (");
+    }
+}
+
 static void the_results_never_replace_a_submission(void **state G_GNUC_UNUSED)
 {
     write_scratch("pupil1.cu", answer_text(WAVE));
@@ -292,6 +312,7 @@ int main(void)
         cmocka_unit_test(it_refuses_without_a_sandbox_unless_told),
         cmocka_unit_test(submissions_come_in_many_shapes),
         cmocka_unit_test(the_answer_is_found_among_other_files),
+        cmocka_unit_test(paths_in_a_zip_may_be_written_in_any_way),
         cmocka_unit_test(the_results_never_replace_a_submission),
         cmocka_unit_test(gradescope_shows_what_was_printed),
         cmocka_unit_test(the_csv_keeps_students_text_as_text),

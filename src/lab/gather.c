@@ -94,6 +94,14 @@ static void unpack(Search *search, zip_t *zip, int index, const char *name, File
         pass_over(search, name, kind, error ? error->message : "it cannot be unpacked");
 }
 
+// PowerShell writes backslashes, and zip keeps the ./ or ../ that it was given.
+static char *name_in_zip(const char *zip_name, const char *entry)
+{
+    g_autofree char *slashed = g_strdelimit(g_strdup(entry), "\\", '/');
+    g_autofree char *plain = g_canonicalize_filename(slashed, "/");
+    return g_build_filename(zip_name, plain, NULL);
+}
+
 static void search_zip(Search *search, const char *path, const char *zip_name)
 {
     zip_t *zip = zip_open(path, ZIP_RDONLY, NULL);
@@ -105,8 +113,7 @@ static void search_zip(Search *search, const char *path, const char *zip_name)
         const char *entry = zip_get_name(zip, i, 0);
         if (!entry)
             continue;
-        entry += g_str_has_prefix(entry, "./") ? 2 : 0;
-        g_autofree char *name = g_build_filename(zip_name, entry, NULL);
+        g_autofree char *name = name_in_zip(zip_name, entry);
         FileKind kind = meet(search, name);
         if (kind == FILE_CUDA || kind == FILE_TEXT)
             unpack(search, zip, i, name, kind);
