@@ -35,7 +35,8 @@ BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
     $(foreach file,kernels/host_cuda.h $(wildcard src/lab/standin/include/*.h), \
         tools/standin/$(notdir $(file))=$(file)) \
     $(foreach name,gl glext glut freeglut,tools/include/GL/$(name).h=src/lab/runner/use_glew.h) \
-    $(foreach name,cuda device_launch_parameters vector_types vector_functions surface_functions, \
+    $(foreach name,cuda device_launch_parameters vector_types vector_functions surface_functions \
+                   surface_types builtin_types device_functions math_functions, \
         tools/standin/$(name).h=src/lab/standin/include/use_runtime.h)
 
 # It changes only when the list does, as when a file is deleted.

@@ -42,6 +42,13 @@ static void start_never_overwrites(void **state G_GNUC_UNUSED)
     run_ok("cd again/05-pixels && [ $(cat pbo.cu) = mine ] && [ -s array.cu ] && [ ! -e nowhere ]");
 }
 
+static void a_failed_start_leaves_only_what_was_there(void **state G_GNUC_UNUSED)
+{
+    Run result = run("mkdir -p full/02-any-size && cd full && (trap '' XFSZ; ulimit -f 0; "
+                     "swell lab start 1; swell lab start 2) 2>&1 | grep -c 'cannot write'; ls -A");
+    assert_string_equal(result.out, "2\n02-any-size\n");
+}
+
 static void a_seed_repeats_a_run_and_no_seed_does_not(void **state G_GNUC_UNUSED)
 {
     json_t *first = json_incref(checked(answer_text(WAVE), ""));
@@ -60,8 +67,15 @@ static void credit_is_partial(void **state G_GNUC_UNUSED)
     assert_int_equal(number_of(checked(flat, ""), "score"), 4);
     // The tests after a fatal fault still run.
     const char *fussy = edited(answer_text("02-any-size/grid"), "    dim3 block",
-                               "if (width == 128) abort();\ndim3 block");
+                               "if (width % 2 == 0) abort();\ndim3 block");
     assert_int_equal(number_of(checked(fussy, ""), "score"), 8);
+}
+
+// Swapped, they start the same number of threads, so only a large grid tells.
+static void lab_2_notices_a_swap_of_grid_and_block(void **state G_GNUC_UNUSED)
+{
+    const char *swapped = edited(answer_text("02-any-size/grid"), "grid, block>", "block, grid>");
+    assert_string_equal(string_of(first_failure(checked(swapped, "")), "rule"), "bad-launch");
 }
 
 static void several_files_get_a_total(void **state G_GNUC_UNUSED)
@@ -77,6 +91,7 @@ static void feedback_names_the_remedy(void **state G_GNUC_UNUSED)
     const char *const mistakes[][4] = {
         {"05-pixels/array", "cudaMemcpy2DToArray", "cudaMemcpyToArray", "cudaMemcpy2DToArray for"},
         {"05-pixels/pbo", "    glTexSubImage2D", "//", "GL_PIXEL_UNPACK_BUFFER"},
+        {"07-particles/particles", "CHECK(cudaMemset", "(memset", "cudaMemset"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
         const char *text = edited(answer_text(mistakes[i][0]), mistakes[i][1], mistakes[i][2]);
@@ -128,6 +143,37 @@ static void what_cannot_be_imitated_is_said_and_not_marked_wrong(void **state G_
     assert_string_equal(string_of(first_failure(result), "rule"), "read-only-written");
 }
 
+static void cuda_that_the_stand_in_lacks_is_told_from_a_typo(void **state G_GNUC_UNUSED)
+{
+    const char *const lacking[] = {
+        "__device__ __noinline__ void apart() {}",
+        "__device__ float product(float a) { return __fmul_rn(a, a); }",
+        "__device__ ushort4 deep;",
+        "bool too_large(cudaError_t error) { return error == cudaErrorLaunchOutOfResources; }",
+        "int cache(cudaDeviceProp device) { return device.l2CacheSize; }",
+        "#include <cuda_profiler_api.h>"};
+    const char *const mistaken[] = {
+        "void map() { cudaGraphicsMapResource(1, 0); }", "__global void empty() {}",
+        "#include <cuda_runtim.h>", "int first = second; ushort4 deep;",
+        "__device__ int whole(float a) { return __float2int_rn(a, a); }"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lacking); i++) {
+        json_t *result = checked(text_of("%s%s", answer_text(WAVE), lacking[i]), "");
+        assert_int_equal(number_of(result, "unjudged"), 10);
+        assert_contains(json_string_value(json_array_get(json_object_get(result, "notes"), 0)),
+                        "Try --gpu");
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(mistaken); i++) {
+        json_t *result = checked(text_of("%s%s", answer_text(WAVE), mistaken[i]), "");
+        assert_string_equal(string_of(first_failure(result), "rule"), "compile-error");
+    }
+}
+
+static void a_buffer_may_have_immutable_storage(void **state G_GNUC_UNUSED)
+{
+    const char *text = edited(answer_text(WAVE), "glBufferData", "glBufferStorage");
+    assert_true(has_full_marks(checked(edited(text, "GL_DYNAMIC_DRAW", "0"), "")));
+}
+
 static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
 {
     const char *const habits[][2] = {
@@ -145,6 +191,8 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
          "time = max(time, 0.0f) + std::sin(0.0f);"},
         {"#include <cuda.h>\n#include <GL/freeglut.h>\n#include <math_constants.h>\nint main() {}",
          "assert(CUDART_PI_F > 3); printf(\"%d\\n\", x);"},
+        {"#include <device_functions.h>\n#include <math_functions.h>",
+         "float s, c; sincos(0.0f, &s, &c); time *= c;"},
     };
     g_autoptr(GArray) cases = new_cases();
     for (size_t i = 0; i < G_N_ELEMENTS(habits); i++) {
@@ -163,6 +211,9 @@ static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED
     const char *const mistakes[][3] = {
         {"(vertices, width, height, time);", "(vertices, width);", "too few arguments"},
         {"(vertices, width, height, time);", "(time, width, height, vertices);", "do not fit"},
+        {"<<<grid, block>>>", "<<<grid>>>", "a grid and a block"},
+        {"v, 1);\n}", "v, 1);", "a } is missing"},
+        {"&vbo);\n}", "&vbo);", "a } is missing"},
         {"void cleanup()", "void tidy()", "'cleanup' was not declared"},
         {"<stdio.h>", "\"helper_cuda.h\"", "helper_cuda.h: No such file"},
         {">>>(vertices", ">>(vertices", "wave<<<grid, block>>(vertices"},
@@ -268,6 +319,8 @@ static void bad_input_gets_one_clear_message(void **state G_GNUC_UNUSED)
         {"swell lab check large.cu", 1, "256 KiB"},
         {"swell lab check word.cu", 1, "not plain text"},
         {"swell lab check good.cu --picture no/such.png", 1, "no/such.png"},
+        {"swell lab check good.cu >/dev/full", 1, "No space left"},
+        {"swell lab check good.cu good.cu >/dev/full", 1, "No space left"},
         {"TMPDIR=absent swell lab check good.cu", 1, "TMPDIR"},
         {"s=$(command -v swell); PATH=/absent $s lab check good.cu", 1, "g++"},
         {"__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null swell lab check good.cu", 1, "OpenGL"},
@@ -279,6 +332,16 @@ static void bad_input_gets_one_clear_message(void **state G_GNUC_UNUSED)
         assert_int_equal(result.status, cases[i].status);
         assert_string_equal(strchr(result.err, '\n'), "\n");
     }
+}
+
+static void gpu_is_refused_in_one_line_on_other_opengl(void **state G_GNUC_UNUSED)
+{
+    if (path_works("copy") || run("command -v nvcc").status != 0)
+        skip();
+    Run result = run("swell lab time \"$ROOT\"/labs/" WAVE ".cu --gpu");
+    assert_int_equal(result.status, 1);
+    assert_true(g_str_has_prefix(result.err, "swell: "));
+    assert_true(g_str_has_suffix(result.err, "\n"));
 }
 
 static void nothing_is_left_behind_even_when_interrupted(void **state G_GNUC_UNUSED)
@@ -298,13 +361,17 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_lab_starts_with_a_handout_a_rubric_and_starters),
         cmocka_unit_test(start_never_overwrites),
+        cmocka_unit_test(a_failed_start_leaves_only_what_was_there),
         cmocka_unit_test(a_seed_repeats_a_run_and_no_seed_does_not),
         cmocka_unit_test(credit_is_partial),
+        cmocka_unit_test(lab_2_notices_a_swap_of_grid_and_block),
         cmocka_unit_test(several_files_get_a_total),
         cmocka_unit_test(feedback_names_the_remedy),
         cmocka_unit_test(a_repeated_error_is_said_once),
         cmocka_unit_test(files_work_as_editors_save_them),
         cmocka_unit_test(what_cannot_be_imitated_is_said_and_not_marked_wrong),
+        cmocka_unit_test(cuda_that_the_stand_in_lacks_is_told_from_a_typo),
+        cmocka_unit_test(a_buffer_may_have_immutable_storage),
         cmocka_unit_test(unusual_but_right_code_is_not_faulted),
         cmocka_unit_test(compile_errors_speak_of_the_students_code),
         cmocka_unit_test(sleeping_and_endless_recursion_are_stopped),
@@ -312,6 +379,7 @@ int main(void)
         cmocka_unit_test(time_counts_the_bytes_that_lab_3_saves),
         cmocka_unit_test(run_shows_a_window_that_resizes_and_quits),
         cmocka_unit_test(bad_input_gets_one_clear_message),
+        cmocka_unit_test(gpu_is_refused_in_one_line_on_other_opengl),
         cmocka_unit_test(nothing_is_left_behind_even_when_interrupted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

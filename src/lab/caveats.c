@@ -18,7 +18,8 @@ static const struct {
            "cudaMallocArray", "cudaArrayGetInfo", "cudaGetChannelDesc", "cudaMemcpy3D*",
            "cudaMemset2D*", "cudaHostRegister", "cudaHostGetDevicePointer", "cudaFunc*",
            "cudaMemPrefetchAsync", "cudaOccupancyMaxActive*", "cudaSetDeviceFlags", "atomicCAS",
-           "atomicInc", "atomicDec", "atomicAnd", "atomicXor"),
+           "atomicInc", "atomicDec", "atomicAnd", "atomicXor", "cuda_profiler_api", "nvtx*",
+           "nvToolsExt"),
      true, "The stand-in cannot imitate this part of CUDA."},
     {NAMES("atomic*"), false,
      "Threads run one at a time on the stand-in, so it cannot imitate races or their order."},
@@ -26,16 +27,44 @@ static const struct {
      "All streams run in order on the stand-in, so it cannot imitate a race between them."},
 };
 
-bool find_caveats(const Source *source, GPtrArray *notes)
+static void add_note(GPtrArray *notes, int line, const char *name, const char *text)
 {
-    bool spoils = false;
+    g_ptr_array_add(notes,
+                    g_strdup_printf("Line %d uses %s. %s Try --gpu as well.", line, name, text));
+}
+
+// Families of CUDA's names of which the stand-in has only the common ones. They are narrow, so that
+// a misspelt cudaGraphics call is still a mistake.
+#define PARTLY_IMITATED                                                                            \
+    "(?:make_)?u?(?:char|short|int|long|longlong|float|double)[1-4]|"                              \
+    "__\\w+_r[nzud]|__ldc.|__st(?:c.|w.)|__noinline__|__grid_constant__|__trap|clock(?:64)?|"      \
+    "(?:u|ll|ull)(?:min|max)|r?norm[34]df?|normcdf\\w*|erfc?invf?|sincospi|atomic\\w+_\\w+|"       \
+    "CUDART_\\w+|cuda(?:Error|DevAttr|Limit|ChannelFormat|Pointer)[A-Z]\\w+|cudaDeviceProp|"       \
+    "cudaDevice[GS]etLimit|cuda\\w+Priority\\w*|cudaCreateChannelDesc|(?:make_)?cudaExtent"
+
+// Whether the compiler's first error is that it does not know one of those.
+static bool find_missing_name(const Finding *mistake, GPtrArray *notes)
+{
+    g_autoptr(GRegex) unknown = g_regex_new("^.*\\nline \\d+: '(?:struct )?(" PARTLY_IMITATED
+                                            ")' (?:was not declared|does not name|has no member)",
+                                            0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(unknown, mistake->detail, 0, &match))
+        return false;
+    g_autofree char *name = g_match_info_fetch(match, 1);
+    add_note(notes, mistake->line, name, "The stand-in has only the common parts of CUDA.");
+    return true;
+}
+
+bool find_caveats(const Source *source, const Finding *mistake, GPtrArray *notes)
+{
+    bool spoils = find_missing_name(mistake, notes);
     for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++) {
         int line = 0;
         g_autofree char *name = source_uses(source, caveats[i].names, &line);
         if (!name)
             continue;
-        g_ptr_array_add(notes, g_strdup_printf("Line %d uses %s. %s Try --gpu as well.", line, name,
-                                               caveats[i].text));
+        add_note(notes, line, name, caveats[i].text);
         spoils |= caveats[i].spoils;
     }
     return spoils;

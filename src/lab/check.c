@@ -16,6 +16,14 @@ static bool check_picture_name(const LabOptions *options)
     return !options->operands[1] || complain("--picture is of one file; check them one at a time");
 }
 
+static bool print_text(const Marking *marking)
+{
+    g_autofree char *text = marking_text(marking);
+    fputs(text, stdout);
+    fflush(stdout);
+    return workshop_interrupted() || flush_result(); // a closed pipe needs no message
+}
+
 typedef struct Total {
     int files, score, points;
 } Total;
@@ -33,9 +41,7 @@ static int check_file(Workshop *workshop, const char *path, const LabOptions *op
     total->files++;
     total->score += marking->score;
     total->points += source->exercise->points;
-    g_autofree char *text = marking_text(marking);
-    bool shown = options->json ? print_json(marking_json(marking)) : fputs(text, stdout) >= 0;
-    fflush(stdout);
+    bool shown = options->json ? print_json(marking_json(marking)) : print_text(marking);
     shown = shown && (!options->picture || save_side_by_side(marking, options->picture));
     return shown && marking->score == source->exercise->points ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -47,9 +53,12 @@ int lab_check(const LabOptions *options)
          !complain("--json is of one file; check them one at a time")))
         return EXIT_USAGE;
     g_autoptr(Workshop) workshop = workshop_open(CONFINE_NOT, options->gpu);
-    int status = workshop ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (!workshop)
+        return EXIT_FAILURE;
+    int status = EXIT_SUCCESS;
     Total total = {0};
-    for (char **path = options->operands; workshop && *path && !workshop_interrupted(); path++) {
+    for (char **path = options->operands; *path && !workshop_interrupted() && !ferror(stdout);
+         path++) {
         if (path != options->operands)
             putchar('\n');
         status |= check_file(workshop, *path, options, &total);

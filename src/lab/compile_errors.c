@@ -8,22 +8,36 @@ static const char *const legacy_names[] = {
     "cudaGL*BufferObject*", "cudaGLSetGLDevice", "cudaBindSurface*",  "cudaBindTexture*",
     "cudaThread*",          "surfaceReference",  "cudaMemcpyToArray", NULL};
 
-static void add_error(GString *text, const Source *source, const char *file, int line,
-                      const char *message)
+// Messages that would speak of the stand-in, or leave a beginner none the wiser.
+static const struct {
+    const char *part, *plainly;
+} retellings[] = {
+    {"(standin::Typed<", "the launch's arguments do not fit the kernel's parameters"},
+    {"standin::Shape", "a launch takes a grid and a block, as in <<<grid, block>>>"},
+    {"function-definition is not allowed here", "this is inside a function: a } is missing above"},
+    {"is not valid in an identifier", "a character here is not C, as happens in text pasted from a "
+                                      "PDF or a web page; type the line again"},
+};
+
+static const char *retell(const char *message)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(retellings); i++) {
+        if (strstr(message, retellings[i].part))
+            return retellings[i].plainly;
+    }
+    return message;
+}
+
+static char *describe_error(const Source *source, const char *file, int line, const char *message)
 {
     g_autofree char *quoted = g_str_equal(file, ANSWER) ? source_line(source, line) : NULL;
-    if (strstr(message, "(standin::Typed<"))
-        message = "the launch's arguments do not fit the kernel's parameters";
-    if (strstr(message, "is not valid in an identifier"))
-        message = "a character here is not C, as happens in text pasted from a PDF or a web page; "
-                  "type the line again";
-    g_autofree char *entry =
-        quoted ? g_strdup_printf("\nline %d: %.200s\n    %s", line, message, quoted)
-        : g_str_has_suffix(file, "calls_from_swell.h")
-            ? g_strdup_printf("\n%.200s: swell uses it, so keep it as the starter has it", message)
-            : g_strdup_printf("\n%.200s", message);
-    if (!g_str_has_suffix(text->str, entry))
-        g_string_append(text, entry);
+    if (quoted)
+        return g_strdup_printf("\nline %d: %.200s\n    %s", line, message, quoted);
+    if (!g_str_has_suffix(file, "calls_from_swell.h"))
+        return g_strdup_printf("\n%.200s", message);
+    if (g_str_has_prefix(message, "expected "))
+        return g_strdup("\nthe file ends too soon: most likely a } is missing");
+    return g_strdup_printf("\n%.200s: swell uses it, so keep it as the starter has it", message);
 }
 
 Finding explain_errors(const Source *source, const Outcome *outcome)
@@ -39,7 +53,9 @@ Finding explain_errors(const Source *source, const Outcome *outcome)
          g_match_info_next(match, NULL), count++) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         int line = (int)strtol(parts[2], NULL, 10);
-        add_error(text, source, parts[1], line, parts[3]);
+        g_autofree char *entry = describe_error(source, parts[1], line, retell(parts[3]));
+        if (!g_str_has_suffix(text->str, entry))
+            g_string_append(text, entry);
         if (!first_line && g_str_equal(parts[1], ANSWER))
             first_line = line;
     }

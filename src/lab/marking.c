@@ -142,10 +142,10 @@ static bool run_trials(Marking *marking, const Job *job, Orders *orders, GError 
     return true;
 }
 
-static void add_up(Marking *marking)
+static void add_up(Marking *marking, const Finding *mistake)
 {
     const Exercise *exercise = marking->source->exercise;
-    bool doubtful = !marking->on_gpu && find_caveats(marking->source, marking->notes);
+    bool doubtful = !marking->on_gpu && find_caveats(marking->source, mistake, marking->notes);
     for (int i = 0; i < exercise->test_count; i++) {
         Mark *mark = &marking->marks[i];
         if (!mark->finding.rule) {
@@ -186,7 +186,7 @@ Marking *mark_source(Workshop *workshop, const Source *source, guint32 seed, GEr
         return NULL;
     }
     locate_findings(job, findings, exercise->test_count);
-    add_up(marking);
+    add_up(marking, &mistake);
     return marking;
 }
 

@@ -87,8 +87,8 @@ const RuleText rules[RULE_COUNT] = {
         "Pass x * sizeof(uchar4)."},
     [RULE_HOST_DEREFERENCE] = {"host-dereference",
         "A device pointer is an address on the GPU. The CPU may pass it on, but not follow it.",
-        "Do this in a kernel launched with <<<grid, block>>>. To look at a value, use printf in "
-        "the kernel."},
+        "Do this in a kernel launched with <<<grid, block>>>, or with cudaMemset, cudaMemcpy or "
+        "cudaFree. To look at a value, use printf in the kernel."},
     [RULE_HOST_MEMORY_IN_KERNEL] = {"host-memory-in-kernel",
         "A kernel runs on the GPU, and cannot reach the host's variables or its malloc and new.",
         "Pass numbers as arguments, and pointers from a map or from cudaMalloc."},

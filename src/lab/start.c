@@ -84,6 +84,7 @@ static bool hand_out(const char *name, GBytes *contents, void *data)
 int lab_start(const LabOptions *options)
 {
     const Lab *lab = options->lab;
+    bool was_there = g_file_test(lab->name, G_FILE_TEST_EXISTS);
     if (g_mkdir_with_parents(lab->name, 0777) != 0)
         return !complain("cannot make the folder %s: %s; start in a folder that you may write to",
                          lab->name, g_strerror(errno));
@@ -92,6 +93,8 @@ int lab_start(const LabOptions *options)
         json_pack("{ss so so}", "lab", lab->name, "written", handout.written, "kept", handout.kept);
     g_autofree char *folder = g_strconcat("/source/labs/", lab->name, NULL);
     if (!visit_built_in(folder, hand_out, &handout)) {
+        if (!was_there)
+            rmdir(lab->name); // which spares it if some files were written
         json_decref(summary);
         return EXIT_FAILURE;
     }

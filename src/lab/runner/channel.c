@@ -8,6 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "app/messages.h"
 #include "runner.h"
 
 static void send_bytes(const void *bytes, size_t size)
@@ -80,10 +81,9 @@ void start_reporting(void)
 {
     const char *vendor = (const char *)glGetString(GL_VENDOR);
     if (orders.on_gpu && !strstr(vendor, "NVIDIA")) {
-        fprintf(stderr,
-                "--gpu needs NVIDIA's OpenGL, and here it is %s's; 'swell doctor' says "
-                "more. Without --gpu, any OpenGL will do",
-                vendor);
+        say("--gpu needs NVIDIA's OpenGL, and here it is %s's; 'swell doctor' says more. Without "
+            "--gpu, any OpenGL will do",
+            vendor);
         finish(EXIT_FAILURE);
     }
     standin_start(on_fault);

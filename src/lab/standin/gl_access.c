@@ -141,6 +141,18 @@ static void transfer_texels(const Resource *texture, void *memory, bool to_gl)
     glBindBuffer(pixel_buffer, old_buffer);
 }
 
+// By way of another buffer, since storage from glBufferStorage may refuse glBufferSubData.
+static void upload_bytes(const void *memory, GLsizeiptr size)
+{
+    GLuint staging, old = standin_gl_bound(GL_COPY_READ_BUFFER);
+    glGenBuffers(1, &staging);
+    glBindBuffer(GL_COPY_READ_BUFFER, staging);
+    glBufferData(GL_COPY_READ_BUFFER, size, memory, GL_STREAM_COPY);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, size);
+    glBindBuffer(GL_COPY_READ_BUFFER, old);
+    glDeleteBuffers(1, &staging);
+}
+
 void standin_gl_transfer(const Resource *resource, void *memory, bool to_gl)
 {
     bool ignored = standin_ignore_gl(true);
@@ -148,7 +160,7 @@ void standin_gl_transfer(const Resource *resource, void *memory, bool to_gl)
     if (resource->kind == STANDIN_TEXTURE)
         transfer_texels(resource, memory, to_gl);
     else if (to_gl)
-        glBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)resource->size, memory);
+        upload_bytes(memory, (GLsizeiptr)resource->size);
     else
         glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)resource->size, memory);
     rebind(resource, old);

@@ -61,6 +61,11 @@ void surf2Dread(T *value, cudaSurfaceObject_t surface, int x, int y,
     *value = surf2Dread<T>(surface, x, y, mode);
 }
 
+inline void sincos(float x, float *sine, float *cosine)
+{
+    sincosf(x, sine, cosine);
+}
+
 // Hints to the cache, and what older tutorials multiply indices with.
 #define __ldg(address) (*(address))
 #define __stcs(address, ...) void(*(address) = __VA_ARGS__)
