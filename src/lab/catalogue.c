@@ -4,6 +4,7 @@
 
 #include "app/values.h"
 #include "built_in.h"
+#include "text.h"
 
 // Rubrics are part of the program, so a mistake in one is the builder's to mend.
 static void require(bool condition, const char *group, const char *key)
@@ -48,9 +49,9 @@ static void read_test(GKeyFile *rubric, const char *group, const char *name, Exe
     test->points = read_count(rubric, group, "points");
     test->frames = read_count(rubric, group, "frames");
     test->tidy = g_key_file_get_boolean(rubric, group, "tidy", NULL);
-    test->aspect = read_choice(
-        rubric, group, "compare",
-        (const char *[]){"all", "plan", "positions", "texture-coordinates", "seam", "poles", NULL});
+    test->aspect =
+        read_choice(rubric, group, "compare",
+                    WORDS("all", "plan", "positions", "texture-coordinates", "seam", "poles"));
 
     g_auto(GStrv) sizes = g_key_file_get_string_list(rubric, group, "sizes", NULL, NULL);
     test->size_count = sizes ? (int)g_strv_length(sizes) : 0;
@@ -68,10 +69,10 @@ static void read_exercise(GKeyFile *rubric, const char *group, Lab *lab)
     Exercise *exercise = &lab->exercises[lab->exercise_count++];
     exercise->id = g_strconcat(lab->name, "/", group, NULL);
     exercise->name = strchr(exercise->id, '/') + 1;
-    exercise->subject = read_choice(
-        rubric, group, "subject", (const char *[]){"wave", "sphere", "particles", "pixels", NULL});
-    exercise->route = read_choice(
-        rubric, group, "route", (const char *[]){"any", "buffer", "pbo", "array", "surface", NULL});
+    exercise->subject =
+        read_choice(rubric, group, "subject", WORDS("wave", "sphere", "particles", "pixels"));
+    exercise->route =
+        read_choice(rubric, group, "route", WORDS("any", "buffer", "pbo", "array", "surface"));
     exercise->resizes = g_key_file_get_boolean(rubric, group, "resizes", NULL);
 
     g_autofree char *shown = g_key_file_get_string(rubric, group, "shown", NULL);
@@ -113,8 +114,9 @@ const GPtrArray *all_labs(void)
         labs = g_ptr_array_new();
         g_auto(GStrv) names = built_in_names("/source/labs");
         for (char **name = names; *name; name++) {
+            g_autofree char *without_slash = g_path_get_basename(*name);
             if (g_str_has_suffix(*name, "/"))
-                g_ptr_array_add(labs, read_lab(g_strchomp(g_strdelimit(*name, "/", ' '))));
+                g_ptr_array_add(labs, read_lab(without_slash));
         }
         g_once_init_leave(&read, 1);
     }

@@ -1,19 +1,19 @@
 #include "caveats.h"
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "text.h"
 
 static const struct {
     const char *const *names;
     bool spoils;
     const char *text;
 } caveats[] = {
-    {NAMES("__shared__", "__syncthreads*"), true,
+    {WORDS("__shared__", "__syncthreads*"), true,
      "The stand-in cannot imitate shared memory and barriers faithfully: it runs a block's threads "
      "in turns, so a missing barrier may not show."},
-    {NAMES("__shfl*", "__ballot*", "__any_sync", "__all_sync", "__match_*", "__reduce_*",
+    {WORDS("__shfl*", "__ballot*", "__any_sync", "__all_sync", "__match_*", "__reduce_*",
            "__syncwarp", "__activemask", "__threadfence*", "cooperative_groups"),
      true, "The stand-in cannot imitate warps, fences or groups of threads."},
-    {NAMES("thrust", "cub", "curand*", "cuda_fp16", "__half*", "asm", "__asm*", "__CUDA_ARCH__",
+    {WORDS("thrust", "cub", "curand*", "cuda_fp16", "__half*", "asm", "__asm*", "__CUDA_ARCH__",
            "cudaTextureObject_t", "cudaGraph_t", "cudaLaunch*", "cudaGetSymbolAddress",
            "cudaMallocArray", "cudaArrayGetInfo", "cudaGetChannelDesc", "cudaMemcpy3D*",
            "cudaMemset2D*", "cudaHostRegister", "cudaHostGetDevicePointer", "cudaFunc*",
@@ -21,9 +21,9 @@ static const struct {
            "atomicInc", "atomicDec", "atomicAnd", "atomicXor", "cuda_profiler_api", "nvtx*",
            "nvToolsExt"),
      true, "The stand-in cannot imitate this part of CUDA."},
-    {NAMES("atomic*"), false,
+    {WORDS("atomic*"), false,
      "Threads run one at a time on the stand-in, so it cannot imitate races or their order."},
-    {NAMES("cudaStreamCreate*"), false,
+    {WORDS("cudaStreamCreate*"), false,
      "All streams run in order on the stand-in, so it cannot imitate a race between them."},
 };
 

@@ -31,7 +31,7 @@ static int channel(uint32_t word, int index)
 
 static bool close_enough(const Layer *layer, uint32_t held, uint32_t expected)
 {
-    if (!layer->is_colour) // NaN is held by no right answer
+    if (!layer->is_colour) // an expected NaN stands for any number: see reference.h
         return isnan(as_float(expected)) ? isfinite(as_float(held))
                                          : fabsf(as_float(held) - as_float(expected)) <= TOLERANCE;
     for (int i = 0; i < 4; i++) {

@@ -5,8 +5,7 @@
 #include "compile_errors.h"
 #include "launch_syntax.h"
 #include "spaces.h"
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "text.h"
 
 enum { SECONDS_TO_COMPILE = 60, MAX_PREPROCESSED = 8 << 20 };
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "text.h"
+
 enum { MAX_ERRORS = 4 };
 
 static const char *const legacy_names[] = {

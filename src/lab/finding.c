@@ -1,6 +1,6 @@
 #include "finding.h"
 
-#include "source.h"
+#include "text.h"
 
 Finding make_finding(Rule rule, const char *format, ...)
 {

@@ -3,6 +3,8 @@
 #include <fts.h>
 #include <zip.h>
 
+#include "text.h"
+
 enum { MAX_OF_A_KIND = 200, MAX_ENTRIES = 20000, MAX_REMARKS = 2000 };
 
 typedef enum FileKind {

@@ -8,14 +8,15 @@
 #include "child.h"
 #include "gradebook.h"
 #include "lab.h"
+#include "text.h"
 
 typedef struct Class {
     const LabOptions *options;
     Workshop *workshop;
-    GMutex lock;     // for all below
-    json_t *rows;    // in the order given
-    size_t finished; // submissions
-    GError *error;   // the first that was the machine's fault; it stops the rest
+    GMutex lock;   // for all below
+    json_t *rows;  // in the order given
+    int finished;  // submissions
+    GError *error; // the first that was the machine's fault; it stops the rest
 } Class;
 
 static bool should_stop(Class *class)
@@ -42,7 +43,8 @@ static void grade_one(void *operand, void *data)
 
     g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&class->lock);
     json_array_set_new(class->rows, (char **)operand - options->operands, row);
-    show_progress("grading", (gint64)++ class->finished, (gint64)json_array_size(class->rows));
+    class->finished++;
+    show_progress("grading", class->finished, (gint64)json_array_size(class->rows));
     if (!class->error)
         class->error = g_steal_pointer(&error);
 }
@@ -53,7 +55,7 @@ static bool sandbox_works(Workshop *workshop)
     g_autoptr(Job) job = job_open(workshop, &error);
     if (!job)
         return !fail_for(error);
-    Errand errand = {(const char *[]){"true", NULL}, "", .seconds = 60};
+    Errand errand = {.words = WORDS("true"), .input = "", .seconds = 60};
     g_auto(Outcome) outcome = {0};
     bool started = run_errand(job, &errand, &outcome, &error);
     if ((started && outcome.status == 0) || workshop_interrupted())

@@ -3,6 +3,7 @@
 #include "app/csv.h"
 #include "app/messages.h"
 #include "report.h"
+#include "text.h"
 
 static void add_rules(json_t *names, const Marking *marking, bool *seen)
 {

@@ -5,8 +5,7 @@
 
 #include "submission.h"
 
-// One row of the gradebook: submission, score, max_score, unjudged, status, rules, feedback, and
-// `files`, which has each exercise's marking or null.
+// One of the `submissions` that docs/teaching.md describes.
 json_t *gradebook_row(const Submission *submission);
 
 // The rows as CSV, as RFC 4180 has it; g_free it.

@@ -5,6 +5,7 @@
 #include "compile.h"
 #include "reference.h"
 #include "session.h"
+#include "text.h"
 
 // For all of a file's tests together. Processor time is what stops a loop, and is the same for
 // everyone. The clock stops only what sleeps, and a class gets more of it, the machine being busy.

@@ -1,31 +1,12 @@
 #include "report.h"
 
 #include "app/messages.h"
+#include "text.h"
 
-enum { COLUMNS = 96, TEST_INDENT = 8 };
+enum { TEST_INDENT = 8 };
 
 static const char *const verdict_names[] = {
     [VERDICT_FAILED] = "failed", [VERDICT_PASSED] = "passed", [VERDICT_UNJUDGED] = "unjudged"};
-
-void append_wrapped(GString *out, int indent, const char *lead, const char *words)
-{
-    g_string_append_printf(out, "%*s%s", indent, "", lead);
-    int hang = indent + (int)strlen(lead), column = hang;
-    while (*words) {
-        int gap = (int)strspn(words, " "), length = (int)strcspn(words + gap, " \n");
-        bool breaks = words[gap] == '\n' || (column > hang && column + gap + length > COLUMNS);
-        if (breaks) {
-            g_string_append_printf(out, "\n%*s", hang, "");
-            column = hang;
-            words += gap + (words[gap] == '\n');
-        } else {
-            g_string_append_len(out, words, gap + length);
-            column += gap + length;
-            words += gap + length;
-        }
-    }
-    g_string_append_c(out, '\n');
-}
 
 void explain_finding(GString *out, const Source *source, const Finding *finding, int indent)
 {
@@ -46,7 +27,7 @@ void explain_finding(GString *out, const Source *source, const Finding *finding,
 static void explain_mark(GString *out, const Marking *marking, const Mark *mark, int indent)
 {
     if (mark->verdict == VERDICT_UNJUDGED) {
-        append_wrapped(out, indent, "Not judged, since the stand-in may be at fault: ", "");
+        append_wrapped(out, indent, "", "Not judged, since the stand-in may be at fault:");
         append_wrapped(out, indent, "", mark->finding.detail);
     } else if (mark->verdict == VERDICT_FAILED) {
         explain_finding(out, marking->source, &mark->finding, indent);

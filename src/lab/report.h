@@ -15,6 +15,3 @@ char *marking_text(const Marking *marking);
 
 // Its tests have the members that Gradescope reads: name, score, max_score, output.
 json_t *marking_json(const Marking *marking);
-
-// Appends words, wrapped to the width of a terminal. Lines after the first hang by `indent`.
-void append_wrapped(GString *out, int indent, const char *lead, const char *words);

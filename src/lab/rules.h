@@ -63,7 +63,7 @@ typedef enum Rule {
 } Rule;
 
 typedef struct RuleText {
-    const char *name; // people store it, in results and rubrics: never rename one
+    const char *name; // people store it, in results: never rename one
     const char *why, *hint;
 } RuleText;
 

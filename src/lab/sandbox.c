@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "text.h"
+
 #define MIB ((rlim_t)1 << 20)
 
 // Enough for a compiler and for Mesa. People keep things in /usr/local, /usr/src and /usr/share.
@@ -17,7 +19,7 @@ static void add_words(GStrvBuilder *command, const char *const *words)
     while (*words)
         g_strv_builder_add(command, *words++);
 }
-#define ADD(command, ...) add_words(command, (const char *[]){__VA_ARGS__, NULL})
+#define ADD(command, ...) add_words(command, WORDS(__VA_ARGS__))
 
 GStrv sandbox_command(const Job *job, const Errand *errand)
 {

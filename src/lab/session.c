@@ -2,6 +2,9 @@
 
 #include <signal.h>
 
+#include "spaces.h"
+#include "text.h"
+
 Orders orders_for(const Job *job, const Source *source, Mode mode)
 {
     Orders orders = {.mode = mode,
@@ -9,7 +12,7 @@ Orders orders_for(const Job *job, const Source *source, Mode mode)
                      .route = source->exercise->route,
                      .on_gpu = job->workshop->on_gpu,
                      .confined = job->workshop->confinement != CONFINE_NOT,
-                     .has_device_variables = source_has_device_variables(source)};
+                     .has_device_variables = has_device_variables(source)};
     g_strlcpy(orders.title, source->exercise->id, sizeof orders.title);
     return orders;
 }
@@ -18,12 +21,12 @@ bool session_run(Session *session, const Job *job, const Orders *orders, double 
                  GError **error)
 {
     *session = (Session){.position = sizeof(Record)}; // after RECORD_READY
-    Errand errand = {(const char *[]){"../tools/runner", NULL},
-                     orders,
-                     sizeof *orders,
-                     true,
-                     orders->mode != MODE_CHECK,
-                     seconds};
+    Errand errand = {.words = WORDS("../tools/runner"),
+                     .input = orders,
+                     .input_size = sizeof *orders,
+                     .is_runner = true,
+                     .live = orders->mode != MODE_CHECK,
+                     .seconds = seconds};
     if (!run_errand(job, &errand, &session->outcome, error))
         return false;
     if (session->outcome.result->len >= sizeof(Record))

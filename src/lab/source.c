@@ -4,18 +4,8 @@
 #include <stdio.h>
 
 #include "built_in.h"
+#include "text.h"
 #include "tokens.h"
-
-char *printable(const char *text, size_t length, size_t limit)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, (gssize)MIN(length, limit));
-    GString *safe = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        g_string_append_unichar(safe, c != '\n' && g_unichar_iscntrl(c) ? ' ' : c);
-    }
-    return g_string_free(g_string_append(safe, length > limit ? "..." : ""), FALSE);
-}
 
 static void *refuse(GError **error, const char *reason)
 {
@@ -128,30 +118,4 @@ char *source_uses(const Source *source, const char *const *patterns, int *line)
         }
     }
     return NULL;
-}
-
-// What follows __device__ is a function if a ( comes before any = or ;.
-static bool declares_function(const GArray *tokens, long after)
-{
-    enum { LONGEST_TYPE = 32 };
-    for (long i = after + 1; i < after + LONGEST_TYPE; i++) {
-        if (token_is(tokens, i, "=") || token_is(tokens, i, ";") || token_is(tokens, i, "[") ||
-            token_is(tokens, i, "#") || token_is(tokens, i, "{") ||
-            token_is(tokens, i, "__align__") || token_is(tokens, i, "alignas"))
-            return false;
-        if (token_is(tokens, i, "(") || token_is(tokens, i, "operator"))
-            return true;
-    }
-    return false;
-}
-
-bool source_has_device_variables(const Source *source)
-{
-    const GArray *tokens = source->tokens;
-    for (long i = 0; i < tokens->len; i++) {
-        if (token_is(tokens, i, "__constant__") || token_is(tokens, i, "__managed__") ||
-            (token_is(tokens, i, "__device__") && !declares_function(tokens, i)))
-            return true;
-    }
-    return false;
 }

@@ -28,9 +28,3 @@ int source_line_of(const Source *source, const char *place);
 
 // The first name in its code that matches one of the patterns, in which * is any text; g_free it.
 char *source_uses(const Source *source, const char *const *patterns, int *line);
-
-// Whether it may have variables that belong to the device.
-bool source_has_device_variables(const Source *source);
-
-// At most `limit` bytes of any text, as UTF-8 with no control characters but \n; g_free it.
-char *printable(const char *text, size_t length, size_t limit);

@@ -149,3 +149,29 @@ Finding check_spaces(const Source *source)
     }
     return (Finding){0};
 }
+
+// What follows __device__ is a function if a ( comes before any = or ;.
+static bool declares_function(const GArray *tokens, long after)
+{
+    enum { LONGEST_TYPE = 32 };
+    for (long i = after + 1; i < after + LONGEST_TYPE; i++) {
+        if (token_is(tokens, i, "=") || token_is(tokens, i, ";") || token_is(tokens, i, "[") ||
+            token_is(tokens, i, "#") || token_is(tokens, i, "{") ||
+            token_is(tokens, i, "__align__") || token_is(tokens, i, "alignas"))
+            return false;
+        if (token_is(tokens, i, "(") || token_is(tokens, i, "operator"))
+            return true;
+    }
+    return false;
+}
+
+bool has_device_variables(const Source *source)
+{
+    const GArray *tokens = source->tokens;
+    for (long i = 0; i < tokens->len; i++) {
+        if (token_is(tokens, i, "__constant__") || token_is(tokens, i, "__managed__") ||
+            (token_is(tokens, i, "__device__") && !declares_function(tokens, i)))
+            return true;
+    }
+    return false;
+}

@@ -1,4 +1,4 @@
-// The commands that hand things out: list, rules and start.
+// `swell lab start`: writes out a lab's files, but never over one that is there.
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -9,49 +9,6 @@
 #include "app/messages.h"
 #include "built_in.h"
 #include "lab.h"
-#include "report.h"
-
-static int finish_with(json_t *object, const LabOptions *options)
-{
-    if (options->json)
-        return print_json(object) ? EXIT_SUCCESS : EXIT_FAILURE;
-    json_decref(object);
-    return EXIT_SUCCESS;
-}
-
-int lab_list(const LabOptions *options)
-{
-    json_t *labs = json_array();
-    for (guint i = 0; i < all_labs()->len; i++) {
-        const Lab *lab = all_labs()->pdata[i];
-        json_t *ids = json_array();
-        for (int j = 0; j < lab->exercise_count; j++)
-            json_array_append_new(ids, json_string(lab->exercises[j].id));
-        json_array_append_new(labs, json_pack("{ss ss si si so}", "name", lab->name, "title",
-                                              lab->title, "minutes", lab->minutes, "max_score",
-                                              lab->points, "exercises", ids));
-        if (!options->json)
-            printf("%-19s %3d min %3d points  %s\n", lab->name, lab->minutes, lab->points,
-                   lab->title);
-    }
-    return finish_with(json_pack("{so}", "labs", labs), options);
-}
-
-int lab_rules(const LabOptions *options)
-{
-    json_t *list = json_array();
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (const RuleText *rule = rules + 1; rule < rules + RULE_COUNT; rule++) {
-        json_array_append_new(list, json_pack("{ss ss ss}", "name", rule->name, "why", rule->why,
-                                              "hint", rule->hint));
-        g_string_append_printf(text, "%s\n", rule->name);
-        append_wrapped(text, 4, "Why:  ", rule->why);
-        append_wrapped(text, 4, "Hint: ", rule->hint);
-    }
-    if (!options->json)
-        fputs(text->str, stdout);
-    return finish_with(json_pack("{so}", "rules", list), options);
-}
 
 typedef struct Handout {
     const LabOptions *options;
@@ -98,8 +55,10 @@ int lab_start(const LabOptions *options)
         json_decref(summary);
         return EXIT_FAILURE;
     }
-    if (!options->json)
-        printf("\nRead %s/README.md. To see how you are doing:\n  swell lab check %s.cu\n",
-               lab->name, lab->exercises[0].id);
-    return finish_with(summary, options);
+    if (options->json)
+        return print_json(summary) ? EXIT_SUCCESS : EXIT_FAILURE;
+    json_decref(summary);
+    printf("\nRead %s/README.md. To see how you are doing:\n  swell lab check %s.cu\n", lab->name,
+           lab->exercises[0].id);
+    return EXIT_SUCCESS;
 }

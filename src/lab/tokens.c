@@ -63,15 +63,15 @@ static Token token_at(const char *start, const char *end)
     return (Token){kind, start, at - start};
 }
 
-GArray *tokenise(const char *text, size_t length, bool preprocessed)
+GArray *tokenise(const char *text, size_t length, bool skip_directives)
 {
     GArray *tokens = g_array_new(FALSE, FALSE, sizeof(Token));
     for (const char *at = text, *end = text + length; at < end;) {
         char next = at + 1 < end ? at[1] : '\0';
-        bool marker = preprocessed && *at == '#' && (at == text || at[-1] == '\n');
+        bool directive = skip_directives && *at == '#' && (at == text || at[-1] == '\n');
         if (g_ascii_isspace(*at)) {
             at++;
-        } else if (marker || (*at == '/' && next == '/')) {
+        } else if (directive || (*at == '/' && next == '/')) {
             at = after_escaped(at, end, '\n');
         } else if (*at == '/' && next == '*') {
             at = after(at + 2, end, "*/", 2);

@@ -16,9 +16,9 @@ typedef struct Token {
     size_t length;
 } Token;
 
-// An array of Token, which point into the text. Any bytes are accepted. Preprocessed text has
-// line markers and pragmas between its tokens, which are left out.
-GArray *tokenise(const char *text, size_t length, bool preprocessed);
+// An array of Token, which point into the text. Any bytes are accepted. Directives are the
+// lines that start with #, as the line markers and pragmas in preprocessed text do.
+GArray *tokenise(const char *text, size_t length, bool skip_directives);
 
 // Whether there is such a token, with this text. The index may be out of range.
 bool token_is(const GArray *tokens, long index, const char *text);

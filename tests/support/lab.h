@@ -20,7 +20,7 @@ typedef struct Case {
     json_t *result;
 } Case;
 
-// Adds a case for the file of each exercise whose path the pattern makes from the exercise's id.
+// Adds a case for the file of each exercise whose path is the exercise's id between these two.
 void add_exercises(GArray *cases, const char *before_id, const char *after_id);
 
 // Adds those of tests/answers/wrong.ini.
@@ -28,7 +28,7 @@ void add_wrong_answers(GArray *cases, bool on_gpu);
 
 GArray *new_cases(void);
 
-// Runs `swell lab check --json` with these options on each, on all cores.
+// Runs `swell lab check --json` with these options on each, so many at once.
 void check_all(GArray *cases, const char *options, guint at_once);
 void assert_all_earn_full_marks(GArray *cases, const char *options);
 

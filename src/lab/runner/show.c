@@ -25,13 +25,19 @@ static void draw(Step step, int width, int height)
     standin_ignore_gl(ignored);
 }
 
-static Step *start(void)
+static Step *start_program(void)
 {
     Step *step = &orders.trials[0].steps[0];
     sketch = sketch_of(orders.subject);
     program_load(0);
     program_setup(step->width, step->height);
     return step;
+}
+
+static void end_program(void)
+{
+    program_cleanup();
+    send_record(RECORD_TRIAL_END, NULL, 0);
 }
 
 // ---- The window ---------------------------------------------------------------------------------
@@ -67,12 +73,6 @@ static void on_display(void)
     // Frames come from the loop below, but freeglut insists on this callback.
 }
 
-static void on_close(void)
-{
-    program_cleanup();
-    send_record(RECORD_TRIAL_END, NULL, 0);
-}
-
 static void show_frame(Step *step, double seconds)
 {
     static Step shown;
@@ -91,7 +91,7 @@ static void show_frame(Step *step, double seconds)
 void show_in_window(void)
 {
     SwellError error;
-    if (!desktop_open(960, 720, on_close, &error))
+    if (!desktop_open(960, 720, end_program, &error))
         finish(!complain("%s", error.message));
     glutDisplayFunc(on_display);
     glutKeyboardFunc(on_key);
@@ -99,7 +99,7 @@ void show_in_window(void)
     glutMotionFunc(on_drag);
     start_reporting();
 
-    Step *step = start();
+    Step *step = start_program();
     gint64 last = g_get_monotonic_time();
     for (int frames = 0; !orders.frames || frames < orders.frames;) {
         if (!desktop_handle_events(last + FRAME_US))
@@ -123,7 +123,7 @@ static int by_value(const void *a, const void *b)
 
 void time_frames(void)
 {
-    Step *step = start();
+    Step *step = start_program();
     double ms[TIMED_FRAMES];
     int count = orders.on_gpu ? TIMED_FRAMES : 2; // the stand-in's times would mean nothing
     for (int i = 0; i < count; i++) {
@@ -136,5 +136,5 @@ void time_frames(void)
     qsort(ms, count, sizeof *ms, by_value);
     TimingRecord timing = {ms[count / 2], (double)standin_tally.host_bytes};
     send_record(RECORD_TIMING, &timing, sizeof timing);
-    on_close();
+    end_program();
 }

@@ -2,7 +2,11 @@
 // unmap copies it back.
 #include "internal.h"
 
-enum { ACCESS_FLAGS = cudaGraphicsRegisterFlagsReadOnly | cudaGraphicsRegisterFlagsWriteDiscard };
+enum {
+    ACCESS_FLAGS = cudaGraphicsRegisterFlagsReadOnly | cudaGraphicsRegisterFlagsWriteDiscard,
+    IMAGE_FLAGS =
+        cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsTextureGather,
+};
 
 static cudaError_t need_context(void)
 {
@@ -47,8 +51,8 @@ static cudaError_t register_resource(cudaGraphicsResource_t *handle, Resource re
 {
     TRY(standin_need(handle));
     TRY(need_context());
-    if ((resource.flags & ACCESS_FLAGS) == ACCESS_FLAGS ||
-        resource.flags > (resource.kind == STANDIN_BUFFER ? 2 : 15))
+    unsigned allowed = resource.kind == STANDIN_BUFFER ? ACCESS_FLAGS : ACCESS_FLAGS | IMAGE_FLAGS;
+    if ((resource.flags & ACCESS_FLAGS) == ACCESS_FLAGS || (resource.flags & ~allowed))
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue, "cannot take the flags %u",
                              resource.flags);
     TRY(standin_gl_describe(&resource));

@@ -11,7 +11,8 @@
 
 // ---- calls.c ----
 
-// Every CUDA call that can fail starts with ENTER, and so passes through standin_enter.
+// Every CUDA call that can fail starts with ENTER, and so passes through standin_enter, which a
+// test can wrap to make any call fail.
 #define ENTER() TRY(standin_enter(__func__))
 #define ENTER_IN(stream)                                                                           \
     ENTER();                                                                                       \
@@ -39,6 +40,8 @@ void standin_count_host_copy(const char *call, size_t size);
 
 // ---- objects.c ----
 
+// The order matters: OpenGL's objects come first, and memory last, ending with what the host may
+// use.
 typedef enum Kind {
     KIND_GL_BUFFER = STANDIN_BUFFER,
     KIND_GL_TEXTURE = STANDIN_TEXTURE,

@@ -1,7 +1,7 @@
 // Allocating and freeing.
 #include "internal.h"
 
-#define PITCH_UNIT 512
+enum { PITCH_UNIT = 512 };
 
 static size_t memory_in_use(void)
 {
