@@ -90,7 +90,7 @@ static void the_inside_shows_where_it_can_be_seen(void **state)
     static const char *const cases[] = {
         "sphere --grid 80 --amp 0 --camera 0,0,1.02", // the near plane cuts a hole
         "sphere --grid 80 --amp 0.5 --camera 40,10,1.2",
-        "sphere --grid 80 --amp 20 --camera 30,20,40", // half of the lobes are inside out
+        "sphere --grid 80 --amp 3 --time 1 --camera 30,20,7", // some lobes are inside out
         "sphere --grid 40 --kernel bowl.cu",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
