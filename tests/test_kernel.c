@@ -264,7 +264,7 @@ static void assert_refused(const char *command, const char *text, const char *me
     assert_contains(result.err, "bad.cu");
     assert_contains(result.err, message);
     assert_int_equal(result.status, 1);
-    run_ok("test ! -e never.png && rmdir tmp");
+    run_ok("test ! -e never.png && test ! -e .swell-* && rmdir tmp");
 }
 
 static void bad_kernels_end_in_a_message(void **state)

@@ -1,4 +1,5 @@
 // Editing a kernel while the window shows it.
+#include <signal.h>
 #include <string.h>
 
 #include "support/window.h"
@@ -128,6 +129,48 @@ static void a_bad_kernel_at_the_start_ends_in_a_message(void **state)
     assert_int_equal(result.status, 1);
 }
 
+// Once the condition holds, it makes a file called `stuck` and never returns.
+static void launch_endless_if(const char *condition)
+{
+    run_ok("rm -f stuck");
+    write_scratch("endless.cu",
+                  text_of("extern \"C\" int creat(const char *, unsigned);\n"
+                          "__device__ float4 vertex(int x, int y, Params p)\n"
+                          "{ if (%s) for (volatile int go = creat(\"stuck\", 0600); go;) {}\n"
+                          "  return float4(); }",
+                          condition));
+    launch("setsid swell --kernel endless.cu " VIEW " --path cpu");
+}
+
+static bool is_stuck(void)
+{
+    return g_file_test(scratch("stuck"), G_FILE_TEST_EXISTS);
+}
+
+static void a_signal_ends_a_loop_that_got_past_the_trial(void **state G_GNUC_UNUSED)
+{
+    for (int i = 0; i < 2; i++) {
+        launch_endless_if("p.width > 24");
+        wait_for_title(" fps");
+        press("plus");
+        wait_until(is_stuck());
+        kill(launched_pid(), i ? SIGTERM : SIGINT);
+        Run result = wait_for_exit();
+        assert_contains(result.err, "a loop that never ends");
+        assert_int_equal(result.status, 1);
+    }
+}
+
+static void ctrl_c_during_the_trial_is_not_blamed_on_the_kernel(void **state G_GNUC_UNUSED)
+{
+    launch_endless_if("true");
+    wait_until(is_stuck());
+    kill(-launched_pid(), SIGINT); // a terminal signals the whole group
+    Run result = wait_for_exit();
+    assert_string_equal(result.err, "");
+    assert_int_equal(result.status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +180,8 @@ int main(void)
         on_every_path(another_kind_of_kernel_brings_its_scene),
         cmocka_unit_test(the_kernel_follows_a_change_of_path),
         on_every_path(a_bad_kernel_at_the_start_ends_in_a_message),
+        cmocka_unit_test(a_signal_ends_a_loop_that_got_past_the_trial),
+        cmocka_unit_test(ctrl_c_during_the_trial_is_not_blamed_on_the_kernel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

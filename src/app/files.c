@@ -22,6 +22,12 @@ static pthread_t writer;
 static char draft[PATH_MAX];
 static volatile sig_atomic_t has_draft;
 
+void file_remove_draft(void)
+{
+    if (has_draft)
+        unlink(draft);
+}
+
 static void remove_draft_and_die(int number)
 {
     // On any other thread, this could run just before the writer creates the draft.
@@ -29,8 +35,7 @@ static void remove_draft_and_die(int number)
         pthread_kill(writer, number);
         return;
     }
-    if (has_draft)
-        unlink(draft);
+    file_remove_draft();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -151,8 +156,7 @@ void file_discard(OutputFile *file)
     if (!file)
         return;
     close_stream(file);
-    if (has_draft)
-        unlink(draft);
+    file_remove_draft();
     has_draft = false;
     g_free(file->path);
     g_free(file->target);

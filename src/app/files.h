@@ -18,6 +18,9 @@ bool file_write(OutputFile *file, const void *bytes, size_t size);
 bool file_finish(OutputFile *file, GError **error);
 void file_discard(OutputFile *file);
 
+// For a signal handler that ends the program: removes the hidden file, if there is one.
+void file_remove_draft(void);
+
 // The three steps in one.
 bool file_save(const char *path, const void *bytes, size_t size, GError **error);
 

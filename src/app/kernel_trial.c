@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "last_words.h"
 #include "messages.h"
 #include "warm_up.h"
 
@@ -130,7 +131,8 @@ GBytes *trial_request(const SwellSettings *settings, double time)
     return g_string_free_to_bytes(g_string_append(request, swell_kernel_source(settings->kernel)));
 }
 
-#define USUAL_CAUSES "Look for an index out of range, a bad pointer, or an integer divided by 0"
+#define USUAL_CAUSES                                                                               \
+    "Look for an index out of range, a bad pointer, an integer divided by 0, or a failed assert"
 
 static bool explain_signal(int number, bool compiled, const char *name, SwellError *error)
 {
@@ -146,21 +148,12 @@ static bool explain_signal(int number, bool compiled, const char *name, SwellErr
                      g_strsignal(number));
 }
 
-static char last_words[1024];
-
-static void on_crash(int number G_GNUC_UNUSED)
-{
-    (void)!write(STDERR_FILENO, last_words, strlen(last_words));
-    _exit(EXIT_FAILURE);
-}
-
 // No trial sees every size and time, so a kernel that passed can still crash on the cpu path.
 static void blame_crashes_on(const char *name)
 {
-    g_snprintf(last_words, sizeof last_words,
-               "swell: crashed, most likely in %.800s. " USUAL_CAUSES "\n", name);
+    g_autofree char *message = g_strdup_printf("crashed, most likely in %s. " USUAL_CAUSES, name);
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
-        signal(crashes[i], on_crash);
+        set_last_words(crashes[i], message);
 }
 
 bool trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKernel *kernel,

@@ -16,7 +16,7 @@
 
 #define USE_RENDER "'swell render -o wave.png' makes a picture without one"
 
-enum { SECONDS_TO_STOP = 10 };
+enum { SECONDS_FOR_LAST_FRAME = 2, SECONDS_TO_CLOSE = 10 }; // once a signal has come
 
 static struct {
     Display *display;
@@ -35,7 +35,7 @@ static volatile sig_atomic_t ending;
 static void on_signal(int number G_GNUC_UNUSED)
 {
     ending = true;
-    alarm(SECONDS_TO_STOP);
+    alarm(SECONDS_FOR_LAST_FRAME);
     g_main_context_wakeup(NULL); // NOLINT(bugprone-signal-handler): it writes to an eventfd
 }
 
@@ -44,6 +44,11 @@ static void catch_signals(void)
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+bool desktop_is_ending(void)
+{
+    return ending;
 }
 
 static void on_window_closing(void)
@@ -94,6 +99,8 @@ static void on_visibility(int state)
 
 void desktop_close(void)
 {
+    if (ending)
+        alarm(SECONDS_TO_CLOSE);
     if (desktop.open) {
         glutDestroyWindow(glutGetWindow());
         glutMainLoopEvent(); // where the destroying really happens

@@ -6,8 +6,10 @@
 //   4. The overlay goes on top, and the swap puts the picture on the screen.
 #include <GL/freeglut.h>
 #include <math.h>
+#include <signal.h>
 
 #include "app/commands.h"
+#include "app/last_words.h"
 #include "desktop.h"
 #include "input.h"
 #include "reload.h"
@@ -111,6 +113,8 @@ static void on_close(void)
 
 int run_window(const Options *options)
 {
+    set_last_words(SIGALRM, "ended without waiting for the frame. In a kernel of your own, look "
+                            "for a loop that never ends");
     Reloader *reloader = options->kernel ? reloader_start(&viewer, options->kernel) : NULL;
     SwellError error;
     bool ran = stage_open(&viewer.stage, options, &error) &&
@@ -122,5 +126,6 @@ int run_window(const Options *options)
     reloader_stop(reloader);
     desktop_close();
     stage_close(&viewer.stage);
-    return ran ? EXIT_SUCCESS : report_error(&error);
+    // Ctrl-C also ends a kernel's trial, which is no fault of the kernel's.
+    return ran || desktop_is_ending() ? EXIT_SUCCESS : report_error(&error);
 }

@@ -1,0 +1,5 @@
+// For when a kernel has crashed or will never return, and the program cannot end as it should.
+#pragma once
+
+// From now on the signal says the message, removes any half-written file, and exits with 1.
+void set_last_words(int signal_number, const char *message);
