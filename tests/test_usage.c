@@ -56,6 +56,8 @@ static void wrong_usage_is_refused(void **state)
         {"torus", "no scene or command called 'torus'"},
         {"render torus -o a.png", "grid, sphere, particles or pattern"},
         {"render grid sphere -o a.png", "'sphere' is one word too many"},
+        {"my.cu", "'my.cu' needs an option before it, such as --kernel"},
+        {"render sphere Earth.PNG", "'Earth.PNG' needs an option"},
         {"doctor grid", "one word too many"},
         {"--frobnicate", "--frobnicate"},
         {"render -o a.png --grid", "--grid"},

@@ -134,11 +134,20 @@ static bool take_option(Options *options, const Option *option, const char *text
     return complain("--%s takes %s, not '%s'", option->name, expected, text);
 }
 
+static bool looks_like_a_file(const char *word)
+{
+    return g_regex_match_simple("\\.[a-z]+$", word, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 // The words that are left once the options are out: [COMMAND] [SCENE].
 static bool take_words(Options *options, char **words)
 {
     if (*words && g_str_equal(*words, "--"))
         words++;
+    for (char **word = words; *word; word++)
+        if (looks_like_a_file(*word))
+            return complain("'%s' needs an option before it, such as --kernel, --texture or -o",
+                            *word);
     int named = 0;
     if (*words && parse_choice(*words, command_names, &named)) {
         options->command = COMMAND_RENDER + named;
