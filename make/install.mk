@@ -2,6 +2,9 @@
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
+# Unlike bash, zsh and dash leave the ~ in PREFIX=~/.local as it is.
+override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
+override LIBDIR := $(patsubst ~/%,$(HOME)/%,$(LIBDIR))
 SHARED_FILE := libswell.so.$(VERSION)
 DOCUMENTS = $(wildcard README.md) $(shell find docs examples -type f)
 

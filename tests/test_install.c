@@ -77,6 +77,12 @@ static void installs_and_uninstalls(void **state G_GNUC_UNUSED)
     assert_string_equal(run_ok("find staged* ! -type d").out, "staged é/opt/my swell/bin/other\n");
 }
 
+static void a_tilde_in_the_prefix_is_the_home_folder(void **state G_GNUC_UNUSED)
+{
+    make(text_of("DESTDIR='%s' HOME=/home/me PREFIX='~/.local' install", scratch("tilde")));
+    run_ok("cd tilde/home/me/.local && test -x bin/swell && test -f lib/libswell.a");
+}
+
 static void packages_itself(void **state G_GNUC_UNUSED)
 {
     require_program("dpkg-shlibdeps");
@@ -128,6 +134,7 @@ int main(void)
         cmocka_unit_test(libraries_need_only_opengl_and_the_c_runtime),
         cmocka_unit_test(the_header_stands_alone_in_c_and_cpp),
         cmocka_unit_test(installs_and_uninstalls),
+        cmocka_unit_test(a_tilde_in_the_prefix_is_the_home_folder),
         cmocka_unit_test(packages_itself),
         cmocka_unit_test(the_manual_names_every_command_and_option),
         cmocka_unit_test(the_unity_script_compiles_and_calls_the_plugin),
