@@ -79,8 +79,8 @@ static void interrupt(const char *output, const char *condition, int number)
     g_auto(GStrv) words = NULL;
     g_autofree char *program = g_shell_quote(built("swell"));
     g_shell_parse_argv(
-        text_of("%s render --path cpu --grid 32 --size 160x120 --frames 2000000000 -o %s", program,
-                output),
+        text_of("%s render --path cpu --grid 32 --size 160x120 --fps 25 --frames 2000000000 -o %s",
+                program, output),
         NULL, &words, NULL);
     GPid child = 0;
     assert_true(g_spawn_async(scratch("cut"), words, NULL, G_SPAWN_DO_NOT_REAP_CHILD,

@@ -212,6 +212,8 @@ static void a_gif_is_one_period_unless_told_and_never_too_fast(void **state)
     assert_contains(run_ok("swell render --grid 4 --size 9x9 --fps 200 --frames 5 -o a.gif").err,
                     "play slowly");
     DGifCloseFile(read_gif("a.gif", 5, 10), NULL);
+    assert_contains(run_ok("swell render --grid 4 --size 9x9 --frames 315 -o a.gif").err,
+                    "play slowly");
 }
 
 // ---- PLY ----------------------------------------------------------------------------------------

@@ -205,7 +205,8 @@ static bool choose_palette(Job *job, Palette *palette)
 
 static bool save_gif(Job *job)
 {
-    if (job->options->fps > GIF_MAX_FPS)
+    bool rate_is_chosen = job->options->fps > 0 || !has_particles(job);
+    if (rate_is_chosen && job->fps > GIF_MAX_FPS)
         say("a GIF shows at most %d frames a second, so this one will play slowly", GIF_MAX_FPS);
     Gif gif = {palette_create(), job->frames, job->fps};
     if (!gif.palette)
@@ -237,10 +238,14 @@ static bool prepare(Job *job)
 // Only particles have a past: they are seeded at frame 0 even if that is not saved.
 static bool skip_to_first_frame(Job *job)
 {
+    // Filling is less work, but gives OpenGL a copy of them, which dense drawing does without.
+    const Stage *stage = &job->offscreen.stage;
+    bool dense =
+        holds_pictures(job) && swell_choose_draw(stage->swell, &stage->view) == SWELL_DRAW_DENSE;
     for (int frame = 0; frame < job->first && has_particles(job); frame += DEFAULT_FPS) {
-        // Filling would give OpenGL a copy of them, which dense drawing does without.
-        if (!(holds_pictures(job) ? offscreen_draw : offscreen_fill)(
-                &job->offscreen, time_of(job, frame), &job->error))
+        double time = time_of(job, frame);
+        if (dense ? !offscreen_draw(&job->offscreen, time, &job->error)
+                  : !swell_fill(stage->swell, time, &job->error))
             return false;
         show_progress("frames", frame, job->frames);
     }
