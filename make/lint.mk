@@ -2,8 +2,7 @@
 
 CODE := $(shell find $(wildcard src kernels shaders tests examples labs) \
             -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp' -o -name '*.vert' -o -name '*.frag')
-TIDY_FILES += $(filter-out $(if $(HAVE_CUDA),,src/lib/cuda/%),$(filter %.c,$(CODE)))
-TIDY_FLAGS = $(C_LANGUAGE)
+TIDY_FILES := $(filter-out $(if $(HAVE_CUDA),,src/lib/cuda/%),$(filter %.c,$(CODE)))
 TIDY_KERNELS := $(wildcard kernels/*.cu kernels/dense/*.cu examples/kernels/*.cu)
 # Not the starters that need porting, nor the second answers, which are oddly written on purpose.
 TIDY_LABS := $(filter-out %.other.cu $(wildcard labs/*/*-old-*.cu),\
@@ -15,7 +14,7 @@ lint:
 	@$(MAKE) -k $(TIDY_FILES:%=tidy/%) $(TIDY_KERNELS:%=tidy-kernel/%) $(TIDY_LABS:%=tidy-lab/%)
 
 tidy/%: %
-	@clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(C_LANGUAGE) -fno-caret-diagnostics
 
 # As the cpu path compiles them. There a header defines the entry point, macros take types, and a
 # scene need not use all that it is given.

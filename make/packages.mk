@@ -1,21 +1,15 @@
 # The Debian and Ubuntu packages that swell needs, and the rule that installs the missing ones.
 
-BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-dev libcglm-dev
-BUILD_PACKAGES += libgdk-pixbuf-2.0-dev libjansson-dev
-BUILD_PACKAGES += libpng-dev libgif-dev
-BUILD_PACKAGES += libfreetype-dev fonts-jetbrains-mono libx11-dev
-BUILD_PACKAGES += libzip-dev libseccomp-dev
-RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info
-RUN_PACKAGES += bubblewrap
-TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick
-TEST_PACKAGES += dpkg-dev groff-base mono-mcs
-TEST_PACKAGES += zip unzip
+BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-dev libcglm-dev \
+    libgdk-pixbuf-2.0-dev libjansson-dev libpng-dev libgif-dev libfreetype-dev fonts-jetbrains-mono \
+    libx11-dev libzip-dev libseccomp-dev
+RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info bubblewrap
+TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick dpkg-dev groff-base mono-mcs zip unzip
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 
 # The same libraries as pkg-config names them.
 LIBRARY_MODULES := glew egl
-APP_MODULES := freetype2 gdk-pixbuf-2.0 gio-2.0 jansson libpng
-APP_MODULES += libzip libseccomp
+APP_MODULES := freetype2 gdk-pixbuf-2.0 gio-2.0 jansson libpng libzip libseccomp
 
 # Their headers count as the system's, so that our strict warnings apply to our code alone.
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell \

@@ -113,7 +113,7 @@ int run_kernel_trial(int argc, char **argv)
 
 // ---- The parent ---------------------------------------------------------------------------------
 
-GSubprocess *trial_start(const char *name, SwellPath path, SwellError *error)
+GSubprocess *kernel_trial_start(const char *name, SwellPath path, SwellError *error)
 {
     g_autoptr(GError) failure = NULL;
     GSubprocess *child = g_subprocess_new(
@@ -125,7 +125,7 @@ GSubprocess *trial_start(const char *name, SwellPath path, SwellError *error)
     return child;
 }
 
-GBytes *trial_request(const SwellSettings *settings, double time)
+GBytes *kernel_trial_request(const SwellSettings *settings, double time)
 {
     GString *request = g_string_new_len((const char *)&(Request){*settings, time}, sizeof(Request));
     return g_string_free_to_bytes(g_string_append(request, swell_kernel_source(settings->kernel)));
@@ -156,8 +156,8 @@ static void blame_crashes_on(const char *name)
         set_last_words(crashes[i], message);
 }
 
-bool trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKernel *kernel,
-                 SwellError *error)
+bool kernel_trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKernel *kernel,
+                        SwellError *error)
 {
     size_t size = 0;
     const char *bytes = reply ? g_bytes_get_data(reply, &size) : NULL;
@@ -184,10 +184,10 @@ bool trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKerne
 
 bool try_kernel(const char *name, const SwellSettings *settings, double time, SwellError *error)
 {
-    g_autoptr(GSubprocess) child = trial_start(name, settings->path, error);
+    g_autoptr(GSubprocess) child = kernel_trial_start(name, settings->path, error);
     if (!child)
         return false;
-    g_autoptr(GBytes) request = trial_request(settings, time), reply = NULL;
+    g_autoptr(GBytes) request = kernel_trial_request(settings, time), reply = NULL;
     g_subprocess_communicate(child, request, NULL, &reply, NULL, NULL);
-    return trial_judge(child, reply, name, settings->kernel, error);
+    return kernel_trial_judge(child, reply, name, settings->kernel, error);
 }

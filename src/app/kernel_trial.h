@@ -12,14 +12,14 @@
 int run_kernel_trial(int argc, char **argv);
 
 // Starts a child, which gets CUDA ready if the path needs it, and waits to be given a kernel.
-GSubprocess *trial_start(const char *name, SwellPath path, SwellError *error);
+GSubprocess *kernel_trial_start(const char *name, SwellPath path, SwellError *error);
 
 // What to write to its stdin. The settings' path must not be auto.
-GBytes *trial_request(const SwellSettings *settings, double time);
+GBytes *kernel_trial_request(const SwellSettings *settings, double time);
 
 // Once the child has ended: says what went wrong, or gives the kernel the code that passed.
-bool trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKernel *kernel,
-                 SwellError *error);
+bool kernel_trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKernel *kernel,
+                        SwellError *error);
 
 // All three, waiting for the child.
 bool try_kernel(const char *name, const SwellSettings *settings, double time, SwellError *error);

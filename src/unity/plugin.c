@@ -153,8 +153,7 @@ static Filler *start_filler(const SwellSettings *settings, SwellError *error)
     return NULL;
 }
 
-// Finds the current context's filler, and gives it the settings. That is quick if they are the
-// same.
+// Finds the current context's filler, and gives it the settings, which is quick if unchanged.
 static Filler *configured_filler(SwellSettings *settings, SwellError *error)
 {
     for (Filler *filler = fillers; filler; filler = filler->next) {

@@ -9,7 +9,7 @@
 void SetTime(double seconds);
 
 // `native_texture` is Texture.GetNativeTexturePtr(): under OpenGL, the name of a GL_RGBA8 texture.
-// With NULL, the next render event frees everything. Setting a texture again starts afresh.
+// With NULL, the next render event frees everything.
 void SetTexture(void *native_texture, int width, int height);
 
 // The text of a kernel file that defines pixel(), or NULL for the pattern. If it does not compile,

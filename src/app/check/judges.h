@@ -9,7 +9,7 @@
 
 #include "verdict.h"
 
-// A new scene has none until a judge learns its formula.
+// A new scene has no reference until a judge learns its formula.
 static inline bool has_reference(SwellScene scene)
 {
     return scene == SWELL_SCENE_GRID || scene == SWELL_SCENE_SPHERE ||

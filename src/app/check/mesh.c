@@ -7,7 +7,8 @@
 
 enum { RUN = 4096 /* vertices to a thread's turn */, MAX_KEPT_COLUMNS = 1 << 20 };
 
-// What depends on x alone or on y alone, worked out once and not a billion times.
+// What depends on x alone or on y alone, worked out once and not a billion times. On the sphere, an
+// angle's sine and cosine. On the grid, the coordinate and, for a column, its factor of the wave.
 typedef struct Line {
     double a, b;
 } Line;
@@ -152,7 +153,7 @@ bool judge_mesh(SwellBuffer buffer, const SwellSettings *settings, double time, 
                 SwellError *error)
 {
     Mesh mesh = mesh_of(settings, time);
-    uint64_t count = (uint64_t)mesh.width * mesh.height;
+    uint64_t count = swell_element_count(settings);
     Verdict values = {.tolerance = mesh.tolerance[1]}, joins = {0};
     Float4 row_start = {0};
 

@@ -115,7 +115,7 @@ bool judge_particles(SwellBuffer buffer, const SwellSettings *settings, double t
                      History history, Float4 *known, Verdict *verdict, SwellError *error)
 {
     World world = world_at(settings, time, history);
-    uint64_t count = (uint64_t)settings->width * settings->height;
+    uint64_t count = swell_element_count(settings);
 
     Readback positions = readback_begin(buffer, 0, count);
     Readback velocities = readback_begin(buffer, count, count);

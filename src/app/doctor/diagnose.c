@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define CAUSE g_strdup_printf
+
 // Takes over the cause.
 static void add(GArray *findings, const char *id, char *cause, const char *fix)
 {
@@ -9,8 +11,6 @@ static void add(GArray *findings, const char *id, char *cause, const char *fix)
     finding.cause = cause;
     g_array_append_val(findings, finding);
 }
-
-#define SAY g_strdup_printf
 
 static bool went_wrong(const Trial *trial)
 {
@@ -37,23 +37,23 @@ SwellPath best_path(const GlFacts *gl)
 static void explain_no_driver(GArray *findings, const Facts *facts)
 {
     if (facts->wsl)
-        add(findings, "wsl-no-driver", SAY("This is WSL, and Windows lends it no NVIDIA driver."),
+        add(findings, "wsl-no-driver", CAUSE("This is WSL, and Windows lends it no NVIDIA driver."),
             "If the computer has an NVIDIA GPU, install its driver in Windows, never inside Linux, "
             "and run 'wsl --update'. WSL 1 cannot use a GPU. Until then the cpu path does "
             "everything.");
     else if (!facts->nvidia_card)
-        add(findings, "no-gpu", SAY("There is no NVIDIA GPU or driver here, so CUDA cannot run."),
+        add(findings, "no-gpu", CAUSE("There is no NVIDIA GPU or driver here, so CUDA cannot run."),
             "None is needed: the cpu path runs every scene, your own kernels and the labs.");
     else if (facts->container)
         add(findings, "container-no-gpu",
-            SAY("The machine has an NVIDIA GPU, but this container was not given it."),
+            CAUSE("The machine has an NVIDIA GPU, but this container was not given it."),
             "Install the NVIDIA Container Toolkit on the host, and start the container with "
             "'--gpus all -e NVIDIA_DRIVER_CAPABILITIES=all'.");
     else
         add(findings, "no-driver",
-            SAY("There is an NVIDIA GPU, but %s.",
-                facts->nouveau ? "the nouveau driver runs it, which has no CUDA"
-                               : "no NVIDIA driver"),
+            CAUSE("There is an NVIDIA GPU, but %s.",
+                  facts->nouveau ? "the nouveau driver runs it, which has no CUDA"
+                                 : "no NVIDIA driver"),
             "Install NVIDIA's driver ('sudo ubuntu-drivers install' on Ubuntu, the nvidia-driver "
             "package on Debian) and restart.");
 }
@@ -63,8 +63,8 @@ static void explain_old_gpu(GArray *findings, const SwellCudaInfo *cuda)
     enum { OLDEST_FOR_CUDA_12 = 50 };
     const SwellCudaDevice *device = &cuda->devices[0];
     add(findings, "gpu-too-old",
-        SAY("The %s is sm_%d, and this build has kernels for sm_%d and later.", device->name,
-            device->capability, cuda->oldest_capability),
+        CAUSE("The %s is sm_%d, and this build has kernels for sm_%d and later.", device->name,
+              device->capability, cuda->oldest_capability),
         device->capability < OLDEST_FOR_CUDA_12
             ? "No toolkit that swell can use supports it. The cpu path does everything."
         : device->capability < 75
@@ -76,8 +76,8 @@ static void explain_old_driver(GArray *findings, const SwellCudaInfo *cuda)
 {
     int major = cuda->toolkit_version / 1000;
     add(findings, "driver-too-old",
-        SAY("The driver runs CUDA up to %d.%d, and swell was built with CUDA %d.",
-            cuda->driver_version / 1000, cuda->driver_version % 1000 / 10, major),
+        CAUSE("The driver runs CUDA up to %d.%d, and swell was built with CUDA %d.",
+              cuda->driver_version / 1000, cuda->driver_version % 1000 / 10, major),
         major == 12   ? "Update NVIDIA's driver to 525 or later."
         : major == 13 ? "Update NVIDIA's driver to 580 or later, or build swell again with CUDA "
                         "12.8 or 12.9, which need 525."
@@ -92,10 +92,10 @@ static void explain_cuda(GArray *findings, const Facts *facts)
         "'nvidia-smi' then fails too, install the driver again. '--path cpu' works meanwhile.";
     if (facts->cuda_start.outcome != WORKS)
         add(findings, "cuda-broken",
-            SAY("CUDA does not start: %s.", trial_text(&facts->cuda_start)), restart);
+            CAUSE("CUDA does not start: %s.", trial_text(&facts->cuda_start)), restart);
     else if (cuda->toolkit_version == 0)
         add(findings, "built-without-cuda",
-            SAY("This swell was built without CUDA, so it has the cpu path alone."),
+            CAUSE("This swell was built without CUDA, so it has the cpu path alone."),
             "With an NVIDIA GPU, install CUDA 12.8 or later, put nvcc on PATH or set CUDA_HOME, "
             "and run 'make' again. Without one, nothing is missing.");
     else if (cuda->driver_version == 0)
@@ -105,11 +105,11 @@ static void explain_cuda(GArray *findings, const Facts *facts)
     else if (gpu_is_too_old(cuda))
         explain_old_gpu(findings, cuda);
     else if (cuda->device_count == 0 && facts->devices_hidden)
-        add(findings, "devices-hidden", SAY("CUDA sees no GPU, and CUDA_VISIBLE_DEVICES is set."),
+        add(findings, "devices-hidden", CAUSE("CUDA sees no GPU, and CUDA_VISIBLE_DEVICES is set."),
             "Run 'unset CUDA_VISIBLE_DEVICES'. On a cluster, ask for a GPU with your job.");
     else if (!cuda_works(facts))
         add(findings, "cuda-broken",
-            SAY("The driver is installed, but CUDA does not start: %s", cuda->problem), restart);
+            CAUSE("The driver is installed, but CUDA does not start: %s", cuda->problem), restart);
 }
 
 // ---- Why there is no interop, although there is CUDA --------------------------------------------
@@ -132,7 +132,7 @@ static bool lacks_interop(const GlFacts *gl)
 
 static void explain_foreign_egl(GArray *findings, const Facts *facts)
 {
-    char *cause = SAY(
+    char *cause = CAUSE(
         "CUDA runs on the %s, but NVIDIA's EGL driver is missing%s, so headless drawing %s%s.",
         facts->cuda.devices[0].name, facts->container ? " from this container" : "",
         facts->headless.context.outcome == WORKS ? "falls to " : "fails", facts->headless.renderer);
@@ -152,21 +152,21 @@ static void explain_foreign_glx(GArray *findings, const Facts *facts)
     const char *gpu = facts->cuda.devices[0].name, *renderer = facts->window.renderer;
     if (facts->remote_display)
         add(findings, "remote-display",
-            SAY("The display is remote, so %s draws the window, not the %s. It takes the copy "
-                "path.",
-                renderer, gpu),
+            CAUSE("The display is remote, so %s draws the window, not the %s. It takes the copy "
+                  "path.",
+                  renderer, gpu),
             "For interop use 'swell render' and 'swell bench', which need no display, or run the "
             "window under VirtualGL.");
     else if (facts->other_card && !is_software(&facts->window))
         add(findings, "hybrid-graphics",
-            SAY("%s draws the window, while CUDA runs on the %s, as on a hybrid laptop. It takes "
-                "the copy path.",
-                renderer, gpu),
+            CAUSE("%s draws the window, while CUDA runs on the %s, as on a hybrid laptop. It takes "
+                  "the copy path.",
+                  renderer, gpu),
             "Run '__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia swell'. On a "
             "desktop, plug the monitor into the NVIDIA card.");
     else
         add(findings, "no-nvidia-glx",
-            SAY("%s draws the window, not the %s. It takes the copy path.", renderer, gpu),
+            CAUSE("%s draws the window, not the %s. It takes the copy path.", renderer, gpu),
             "Run '__GLX_VENDOR_LIBRARY_NAME=nvidia swell'. If that fails, install the driver's "
             "OpenGL part (libglx-nvidia0 on Debian, libnvidia-gl-VERSION on Ubuntu).");
 }
@@ -178,7 +178,8 @@ static void explain_interop(GArray *findings, const Facts *facts)
     bool window = lacks_interop(&facts->window) && !is_nvidia(&facts->window);
     if (facts->wsl && (headless || window)) {
         add(findings, "wsl",
-            SAY("Under WSL2, OpenGL goes through Mesa and Direct3D, which cannot share memory with "
+            CAUSE(
+                "Under WSL2, OpenGL goes through Mesa and Direct3D, which cannot share memory with "
                 "CUDA."),
             "None is needed: the copy path runs the same kernels on the GPU and draws the same "
             "pictures. Interop itself needs Linux on the machine directly.");
@@ -201,8 +202,8 @@ static void explain_paths(GArray *findings, const Facts *facts, const GlFacts *g
                         (cuda_works(facts) && (path == SWELL_PATH_COPY || is_nvidia(gl)));
         if (expected && went_wrong(&gl->paths[path]))
             add(findings, "path-fails",
-                SAY("The %s path fails %s: %s", swell_path_names[path], where,
-                    trial_text(&gl->paths[path])),
+                CAUSE("The %s path fails %s: %s", swell_path_names[path], where,
+                      trial_text(&gl->paths[path])),
                 "Choose another with --path. Close programs that fill the GPU, update its driver, "
                 "and if it still fails, report it with this output.");
     }
@@ -213,10 +214,10 @@ static void explain_opengl(GArray *findings, const Facts *facts)
     const Trial *egl = &facts->headless.context;
     if (went_wrong(egl) && (egl->outcome != FAILS || facts->wsl || !cuda_works(facts)))
         add(findings, "no-egl",
-            SAY("EGL %s, so render, check, bench and lab cannot run.",
-                egl->outcome == FAILS   ? "gives no OpenGL 3.3"
-                : egl->outcome == HANGS ? "hangs"
-                                        : "crashes"),
+            CAUSE("EGL %s, so render, check, bench and lab cannot run.",
+                  egl->outcome == FAILS   ? "gives no OpenGL 3.3"
+                  : egl->outcome == HANGS ? "hangs"
+                                          : "crashes"),
             "Install libegl-mesa0 and libgl1-mesa-dri, and unset __EGL_VENDOR_LIBRARY_FILENAMES.");
     explain_paths(findings, facts, &facts->headless, "headless");
     explain_paths(findings, facts, &facts->window, "in a window");
@@ -226,7 +227,7 @@ static void explain_display(GArray *findings, const Facts *facts)
 {
     bool explained_by_cuda = lacks_interop(&facts->window);
     if (!facts->has_display)
-        add(findings, "no-display", SAY("DISPLAY is not set, so there can be no window."),
+        add(findings, "no-display", CAUSE("DISPLAY is not set, so there can be no window."),
             facts->wayland ? "Turn on Xwayland. 'swell render -o wave.png' needs no display."
             : facts->wsl   ? "Run 'wsl --update' in Windows, which brings a display. 'swell render "
                              "-o wave.png' needs none."
@@ -234,24 +235,24 @@ static void explain_display(GArray *findings, const Facts *facts)
                            "with 'ssh -X'.");
     else if (went_wrong(&facts->x_server))
         add(findings, "display-unreachable",
-            SAY("DISPLAY is set, but the X server there is gone or refuses us."),
+            CAUSE("DISPLAY is set, but the X server there is gone or refuses us."),
             "Run swell from a terminal on the desktop, as the user who is logged in, or reconnect "
             "with 'ssh -X'. 'swell render -o wave.png' needs no display.");
     else if (went_wrong(&facts->window.context))
         add(findings, "no-glx",
-            SAY("A window can have no OpenGL: %s.", trial_text(&facts->window.context)),
+            CAUSE("A window can have no OpenGL: %s.", trial_text(&facts->window.context)),
             facts->remote_display
                 ? "Use a remote desktop such as VNC in place of X forwarding, or 'swell render'."
                 : "Install libglx-mesa0 and libgl1-mesa-dri, and unset LIBGL_ALWAYS_INDIRECT. "
                   "'swell render' needs no display.");
     else if (facts->remote_display && !explained_by_cuda)
         add(findings, "remote-display",
-            SAY("The display is remote, so every frame crosses the network."),
+            CAUSE("The display is remote, so every frame crosses the network."),
             "Keep the window small with --size, or make a film with 'swell render -o wave.gif'.");
     else if (is_software(&facts->window) && !explained_by_cuda &&
              (facts->nvidia_card || facts->other_card))
         add(findings, "software-gl",
-            SAY("The processor draws the window, although there is a graphics card."),
+            CAUSE("The processor draws the window, although there is a graphics card."),
             "Install the card's OpenGL driver and unset LIBGL_ALWAYS_SOFTWARE. In a virtual "
             "machine, turn on 3D acceleration.");
 }
@@ -260,12 +261,12 @@ static void explain_compilers(GArray *findings, const Facts *facts)
 {
     if (went_wrong(&facts->host_compiler))
         add(findings, "no-compiler",
-            SAY("The cpu path cannot compile your own kernels: %s",
-                trial_text(&facts->host_compiler)),
+            CAUSE("The cpu path cannot compile your own kernels: %s",
+                  trial_text(&facts->host_compiler)),
             "Install g++. The built-in scenes work without it; --kernel and the labs do not.");
     if (went_wrong(&facts->nvrtc))
         add(findings, "no-nvrtc",
-            SAY("The GPU paths cannot compile your own kernels: %s", trial_text(&facts->nvrtc)),
+            CAUSE("The GPU paths cannot compile your own kernels: %s", trial_text(&facts->nvrtc)),
             "Install the NVRTC of the CUDA version that swell was built with, and put its folder "
             "in LD_LIBRARY_PATH. The built-in scenes work without it.");
 }

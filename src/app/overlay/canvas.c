@@ -1,8 +1,8 @@
 #include "canvas.h"
 
 #include <GL/glew.h>
-#include <stdio.h>
 
+#include "app/messages.h"
 #include "app/shaders.h"
 #include "embed.h"
 
@@ -25,9 +25,7 @@ bool canvas_open(Canvas *canvas, SwellError *error)
         char log[1024] = "its font is not one that FreeType reads";
         if (!linked)
             glGetProgramInfoLog(canvas->program, sizeof log, NULL, log);
-        error->status = SWELL_ERROR_GL;
-        snprintf(error->message, sizeof error->message, "cannot make the overlay: %s", log);
-        return false;
+        return fail_with(error, SWELL_ERROR_GL, "cannot make the overlay: %s", log);
     }
 
     glGenVertexArrays(1, &canvas->vertex_array);

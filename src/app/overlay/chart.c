@@ -4,6 +4,8 @@
 
 #include "text.h"
 
+enum { BAR_TRANSPARENCY = 0x30 }; // taken off a colour's alpha
+
 static const Colour stage_colours[SWELL_STAGE_COUNT] = {COLOUR_VIOLET, COLOUR_GREEN, COLOUR_AMBER,
                                                         COLOUR_BLUE};
 
@@ -50,7 +52,7 @@ static void draw_bars(const Chart *chart, Canvas *canvas, Rect plot)
             int top = plot.y + plot.height - (int)lround(fmin(ms * pixels_per_ms, plot.height));
             bar.height = bar.y - top;
             bar.y = top;
-            canvas_box(canvas, bar, stage_colours[stage] - 0x30);
+            canvas_box(canvas, bar, stage_colours[stage] - BAR_TRANSPARENCY);
         }
     }
 }

@@ -13,7 +13,7 @@ static int read_positions(const OverlayContent *content, float positions[MAX_LAB
 {
     const SwellSettings *settings = content->settings;
     SwellKind kind = swell_scene_kind(settings->scene);
-    gint64 count = (gint64)settings->width * settings->height;
+    uint64_t count = swell_element_count(settings);
     bool solid = kind == SWELL_KIND_VERTICES && content->view->style == SWELL_STYLE_SOLID;
     if (count > MAX_LABELS || kind == SWELL_KIND_PIXELS || solid ||
         !swell_fill(content->swell, content->time, NULL))

@@ -52,9 +52,9 @@ static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Co
     return panel.width;
 }
 
-static void add_count(Text *text, Pen pen, gint64 count)
+static void add_count(Text *text, Pen pen, uint64_t count)
 {
-    gint64 group = 1;
+    uint64_t group = 1;
     while (count / group >= 1000)
         group *= 1000;
     text_add(text, pen, "%d", (int)(count / group));
@@ -73,7 +73,7 @@ static void describe_scene(Text *text, Sizes sizes, const OverlayContent *conten
 
     text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "%s ", swell_scene_names[settings->scene]);
     text_add(text, dim, "%d×%d = ", settings->width, settings->height);
-    add_count(text, bright, (gint64)settings->width * settings->height);
+    add_count(text, bright, swell_element_count(settings));
     text_add(text, dim, " %s\n", elements[kind]);
 
     text_add(text, (Pen){sizes.normal, path_colours[info->path]}, "%s path",

@@ -23,8 +23,7 @@ static void work(gpointer task_pointer, gpointer encoder_pointer)
 {
     Task *task = task_pointer;
     Encoder *encoder = encoder_pointer;
-    task->result =
-        task->pixels.rgba ? encoder->encode(task->pixels, task->frame, encoder->format) : NULL;
+    task->result = encoder->encode(task->pixels, task->frame, encoder->format);
     g_free(task->pixels.rgba);
 
     g_mutex_lock(&encoder->lock);

@@ -9,11 +9,6 @@ _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "both formats are written as the
 
 enum { BATCH = 1 << 14 }; // records to a write
 
-static uint64_t vertex_count(const SwellSettings *settings)
-{
-    return (uint64_t)settings->width * settings->height;
-}
-
 static bool write_xyzw(OutputFile *file, const Float4 *vertices, size_t count)
 {
     return file_write(file, vertices, count * sizeof *vertices);
@@ -42,7 +37,7 @@ static void show_part_done(const Stage *stage, const char *what, uint64_t done, 
 static bool write_vertices(OutputFile *file, const Stage *stage,
                            bool (*write)(OutputFile *, const Float4 *, size_t), SwellError *error)
 {
-    uint64_t count = vertex_count(&stage->settings);
+    uint64_t count = swell_element_count(&stage->settings);
     Readback piece = readback_begin(swell_info(stage->swell).buffer, 0, count);
     while (readback_next(&piece) && write(file, piece.values, piece.count))
         show_part_done(stage, "vertices", piece.first + piece.count, count);
@@ -108,7 +103,7 @@ bool write_ply(OutputFile *file, const Stage *stage, SwellError *error)
                            "comment swell %s %dx%d\nelement vertex %" G_GUINT64_FORMAT "\n"
                            "property float x\nproperty float y\nproperty float z\n",
                            swell_scene_names[settings->scene], settings->width, settings->height,
-                           vertex_count(settings));
+                           swell_element_count(settings));
     if (faces > 0)
         g_string_append_printf(header,
                                "element face %" G_GUINT64_FORMAT "\n"

@@ -16,6 +16,7 @@ typedef enum Format { FORMAT_PNG, FORMAT_GIF, FORMAT_PLY, FORMAT_BIN } Format;
 static const char *const extensions[] = {".png", ".gif", ".ply", ".bin", NULL};
 
 enum { GIF_FRAMES = 157 /* a period at 25 a second */, PALETTE_SAMPLES = 32 };
+enum { FRAMES_PER_LEAP = 60 }; // while skipping, so that progress can be shown
 
 typedef struct Job {
     const Options *options;
@@ -242,7 +243,7 @@ static bool skip_to_first_frame(Job *job)
     const Stage *stage = &job->offscreen.stage;
     bool dense =
         holds_pictures(job) && swell_choose_draw(stage->swell, &stage->view) == SWELL_DRAW_DENSE;
-    for (int frame = 0; frame < job->first && has_particles(job); frame += DEFAULT_FPS) {
+    for (int frame = 0; frame < job->first && has_particles(job); frame += FRAMES_PER_LEAP) {
         double time = time_of(job, frame);
         if (dense ? !offscreen_draw(&job->offscreen, time, &job->error)
                   : !swell_fill(stage->swell, time, &job->error))

@@ -62,7 +62,7 @@ static void on_trial_ended(GObject *object, GAsyncResult *result, gpointer data)
         return;
 
     SwellError error;
-    if (trial_judge(reloader->child, reply, reloader->file, reloader->candidate, &error) &&
+    if (kernel_trial_judge(reloader->child, reply, reloader->file, reloader->candidate, &error) &&
         viewer_set_kernel(reloader->viewer, reloader->candidate, &error)) {
         reloader->candidate = NULL;
         viewer_set_problem(reloader->viewer, NULL);
@@ -78,8 +78,8 @@ static bool have_spare(Reloader *reloader, SwellError *error)
     if (reloader->spare && !g_subprocess_get_identifier(reloader->spare)) // it has ended
         g_clear_object(&reloader->spare);
     if (!reloader->spare)
-        reloader->spare =
-            trial_start(reloader->file, swell_info(reloader->viewer->stage.swell).path, error);
+        reloader->spare = kernel_trial_start(reloader->file,
+                                             swell_info(reloader->viewer->stage.swell).path, error);
     return reloader->spare;
 }
 
@@ -93,7 +93,7 @@ static bool begin_trial(Reloader *reloader, SwellError *error)
 
     SwellSettings settings = viewer_settings_for_kernel(viewer, reloader->candidate);
     settings.path = swell_info(viewer->stage.swell).path;
-    g_autoptr(GBytes) request = trial_request(&settings, viewer->clock.time);
+    g_autoptr(GBytes) request = kernel_trial_request(&settings, viewer->clock.time);
     reloader->child = g_steal_pointer(&reloader->spare);
     g_subprocess_communicate_async(reloader->child, request, NULL, on_trial_ended, reloader);
     return true;

@@ -5,7 +5,7 @@
 #include "app/kernel_file.h"
 #include "app/messages.h"
 
-enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000 };
+enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000, TIMED_FRAMES_PER_SECOND = 25 };
 
 #define NEAREST 0.05
 #define FARTHEST 500.0
@@ -37,7 +37,7 @@ static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
     SwellSettings settings = stage_settings(&viewer->stage, scene);
     settings.path = viewer->stage.settings.path;
     settings.time_stages = viewer->overlay_shown;
-    settings.timing_interval = 0.04;
+    settings.timing_interval = 1.0 / TIMED_FRAMES_PER_SECOND;
     settings.max_catch_up = INFINITY; // the window's clock slows down instead
     Size chosen = is_pattern(scene) ? viewer->pattern_size : viewer->mesh_size;
     if (chosen.width > 0)
