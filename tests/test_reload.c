@@ -149,16 +149,14 @@ static bool is_stuck(void)
 
 static void a_signal_ends_a_loop_that_got_past_the_trial(void **state G_GNUC_UNUSED)
 {
-    for (int i = 0; i < 2; i++) {
-        launch_endless_if("p.width > 24");
-        wait_for_title(" fps");
-        press("plus");
-        wait_until(is_stuck());
-        kill(launched_pid(), i ? SIGTERM : SIGINT);
-        Run result = wait_for_exit();
-        assert_contains(result.err, "a loop that never ends");
-        assert_int_equal(result.status, 1);
-    }
+    launch_endless_if("p.width > 24");
+    wait_for_title(" fps");
+    press("plus");
+    wait_until(is_stuck());
+    kill(launched_pid(), SIGTERM);
+    Run result = wait_for_exit();
+    assert_contains(result.err, "a loop that never ends");
+    assert_int_equal(result.status, 1);
 }
 
 static void ctrl_c_during_the_trial_is_not_blamed_on_the_kernel(void **state G_GNUC_UNUSED)

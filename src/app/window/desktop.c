@@ -16,7 +16,7 @@
 
 #define USE_RENDER "'swell render -o wave.png' makes a picture without one"
 
-enum { SECONDS_FOR_LAST_FRAME = 2, SECONDS_TO_CLOSE = 10 }; // once a signal has come
+enum { SECONDS_TO_STOP = 10 }; // a huge grid's frame may take several
 
 static struct {
     Display *display;
@@ -35,7 +35,7 @@ static volatile sig_atomic_t ending;
 static void on_signal(int number G_GNUC_UNUSED)
 {
     ending = true;
-    alarm(SECONDS_FOR_LAST_FRAME);
+    alarm(SECONDS_TO_STOP);
     g_main_context_wakeup(NULL); // NOLINT(bugprone-signal-handler): it writes to an eventfd
 }
 
@@ -99,8 +99,6 @@ static void on_visibility(int state)
 
 void desktop_close(void)
 {
-    if (ending)
-        alarm(SECONDS_TO_CLOSE);
     if (desktop.open) {
         glutDestroyWindow(glutGetWindow());
         glutMainLoopEvent(); // where the destroying really happens

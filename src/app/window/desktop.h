@@ -14,8 +14,8 @@ void desktop_close(void);
 // calls the callbacks, freeglut's and GLib's. False once the user wants the program to end.
 bool desktop_handle_events(gint64 deadline);
 
-// After Ctrl-C, SIGTERM or the loss of the window. SIGALRM follows either signal, unless
-// desktop_close is called soon.
+// After Ctrl-C, SIGTERM or the loss of the window. SIGALRM follows either signal, unless the
+// program ends soon.
 bool desktop_is_ending(void);
 
 bool desktop_is_minimised(void);
