@@ -126,7 +126,7 @@ static struct {
 static int open_rig(void **state)
 {
     (void)state;
-    rig.headless = headless_open_for(SWELL_PATH_CPU, NULL);
+    rig.headless = headless_open(SWELL_PATH_CPU, NULL);
     return rig.headless ? 0 : -1;
 }
 

@@ -15,7 +15,7 @@ static void note_fault(const StandinFault *fault)
 
 static int start(void **state)
 {
-    *state = headless_open_for(SWELL_PATH_CPU, NULL);
+    *state = headless_open(SWELL_PATH_CPU, NULL);
     standin_start(note_fault);
     return !*state;
 }

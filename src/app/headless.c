@@ -105,7 +105,7 @@ static bool make_context(Headless *headless, const GlDevice *device)
     return false;
 }
 
-Headless *headless_open_for(SwellPath path, SwellError *error)
+Headless *headless_open(SwellPath path, SwellError *error)
 {
     GlDevice devices[MAX_GL_DEVICES];
     int count = list_devices(devices, path != SWELL_PATH_CPU);
@@ -122,11 +122,6 @@ Headless *headless_open_for(SwellPath path, SwellError *error)
               "and libgl1-mesa-dri) or NVIDIA's EGL driver; 'swell doctor' says more",
               count ? "no EGL device gives OpenGL 3.3" : "EGL finds no driver");
     return NULL;
-}
-
-Headless *headless_open(SwellError *error)
-{
-    return headless_open_for(SWELL_PATH_AUTO, error);
 }
 
 bool headless_resize(Headless *headless, int width, int height, SwellError *error)

@@ -5,12 +5,10 @@
 
 typedef struct Headless Headless;
 
-// Makes a 3.3 core context current, on the GPU that CUDA uses if there is one. With SWELL_GL_DEBUG
-// set, it is a debug context that aborts at the first GL error.
-Headless *headless_open(SwellError *error);
-
-// The same, for a path that is already known. For the cpu path it leaves CUDA asleep.
-Headless *headless_open_for(SwellPath path, SwellError *error);
+// Makes a 3.3 core context current, on the GPU that CUDA uses if there is one; for the cpu path it
+// leaves CUDA asleep. With SWELL_GL_DEBUG set, it is a debug context that aborts at the first
+// error.
+Headless *headless_open(SwellPath path, SwellError *error);
 
 // Binds a framebuffer of this size, with colour and depth, for drawing and reading.
 bool headless_resize(Headless *headless, int width, int height, SwellError *error);

@@ -2,7 +2,7 @@
 
 bool offscreen_start(Offscreen *offscreen, SwellError *error)
 {
-    offscreen->headless = headless_open_for(offscreen->stage.settings.path, error);
+    offscreen->headless = headless_open(offscreen->stage.settings.path, error);
     return offscreen->headless != NULL;
 }
 

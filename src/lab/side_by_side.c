@@ -57,7 +57,7 @@ bool save_side_by_side(const Marking *marking, const char *path)
     const Mark *mark = &marking->marks[index];
 
     SwellError problem;
-    Headless *context = headless_open_for(SWELL_PATH_CPU, &problem);
+    Headless *context = headless_open(SWELL_PATH_CPU, &problem);
     if (!context || !headless_resize(context, 2 * PANE + GAP, PANE, &problem)) {
         headless_close(context);
         return complain("%s", problem.message);

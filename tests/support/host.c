@@ -45,7 +45,7 @@ static EGLDisplay display(void)
 {
     static EGLDisplay chosen;
     if (!chosen) {
-        Headless *headless = headless_open(&failure);
+        Headless *headless = headless_open(SWELL_PATH_AUTO, &failure);
         assert_done(headless);
         chosen = eglGetCurrentDisplay();
         headless_close(headless);

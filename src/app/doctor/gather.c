@@ -167,8 +167,7 @@ static void probe_cuda(Facts *facts)
 
 static bool open_headless(const Facts *facts, SwellError *error)
 {
-    Headless *headless =
-        headless_open_for(cuda_works(facts) ? SWELL_PATH_AUTO : SWELL_PATH_CPU, error);
+    Headless *headless = headless_open(cuda_works(facts) ? SWELL_PATH_AUTO : SWELL_PATH_CPU, error);
     return headless && headless_resize(headless, TRIAL_PIXELS, TRIAL_PIXELS, error);
 }
 

@@ -74,7 +74,7 @@ int main(void)
     }
 
     SwellError error;
-    Headless *context = headless_open_for(orders.on_gpu ? SWELL_PATH_AUTO : SWELL_PATH_CPU, &error);
+    Headless *context = headless_open(orders.on_gpu ? SWELL_PATH_AUTO : SWELL_PATH_CPU, &error);
     if (!context || !headless_resize(context, 16, 16, &error))
         return !complain("%s", error.message);
     if (orders.confined && !confine())
