@@ -286,6 +286,14 @@ static void auto_is_classic_until_that_is_slow(void **state)
     assert_string_equal(draw_chosen(path, "sphere --grid 2048"), "dense");
 }
 
+static void long_lines_go_to_cuda(void **state)
+{
+    const char *path = path_of(state);
+    assert_string_equal(draw_chosen(path, "grid --grid 3x30000 --size 1920x1080 --style wire"),
+                        "dense");
+    assert_string_equal(draw_chosen(path, "grid --grid 3x30000 --size 1920x1080"), "gl");
+}
+
 // Mesa never frees the name that it is told to take.
 #define AS_A_GPU "force_gl_renderer=Iris LSAN_OPTIONS=detect_leaks=0 "
 
@@ -317,6 +325,7 @@ int main(void)
         on_every_path(fine_detail_blends_across_the_seam),
         on_every_path(the_pole_keeps_its_colour),
         on_every_path(auto_is_classic_until_that_is_slow),
+        on_path(long_lines_go_to_cuda, "copy"),
         cmocka_unit_test(auto_leaves_more_to_a_real_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

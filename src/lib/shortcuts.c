@@ -31,15 +31,32 @@ bool hides_its_back(const SwellSettings *settings, const SwellView *view)
     return closed && view->camera.distance > 1 && clearance(settings, view) > near_plane_of(view);
 }
 
+// A cell of the mesh, in pixels, as it looks from this far away.
+typedef struct Cell {
+    double across, down;
+} Cell;
+
+static Cell cell_from(double distance, const SwellSettings *settings, const SwellView *view)
+{
+    bool wraps = scenes[settings->scene].wraps;
+    double pixels_per_unit = focal_length(view) / distance;
+    return (Cell){pixels_per_unit * (wraps ? 2 * M_PI : 2) / settings->width,
+                  pixels_per_unit * (wraps ? M_PI : 2) / settings->height};
+}
+
 // Whether some triangle may be so large that the one thread that draws it keeps all others waiting.
 static bool has_large_triangles(const SwellSettings *settings, const SwellView *view)
 {
-    bool wraps = scenes[settings->scene].wraps;
-    double pixels_per_unit = focal_length(view) / clearance(settings, view);
-    double across = pixels_per_unit * (wraps ? 2 * M_PI : 2) / settings->width;
-    double down = pixels_per_unit * (wraps ? M_PI : 2) / settings->height;
-    double pixels_visited = across * down + 4 * (across + down);
+    Cell cell = cell_from(clearance(settings, view), settings, view);
+    double pixels_visited = cell.across * cell.down + 4 * (cell.across + cell.down);
     return pixels_visited > fmax((double)swell_element_count(settings) / 1000, 300);
+}
+
+// The length of all the lines together. Nearer than 1, what they gain is out of the picture.
+static double pixels_of_wire(const SwellSettings *settings, const SwellView *view)
+{
+    Cell cell = cell_from(fmaxf(view->camera.distance, 1), settings, view);
+    return (double)swell_element_count(settings) * (cell.across + cell.down);
 }
 
 // By a unit ball, on an endless screen. The grid covers about as many at most.
@@ -56,29 +73,32 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
         return SWELL_DRAW_GL;
     if (view->draw != SWELL_DRAW_AUTO)
         return view->draw;
+    if (swell_element_count(settings) <= (uint64_t)SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE)
+        return SWELL_DRAW_GL; // what people first see is the classic demo
 
-    // OpenGL pays by the vertex, and dense drawing by the pixel. These are the rates of exchange,
-    // set on the safe side of what tests/cliffs measures.
+    // OpenGL pays by the vertex and for long lines, and dense drawing by the pixel. These are the
+    // rates of exchange, set on the safe side of what tests/cliffs measures.
     typedef struct {
-        double any_pixel, solid_pixel, covered_pixel;
+        double any_pixel, solid_pixel, covered_pixel, wire_pixel;
     } Rates;
     static const Rates by_path[SWELL_PATH_COUNT] = {
-        [SWELL_PATH_INTEROP] = {0.03, 0.06, 0},
-        [SWELL_PATH_COPY] = {0.25, 0.5, 0},
-        [SWELL_PATH_CPU] = {0.75, 3, 0}, // it competes with a GPU's rasteriser
+        [SWELL_PATH_INTEROP] = {0.03, 0.06, 0, 0.01},
+        [SWELL_PATH_COPY] = {0.25, 0.5, 0, 0.05},
+        [SWELL_PATH_CPU] = {0.75, 3, 0, 0}, // it competes with a GPU's rasteriser
     };
-    static const Rates all_software = {0.015, 0.03, 0.5};
+    static const Rates all_software = {0.015, 0.03, 0.5, 0};
     Rates vertices_per = path == SWELL_PATH_CPU && software_gl ? all_software : by_path[path];
 
-    bool solid = style_of(settings, view) == SWELL_STYLE_SOLID;
-    double pixels = (double)view->width * view->height,
-           covered = fmin(pixels_covered(view), pixels);
-    double break_even =
-        solid ? vertices_per.solid_pixel * pixels + vertices_per.covered_pixel * covered
-              : vertices_per.any_pixel * pixels;
-
-    bool pays = (double)swell_element_count(settings) >
-                fmax(break_even, SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE);
-    return pays && !(solid && has_large_triangles(settings, view)) ? SWELL_DRAW_DENSE
-                                                                   : SWELL_DRAW_GL;
+    SwellStyle style = style_of(settings, view);
+    double pixels = (double)view->width * view->height;
+    double gl_cost = (double)swell_element_count(settings);
+    double dense_cost = vertices_per.any_pixel * pixels;
+    if (style == SWELL_STYLE_WIRE)
+        gl_cost += vertices_per.wire_pixel * pixels_of_wire(settings, view);
+    if (style == SWELL_STYLE_SOLID)
+        dense_cost = has_large_triangles(settings, view)
+                         ? INFINITY
+                         : vertices_per.solid_pixel * pixels +
+                               vertices_per.covered_pixel * fmin(pixels_covered(view), pixels);
+    return dense_cost < gl_cost ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
 }
