@@ -157,7 +157,11 @@ void desktop_set_title(const char *title)
 static bool start_glut(SwellError *error)
 {
     const char *name = XDisplayName(NULL);
-    Display *probe = XOpenDisplay(NULL);
+    // A bare server such as Xvfb resets when its last client leaves, and drops any that is
+    // arriving.
+    Display *probe = NULL;
+    for (int tries = 0; !probe && tries < 3; tries++)
+        probe = XOpenDisplay(NULL);
     if (!probe)
         return fail_with(error, SWELL_ERROR_CONTEXT,
                          "there is no display for a window (DISPLAY is %s); " USE_RENDER,
