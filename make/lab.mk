@@ -9,7 +9,8 @@ $(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
 
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
 RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) src/lab/sketch.c \
-    $(addprefix src/app/,headless.c framebuffer.c gl_debug.c messages.c shaders.c window/desktop.c)
+    $(addprefix src/app/,headless.c framebuffer.c gl_debug.c median.c messages.c shaders.c \
+        window/desktop.c x_display.c)
 RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
 
 $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit

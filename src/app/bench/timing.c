@@ -1,25 +1,14 @@
 #include "timing.h"
 
 #include <GL/glew.h>
-#include <stdlib.h>
+
+#include "app/median.h"
 
 enum { MOST_RUNS = 15, FEWEST_RUNS = 3, MOST_SAMPLES = 15 };
 
 double now_ms(void)
 {
     return (double)g_get_monotonic_time() / 1e3;
-}
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-// Leaves the values sorted.
-static double median(double *values, int count)
-{
-    qsort(values, count, sizeof *values, compare_doubles);
-    return values[count / 2];
 }
 
 static double next_time(Timer *timer)

@@ -12,6 +12,7 @@
 #include "app/headless.h"
 #include "app/messages.h"
 #include "app/png.h"
+#include "app/x_display.h"
 #include "trials.h"
 
 enum { TRIAL_SECONDS = 30, TRIAL_PIXELS = 64 };
@@ -186,7 +187,7 @@ static void probe_x_server(Facts *facts)
 {
     if (!trial_begin(&facts->x_server))
         return;
-    Display *display = XOpenDisplay(NULL);
+    Display *display = x_display_open();
     int unused = 0;
     facts->remote_display |=
         display && XQueryExtension(display, "VNC-EXTENSION", &unused, &unused, &unused);
@@ -198,7 +199,7 @@ static bool open_glx(const Facts *facts, SwellError *error)
 {
     (void)facts;
     XSetErrorHandler(ignore_x_error);
-    Display *display = XOpenDisplay(NULL);
+    Display *display = x_display_open();
     if (!display || !glXQueryExtension(display, NULL, NULL))
         return fail_with(error, SWELL_ERROR_CONTEXT, "the X server has no GLX extension");
 

@@ -13,6 +13,7 @@
 
 #include "app/gl_debug.h"
 #include "app/messages.h"
+#include "app/x_display.h"
 
 #define USE_RENDER "'swell render -o wave.png' makes a picture without one"
 
@@ -157,11 +158,7 @@ void desktop_set_title(const char *title)
 static bool start_glut(SwellError *error)
 {
     const char *name = XDisplayName(NULL);
-    // A bare server such as Xvfb resets when its last client leaves, and drops any that is
-    // arriving.
-    Display *probe = NULL;
-    for (int tries = 0; !probe && tries < 3; tries++)
-        probe = XOpenDisplay(NULL);
+    Display *probe = x_display_open();
     if (!probe)
         return fail_with(error, SWELL_ERROR_CONTEXT,
                          "there is no display for a window (DISPLAY is %s); " USE_RENDER,

@@ -4,6 +4,7 @@
 #include <GL/freeglut.h>
 #include <stdlib.h>
 
+#include "app/median.h"
 #include "app/messages.h"
 #include "app/window/desktop.h"
 #include "lab/sketch.h"
@@ -116,11 +117,6 @@ void show_in_window(void)
 
 // ---- Timing -------------------------------------------------------------------------------------
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 void time_frames(void)
 {
     Step *step = start_program();
@@ -133,8 +129,7 @@ void time_frames(void)
         glFinish();
         ms[i] = (double)(g_get_monotonic_time() - began) / 1000;
     }
-    qsort(ms, count, sizeof *ms, by_value);
-    TimingRecord timing = {ms[count / 2], (double)standin_tally.host_bytes};
+    TimingRecord timing = {median(ms, count), (double)standin_tally.host_bytes};
     send_record(RECORD_TIMING, &timing, sizeof timing);
     end_program();
 }
