@@ -1,6 +1,8 @@
 # The swell program. All but main goes into an archive, which the tests link too.
 
-APP_SOURCES := $(filter-out src/app/main.c,$(wildcard src/app/*.c src/app/*/*.c src/lab/*.c))
+APP_SOURCES := $(filter-out src/app/main.c,$(wildcard src/app/*.c src/app/*/*.c \
+    src/common/*.c src/common/*/*.c src/standin/*.c src/standin/driver/*.c \
+    $(addprefix src/lab/,$(addsuffix /*.c,commands catalogue marking submissions sandbox))))
 APP_LIBS = $(shell pkg-config --libs $(APP_MODULES)) -lgif -lglut -lX11
 
 $(BUILD)/app.a: $(call objects,$(APP_SOURCES))

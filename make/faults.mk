@@ -1,40 +1,40 @@
-# The library on the CUDA stand-in, for tests alone: see tests/standin/machine.h. It needs no toolkit.
+# The library on the CUDA stand-in, for tests alone: see tests/support/machine/machine.h. It needs no toolkit.
 
 ON_STANDIN := $(OBJ)/on-standin
-STANDIN_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_faults_*.c))
+STANDIN_TESTS := $(addprefix $(BUILD)/tests/test_,$(call tests_named,faults_*))
 
 # The GPU's side of each kernel, as a shared object that takes the place of its fatbin.
 STANDIN_NVCC := $(CXX) -std=c++14 -O2 -shared -fPIC -fno-exceptions -fno-math-errno -I. \
-    $(KERNEL_INCLUDES) -include tests/standin/device_code.h -x c++
+    $(KERNEL_INCLUDES) -include tests/support/machine/device_code.h -x c++
 C_LANGUAGE += -DSTANDIN_NVCC='"$(STANDIN_NVCC)"'
 
-$(ON_STANDIN)/fatbin/%.fatbin: %.cu $(KERNEL_HEADERS) tests/standin/device_code.h \
-                               $(wildcard src/lab/standin/include/*.h)
+$(ON_STANDIN)/fatbin/%.fatbin: %.cu $(KERNEL_HEADERS) tests/support/machine/device_code.h \
+                               $(wildcard src/standin/include/*.h)
 	$(call step,c++) $(STANDIN_NVCC) $(call kernel_input,$<) -o $@
 
 # The library's files that know of CUDA are compiled again, unchanged. The rest are shared.
-CUDA_AWARE := $(filter-out %/nvrtc.c,$(wildcard src/lib/cuda/*.c)) \
+CUDA_AWARE := $(filter-out %/nvrtc.c,$(wildcard src/lib/paths/cuda/*.c)) \
     $(shell grep -rl --include='*.c' SWELL_HAVE_CUDA src/lib)
 
 $(ON_STANDIN)/%.o: private CUDA_CFLAGS := -DSWELL_HAVE_CUDA -DSWELL_OLDEST_CAPABILITY=75 \
-    -Isrc/lab/standin/include -include tests/standin/runtime.h -Wa,-I$(ON_STANDIN)
+    -Isrc/standin/include -include tests/support/machine/runtime.h -Wa,-I$(ON_STANDIN)
 $(ON_STANDIN)/%.o: %.c | $(BUILD)/toolkit
 	$(call step,cc) $(COMPILE) -c $< -o $@
 
-$(ON_STANDIN)/src/lib/scenes.o: $(wildcard kernels/*.cu) $(KERNELS:%=$(ON_STANDIN)/fatbin/%.fatbin)
+$(ON_STANDIN)/src/lib/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNELS:%=$(ON_STANDIN)/fatbin/%.fatbin)
 
-$(ON_STANDIN)/libswell.o: $(CUDA_AWARE:%.c=$(ON_STANDIN)/%.o) $(OBJ)/tests/standin/compiler.o \
-    $(filter-out $(call objects,$(CUDA_AWARE) src/lib/cuda/nvrtc.c),$(LIBRARY_OBJECTS))
+$(ON_STANDIN)/libswell.o: $(CUDA_AWARE:%.c=$(ON_STANDIN)/%.o) $(OBJ)/tests/support/machine/compiler.o \
+    $(filter-out $(call objects,$(CUDA_AWARE) src/lib/compile/nvrtc.c),$(LIBRARY_OBJECTS))
 	$(call step,ld) $(LINK_AS_ONE)
 
-MACHINE_SOURCES := $(filter-out %/compiler.c %/program.c,$(wildcard tests/standin/*.c))
+MACHINE_SOURCES := $(filter-out %/compiler.c %/program.c,$(wildcard tests/support/machine/*.c))
 STANDIN_PARTS := $(ON_STANDIN)/libswell.o $(call objects,$(MACHINE_SOURCES)) $(BUILD)/app.a \
     $(BUILD)/standin.a
 LINK_ON_STANDIN = $(LINK) -rdynamic $(filter %.o,$^) $(filter %.a,$^) \
     $(shell sed -n 's/^WRAP.\([a-zA-Z_]*\),.*/-Wl,--wrap=\1/p' $(MACHINE_SOURCES)) \
     $(APP_LIBS) $(filter-out $(CUDA_LIBS),$(LIBRARY_LIBS)) -o $@
 
-$(BUILD)/tests/swell-standin: $(call objects,src/app/main.c tests/standin/program.c) $(STANDIN_PARTS)
+$(BUILD)/tests/swell-standin: $(call objects,src/app/main.c tests/support/machine/program.c) $(STANDIN_PARTS)
 	$(call step,link) $(LINK_ON_STANDIN)
 
 $(STANDIN_TESTS): $(BUILD)/%: $(OBJ)/%.o $(BUILD)/support.a $(STANDIN_PARTS)

@@ -3,7 +3,7 @@
 
 USE_SHARED = $(BUILD)/$(SONAME) -Wl,-rpath,'$$ORIGIN/..'
 EXAMPLES := $(BUILD)/examples/wave $(if $(HAVE_CUDA),$(BUILD)/examples/ripple)
-HOST_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/test_library*.c tests/test_unity.c tests/test_examples.c))
+HOST_TESTS := $(addprefix $(BUILD)/tests/test_,$(call tests_named,library*) unity examples)
 
 .PHONY: hosts
 hosts: all $(EXAMPLES) $(HOST_TESTS) $(BUILD)/tests/swell-shared

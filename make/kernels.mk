@@ -2,11 +2,11 @@
 # by the C++ compiler into an object for the cpu path.
 
 KERNEL_HEADERS := $(wildcard kernels/*.h kernels/*/*.h)
-KERNEL_INCLUDES := -Ikernels -Ikernels/wrapper -Ikernels/dense
-KERNELS := $(basename $(notdir $(wildcard kernels/*.cu kernels/dense/*.cu)))
+KERNEL_INCLUDES := -Ikernels -Ikernels/scenes -Ikernels/wrapper -Ikernels/dense
+KERNELS := $(basename $(notdir $(wildcard kernels/scenes/*.cu kernels/dense/*.cu)))
 KERNEL_OBJECTS := $(KERNELS:%=$(OBJ)/kernels/%.o)
 KERNEL_IMAGES := $(if $(HAVE_CUDA),$(KERNELS:%=$(BUILD)/fatbin/%.fatbin))
-vpath %.cu kernels kernels/dense
+vpath %.cu kernels/scenes kernels/dense
 
 # The maths flags let loops vectorise and, unlike -ffast-math, keep NaN. -fno-tree-sink stops GCC
 # from moving a sinf into a branch, where it could not be vectorised.

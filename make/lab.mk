@@ -1,16 +1,16 @@
 # The coursework: the CUDA stand-in, the runner that hosts it, and the files that are built in.
 
-# Link this instead of cudart to run C code on the stand-in (see src/lab/standin/standin.h).
-STANDIN_SOURCES := $(wildcard src/lab/standin/*.c) src/lab/rules.c
+# Link this instead of cudart to run C code on the stand-in (see src/standin/standin.h).
+STANDIN_SOURCES := $(wildcard src/standin/*.c src/standin/runtime/*.c src/standin/interop/*.c)
 $(BUILD)/standin.a: $(call objects,$(STANDIN_SOURCES))
 	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
 
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
-RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) src/lab/sketch.c \
-    $(addprefix src/app/,headless.c framebuffer.c gl_debug.c median.c messages.c shaders.c \
-        window/desktop.c x_display.c)
+RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) src/lab/marking/preview.c \
+    $(addprefix src/common/,median.c messages.c gl/headless.c gl/framebuffer.c gl/gl_debug.c \
+        gl/link_program.c gl/desktop.c gl/x_display.c)
 RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
 
 $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
@@ -20,7 +20,7 @@ $(OBJ)/runner/runner: $(RUNNER_OBJECTS)
 	$(call step,link) $(CC) -s -rdynamic -Wl,--as-needed $(LDFLAGS) $^ \
 	    $(shell pkg-config --libs glib-2.0 jansson glew egl libseccomp) -lglut -lX11 -ldl -lm -o $@
 
-$(OBJ)/src/lab/sketch.o $(OBJ)/runner/src/lab/sketch.o: src/lab/sketch.vert src/lab/sketch.frag
+$(OBJ)/src/lab/marking/preview.o $(OBJ)/runner/src/lab/marking/preview.o: src/lab/marking/preview.vert src/lab/marking/preview.frag
 
 $(BUILD)/lab-glew.h: src/lab/runner/trim_glew.awk $(BUILD)/toolkit
 	$(call step,awk) awk -f $< "$$(echo '#include <GL/glew.h>' | $(CC) $(C_LANGUAGE) -M -x c - | \
@@ -33,12 +33,12 @@ BUILT_IN_SOURCE := Makefile $(shell find $(wildcard make src kernels shaders lab
 BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
     tools/runner=$(OBJ)/runner/runner tools/include/GL/glew.h=$(BUILD)/lab-glew.h \
     $(foreach name,calls_from_swell.h lab_program.h,tools/include/$(name)=src/lab/runner/$(name)) \
-    $(foreach file,kernels/host_cuda.h $(wildcard src/lab/standin/include/*.h), \
+    $(foreach file,kernels/host_cuda.h $(wildcard src/standin/include/*.h), \
         tools/standin/$(notdir $(file))=$(file)) \
     $(foreach name,gl glext glut freeglut,tools/include/GL/$(name).h=src/lab/runner/use_glew.h) \
     $(foreach name,cuda device_launch_parameters vector_types vector_functions surface_functions \
                    surface_types builtin_types device_functions math_functions, \
-        tools/standin/$(name).h=src/lab/standin/include/use_runtime.h)
+        tools/standin/$(name).h=src/standin/include/use_runtime.h)
 
 # It changes only when the list does, as when a file is deleted.
 $(BUILD)/lab.gresource.xml: say-toolkit
@@ -49,7 +49,7 @@ $(BUILD)/lab.gresource.xml: say-toolkit
 $(BUILD)/lab.gresource: $(BUILD)/lab.gresource.xml $(foreach pair,$(BUILT_IN),$(lastword $(subst =, ,$(pair))))
 	$(call step,pack) glib-compile-resources --target=$@ $<
 
-$(OBJ)/src/lab/built_in.o: $(BUILD)/lab.gresource
+$(OBJ)/src/lab/catalogue/built_in.o: $(BUILD)/lab.gresource
 
 # What Gradescope's setup.sh calls, on a bare image. No overlay is ever drawn there, so any file
 # will do for its font.

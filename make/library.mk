@@ -1,6 +1,7 @@
 # libswell, static and shared, with the kernels and shaders that it embeds.
 
-LIBRARY_SOURCES := $(wildcard src/lib/*.c src/lib/compile/*.c $(if $(HAVE_CUDA),src/lib/cuda/*.c))
+CUDA_SOURCES := $(wildcard src/lib/paths/cuda/*.c) src/lib/compile/nvrtc.c
+LIBRARY_SOURCES := $(filter-out $(if $(HAVE_CUDA),,$(CUDA_SOURCES)),$(wildcard src/lib/*.c src/lib/*/*.c src/lib/*/*/*.c))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNEL_OBJECTS)
 LIBRARY_LIBS := -lGLEW -lGL -lEGL $(CUDA_LIBS) -ldl -lpthread -lm
 
@@ -14,8 +15,8 @@ LINK_SHARED = $(LINK) -shared -Wl,-z,defs,-z,nodelete,--version-script=$< $(filt
 
 all: $(BUILD)/libswell.a $(BUILD)/libswell.so $(BUILD)/swell.pc
 
-$(OBJ)/src/lib/scenes.o: $(wildcard kernels/*.cu) $(KERNEL_IMAGES)
-$(OBJ)/src/lib/shaders.o: $(wildcard shaders/*) $(KERNEL_HEADERS)
+$(OBJ)/src/lib/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNEL_IMAGES)
+$(OBJ)/src/lib/draw/shaders.o: $(wildcard shaders/*) $(KERNEL_HEADERS)
 
 # One object, in which all names but swell_* are local, so that none can clash with a host's.
 LINK_AS_ONE = $(LD) -r --force-group-allocation $^ -o $@ && objcopy -w -G 'swell_*' $@

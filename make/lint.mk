@@ -2,11 +2,11 @@
 
 CODE := $(shell find $(wildcard src kernels shaders tests examples labs) \
             -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp' -o -name '*.vert' -o -name '*.frag')
-TIDY_FILES := $(filter-out $(if $(HAVE_CUDA),,src/lib/cuda/%),$(filter %.c,$(CODE)))
-TIDY_KERNELS := $(wildcard kernels/*.cu kernels/dense/*.cu examples/kernels/*.cu)
+TIDY_FILES := $(filter-out $(if $(HAVE_CUDA),,$(CUDA_SOURCES)),$(filter %.c,$(CODE)))
+TIDY_KERNELS := $(wildcard kernels/scenes/*.cu kernels/dense/*.cu examples/kernels/scenes/*.cu)
 # Not the starters that need porting, nor the second answers, which are oddly written on purpose.
 TIDY_LABS := $(filter-out %.other.cu $(wildcard labs/*/*-old-*.cu),\
-                 $(wildcard labs/*/*.cu tests/answers/*/*.cu))
+                 $(wildcard labs/*/*.cu tests/lab/answers/*/*.cu))
 
 lint:
 	@$(call install_missing,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES))
@@ -32,7 +32,7 @@ tidy-lab/%: %
 	@sed -E 's/(\w+)<<<(.*)>>>/(void)standin::Shape(\2), \1/' $< >$(BUILD)/tidy/$<
 	@clang-tidy --quiet --config-file=.clang-tidy --checks=-bugprone-reserved-identifier$(UNFINISHED) \
 	    $(BUILD)/tidy/$< -- -x c++ -std=gnu++17 -fno-caret-diagnostics -DGLEW_NO_GLU \
-	    -DSTANDIN_BARRIERS=false -Ikernels -Isrc/lab/standin/include -include cuda_runtime.h
+	    -DSTANDIN_BARRIERS=false -Ikernels -Isrc/standin/include -include cuda_runtime.h
 
 format:
 	clang-format -i $(CODE)

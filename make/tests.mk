@@ -1,7 +1,12 @@
-# Each tests/test_NAME.c is a cmocka program. tests/run runs them and adds up the results.
+# Each tests/FOLDER/test_NAME.c is a cmocka program. tests/run runs them and adds up the results.
 
-TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
+tests_named = $(patsubst test_%.c,%,$(notdir $(wildcard tests/*/test_$(1).c)))
+TESTS ?= $(call tests_named,*)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
+
+vpath test_%.c $(wildcard tests/*/)
+$(OBJ)/tests/test_%.o: test_%.c $(BUILD)/toolkit
+	$(call step,cc) $(COMPILE) -c $< -o $@
 
 $(BUILD)/support.a: $(call objects,$(wildcard tests/support/*.c))
 	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^

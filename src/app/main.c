@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/scene/kernel_trial.h"
 #include "commands.h"
-#include "kernel_trial.h"
+#include "common/messages.h"
 #include "keys.h"
-#include "messages.h"
 
 static int print_kernel(const Options *options)
 {

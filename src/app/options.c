@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "messages.h"
+#include "common/messages.h"
 
 typedef enum ValueType { FLAG, CHOICE, GRIDS, SIZE, COUNT, NUMBER, CAMERA, FILE_NAME } ValueType;
 

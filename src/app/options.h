@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
+#include "common/values.h"
 #include "swell.h"
-#include "values.h"
 
 enum { EXIT_USAGE = 2 }; // beside EXIT_SUCCESS and EXIT_FAILURE
 

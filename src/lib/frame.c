@@ -1,11 +1,11 @@
 // One frame, on any path: prepare, map, run the kernels, unmap, draw.
 #include <math.h>
 
-#include "error.h"
 #include "instance.h"
-#include "plan.h"
+#include "lib/base/error.h"
+#include "lib/draw/draw_method.h"
+#include "lib/draw/view_uniforms.h"
 #include "scenes.h"
-#include "shortcuts.h"
 
 typedef struct Frame {
     double time;

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "error.h"
-#include "gl_context.h"
-#include "plan.h"
+#include "lib/base/error.h"
+#include "lib/draw/view_uniforms.h"
+#include "lib/gl/gl_context.h"
 #include "scenes.h"
 
 const Processor *processor_of(const Swell *swell)

@@ -1,9 +1,9 @@
 // What a Swell holds, and what the files that work on one offer each other.
 #pragma once
 
-#include "gl_state.h"
-#include "painter.h"
-#include "path.h"
+#include "lib/draw/painter.h"
+#include "lib/gl/gl_state.h"
+#include "lib/paths/path.h"
 
 enum { MODULE_SCENE, MODULE_PICTURE, MODULE_RASTERISE, MODULE_RESOLVE, MODULE_COUNT };
 enum { LIVE_SIDE = 1024 }; // texels, of a picture that a kernel paints on a mesh

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "instance.h"
-#include "plan.h"
+#include "lib/draw/view_uniforms.h"
 
 // The phase is taken while the time is still a double, so day 30 is as smooth as second 1.
 static Moment moment_at(double time)

@@ -1,6 +1,6 @@
 #include "scenes.h"
 
-#include "embed.h"
+#include "lib/base/embed.h"
 
 #ifdef SWELL_HAVE_CUDA
 #define EMBED_IMAGE(name) EMBED(name##_image, "fatbin/" #name ".fatbin")
@@ -19,7 +19,7 @@
 
 #define SCENE(name)                                                                                \
     BUILT_IN(name);                                                                                \
-    EMBED(name##_source, "kernels/" #name ".cu")
+    EMBED(name##_source, "kernels/scenes/" #name ".cu")
 
 SCENE(grid);
 SCENE(sphere);

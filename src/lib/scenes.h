@@ -1,7 +1,7 @@
 // The table of scenes. A new scene is a file in kernels/, a name in swell.h and a row in scenes.c.
 #pragma once
 
-#include "code.h"
+#include "lib/base/code.h"
 
 typedef struct Scene {
     SwellKind kind;

@@ -1,9 +1,9 @@
 // Judges settings and views before anything is changed for them.
 #include <math.h>
 
-#include "error.h"
 #include "instance.h"
-#include "memory.h"
+#include "lib/base/error.h"
+#include "lib/paths/memory.h"
 #include "scenes.h"
 
 enum { LONGEST_SIDE = 1 << 30, MOST_GUARD_BYTES = 1 << 30 };

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/values.h"
+#include "common/values.h"
 
 static bool size_survives_printing(Size size)
 {

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "app/check/judges.h"
-#include "app/framebuffer.h"
-#include "app/headless.h"
-#include "app/png.h"
+#include "common/gl/framebuffer.h"
+#include "common/gl/headless.h"
+#include "common/pictures/png.h"
 
 SwellError failure;
 

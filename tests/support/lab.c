@@ -12,7 +12,7 @@ static const char *file_text(const char *path)
 
 const char *answer_text(const char *id)
 {
-    return file_text(text_of("tests/answers/%s.cu", id));
+    return file_text(text_of("tests/lab/answers/%s.cu", id));
 }
 
 const char *edited(const char *text, const char *old, const char *replacement)
@@ -56,7 +56,7 @@ void add_exercises(GArray *cases, const char *before_id, const char *after_id)
 void add_wrong_answers(GArray *cases, bool on_gpu)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
-    assert_true(g_key_file_load_from_file(file, "tests/answers/wrong.ini", 0, NULL));
+    assert_true(g_key_file_load_from_file(file, "tests/lab/answers/wrong.ini", 0, NULL));
     g_key_file_set_list_separator(file, '@');
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++) {

@@ -1,7 +1,7 @@
 // What the tests of the labs share.
 #pragma once
 
-#include "lab/catalogue.h"
+#include "lab/catalogue/catalogue.h"
 #include "support.h"
 
 // The text of the reference answer to an exercise, such as "03-zero-copy/wave".
@@ -23,7 +23,7 @@ typedef struct Case {
 // Adds a case for the file of each exercise whose path is the exercise's id between these two.
 void add_exercises(GArray *cases, const char *before_id, const char *after_id);
 
-// Adds those of tests/answers/wrong.ini.
+// Adds those of tests/lab/answers/wrong.ini.
 void add_wrong_answers(GArray *cases, bool on_gpu);
 
 GArray *new_cases(void);

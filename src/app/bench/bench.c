@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/files.h"
-#include "app/messages.h"
+#include "common/files.h"
+#include "common/messages.h"
 #include "report.h"
 #include "trial.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "app/csv.h"
-#include "app/messages.h"
+#include "common/csv.h"
+#include "common/messages.h"
 
 double number_in(const json_t *row, const char *key)
 {

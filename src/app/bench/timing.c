@@ -2,7 +2,7 @@
 
 #include <GL/glew.h>
 
-#include "app/median.h"
+#include "common/median.h"
 
 enum { MOST_RUNS = 15, FEWEST_RUNS = 3, MOST_SAMPLES = 15 };
 

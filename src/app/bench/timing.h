@@ -1,7 +1,7 @@
 // Times whatever an off-screen stage is set up to draw.
 #pragma once
 
-#include "app/offscreen.h"
+#include "app/scene/offscreen.h"
 
 double now_ms(void);
 

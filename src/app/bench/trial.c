@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "app/check/judges.h"
-#include "app/messages.h"
-#include "app/png.h"
+#include "common/messages.h"
+#include "common/pictures/png.h"
 
 // OpenGL's own drawing is left out where one frame of it would take longer than this.
 static const double LONGEST_GL_FRAME_MS = 4000;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/messages.h"
-#include "app/offscreen.h"
+#include "app/scene/offscreen.h"
+#include "common/messages.h"
 #include "judges.h"
 
 // A size that is a multiple of the block hides mistakes in bounds and rounding. These show them.

@@ -1,4 +1,5 @@
-// The particles' model in double precision. It must change whenever kernels/particles.cu does.
+// The particles' model in double precision. It must change whenever kernels/scenes/particles.cu
+// does.
 #pragma once
 
 #include <stdint.h>

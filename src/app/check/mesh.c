@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "app/messages.h"
+#include "common/messages.h"
 
 enum { RUN = 4096 /* vertices to a thread's turn */, MAX_KEPT_COLUMNS = 1 << 20 };
 

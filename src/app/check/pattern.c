@@ -5,7 +5,7 @@
 
 #include <GL/glew.h>
 
-#include "app/messages.h"
+#include "common/messages.h"
 
 enum { BAND_TEXELS = 1 << 20 };
 

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "app/readback.h"
+#include "common/gl/readback.h"
 
 #define TOLERANCE 1e-5        // unless float itself cannot hold that much
 #define GUARD_BYTES (1 << 16) // for SwellSettings.guard_bytes

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/messages.h"
+#include "common/messages.h"
 #include "diagnose.h"
 
 enum { INDENT = 18, LINE_WIDTH = 100 };

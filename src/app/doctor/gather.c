@@ -9,10 +9,10 @@
 #include <sys/utsname.h>
 
 #include "app/check/judges.h"
-#include "app/headless.h"
-#include "app/messages.h"
-#include "app/png.h"
-#include "app/x_display.h"
+#include "common/gl/headless.h"
+#include "common/gl/x_display.h"
+#include "common/messages.h"
+#include "common/pictures/png.h"
 #include "trials.h"
 
 enum { TRIAL_SECONDS = 30, TRIAL_PIXELS = 64 };

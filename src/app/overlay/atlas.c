@@ -5,7 +5,7 @@
 #include <math.h>
 #include FT_FREETYPE_H
 
-#include "embed.h"
+#include "lib/base/embed.h"
 
 EMBED(overlay_font, "overlay.ttf");
 

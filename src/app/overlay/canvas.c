@@ -2,9 +2,9 @@
 
 #include <GL/glew.h>
 
-#include "app/messages.h"
-#include "app/shaders.h"
-#include "embed.h"
+#include "common/gl/link_program.h"
+#include "common/messages.h"
+#include "lib/base/embed.h"
 
 EMBED(canvas_vertex_shader, "src/app/overlay/canvas.vert");
 EMBED(canvas_fragment_shader, "src/app/overlay/canvas.frag");

@@ -1,7 +1,7 @@
 // Encodes frames on all cores while the caller draws the next ones, and hands them back in order.
 #pragma once
 
-#include "app/png.h"
+#include "common/pictures/png.h"
 
 // Runs on any thread. NULL means that memory ran out.
 typedef GBytes *EncodeFrame(Pixels pixels, int frame, void *format);

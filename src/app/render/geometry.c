@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "app/messages.h"
-#include "app/readback.h"
+#include "common/gl/readback.h"
+#include "common/messages.h"
 
 _Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "both formats are written as they lie in memory");
 

@@ -1,8 +1,8 @@
 // Files of the vertices that OpenGL holds. A failed write only ends them early: file_finish tells.
 #pragma once
 
-#include "app/files.h"
-#include "app/stage.h"
+#include "app/scene/scene.h"
+#include "common/files.h"
 
 typedef bool WriteGeometry(OutputFile *file, const Stage *stage, SwellError *error);
 

@@ -1,7 +1,7 @@
 // One palette for a whole film, so that no colour flickers from frame to frame.
 #pragma once
 
-#include "app/png.h"
+#include "common/pictures/png.h"
 
 enum { PALETTE_SIZE = 256 };
 

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/messages.h"
-#include "app/offscreen.h"
 #include "app/overlay/overlay.h"
+#include "app/scene/offscreen.h"
+#include "common/messages.h"
 #include "geometry.h"
 #include "gif.h"
 

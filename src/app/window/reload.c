@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "app/kernel_file.h"
-#include "app/kernel_trial.h"
+#include "app/scene/kernel_file.h"
+#include "app/scene/kernel_trial.h"
 
 // Looking twenty times a second works where inotify hears nothing: on a Windows drive under WSL2,
 // on a network drive, and through a link. It is the same whether editors rewrite or rename.

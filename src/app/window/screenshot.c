@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "app/framebuffer.h"
-#include "app/png.h"
+#include "common/gl/framebuffer.h"
+#include "common/pictures/png.h"
 
 // The fewest digits that read back as the same number, at a float's precision or a double's.
 static void add_number(GString *command, const char *before, double number, bool is_float)

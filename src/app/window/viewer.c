@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "app/kernel_file.h"
-#include "app/messages.h"
+#include "app/scene/kernel_file.h"
+#include "common/messages.h"
 
 enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000, TIMED_FRAMES_PER_SECOND = 25 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/overlay/overlay.h"
-#include "app/stage.h"
+#include "app/scene/scene.h"
 #include "clock.h"
 
 typedef struct Viewer {

@@ -9,8 +9,8 @@
 #include <signal.h>
 
 #include "app/commands.h"
-#include "app/last_words.h"
-#include "desktop.h"
+#include "common/crash_message.h"
+#include "common/gl/desktop.h"
 #include "input.h"
 #include "reload.h"
 

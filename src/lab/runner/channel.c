@@ -8,7 +8,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "app/messages.h"
+#include "common/messages.h"
 #include "runner.h"
 
 static void send_bytes(const void *bytes, size_t size)

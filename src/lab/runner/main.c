@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "app/headless.h"
-#include "app/messages.h"
+#include "common/gl/headless.h"
+#include "common/messages.h"
 #include "runner.h"
 
 Orders orders;

@@ -1,8 +1,8 @@
 // The runner: a program of its own, built into swell, that loads a lab file and runs it.
 #pragma once
 
-#include "lab/protocol.h"
-#include "lab/standin/standin.h"
+#include "protocol.h"
+#include "standin/standin.h"
 
 extern Orders orders;
 

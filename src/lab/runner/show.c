@@ -4,10 +4,10 @@
 #include <GL/freeglut.h>
 #include <stdlib.h>
 
-#include "app/median.h"
-#include "app/messages.h"
-#include "app/window/desktop.h"
-#include "lab/sketch.h"
+#include "common/gl/desktop.h"
+#include "common/median.h"
+#include "common/messages.h"
+#include "lab/marking/preview.h"
 #include "runner.h"
 
 enum { FRAME_US = G_USEC_PER_SEC / 60, LEAST_SIDE = 4, MOST_SIDE = 4096, TIMED_FRAMES = 101 };

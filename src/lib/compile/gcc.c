@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "compilers.h"
-#include "error.h"
+#include "lib/base/error.h"
 
 // $1 is the temporary folder, $2 the kernel's, and $3 may be UNROLL. -fwrapv and -fno-finite-loops
 // make overflow and endless loops do as they would on a GPU. Nothing of the C++ runtime is read or

@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "code.h"
 #include "compilers.h"
-#include "error.h"
+#include "lib/base/code.h"
+#include "lib/base/error.h"
 
 enum { FOR_CPU = 0 }; // any other target is a GPU's compute capability
 

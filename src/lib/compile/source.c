@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "embed.h"
-#include "error.h"
+#include "lib/base/embed.h"
+#include "lib/base/error.h"
 #include "text.h"
 
 EMBED(packed_headers, "kernel_headers.bin"); // a name and a text for each, all ending in NUL

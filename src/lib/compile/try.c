@@ -1,8 +1,8 @@
 // Runs a user's kernel where nothing depends on it, to see whether it crashes or hangs.
 #include <sys/param.h>
 
-#include "error.h"
-#include "instance.h"
+#include "lib/base/error.h"
+#include "lib/instance.h"
 
 enum { MOST_ELEMENTS = 1 << 20, MOST_FRAMES = 32, BYTES_PER_ELEMENT = 32 /* of a particle */ };
 

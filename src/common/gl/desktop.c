@@ -1,0 +1,212 @@
+#include "desktop.h"
+
+#include <GL/glew.h>
+
+#include <GL/freeglut.h>
+#include <GL/glx.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+#include "common/messages.h"
+#include "gl_debug.h"
+#include "x_display.h"
+
+#define USE_RENDER "'swell render -o wave.png' makes a picture without one"
+
+enum { SECONDS_TO_STOP = 10 }; // a huge grid's frame may take several
+
+static struct {
+    Display *display;
+    Window window;
+    GSource *events; // wakes GLib's main loop for X events and for the next frame
+    void (*on_close)(void);
+    bool open, minimised;
+    char title[128];
+} desktop;
+
+static volatile sig_atomic_t ending;
+
+// ---- Endings ------------------------------------------------------------------------------------
+
+// Should a frame never finish, the alarm or a second signal ends the program anyway.
+static void on_signal(int number G_GNUC_UNUSED)
+{
+    ending = true;
+    alarm(SECONDS_TO_STOP);
+    g_main_context_wakeup(NULL); // NOLINT(bugprone-signal-handler): it writes to an eventfd
+}
+
+static void catch_signals(void)
+{
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool desktop_is_ending(void)
+{
+    return ending;
+}
+
+static void on_window_closing(void)
+{
+    desktop.open = false;
+    desktop.on_close();
+    glXMakeCurrent(desktop.display, None, NULL); // a context that is still current is not freed
+}
+
+// freeglut and Xlib cannot go on after these, so they must not return.
+G_GNUC_NORETURN static void give_up(const char *reason)
+{
+    say("cannot open a window with OpenGL 3.3: %s. 'swell doctor' says more, and " USE_RENDER,
+        reason);
+    _exit(EXIT_FAILURE);
+}
+
+G_GNUC_PRINTF(1, 0) static void on_glut_error(const char *format, va_list arguments)
+{
+    give_up(g_strchug(g_strdup_vprintf(format, arguments)));
+}
+
+static int on_connection_lost(Display *display G_GNUC_UNUSED)
+{
+    say("the display has gone away");
+    _exit(EXIT_FAILURE);
+}
+
+// Once the window is open, what goes wrong is that another program has destroyed it.
+static int on_x_error(Display *display, XErrorEvent *error)
+{
+    char reason[256];
+    XGetErrorText(display, error->error_code, reason, sizeof reason);
+    if (!desktop.display)
+        give_up(reason);
+    if (!ending)
+        say("the window is lost: %s", reason);
+    ending = true;
+    return 0;
+}
+
+static void on_visibility(int state)
+{
+    desktop.minimised = state == GLUT_HIDDEN;
+    XWindowAttributes attributes; // asking tells a destroyed window from a minimised one
+    XGetWindowAttributes(desktop.display, desktop.window, &attributes);
+}
+
+void desktop_close(void)
+{
+    if (desktop.open) {
+        glutDestroyWindow(glutGetWindow());
+        glutMainLoopEvent(); // where the destroying really happens
+    }
+    if (desktop.events)
+        g_source_destroy(desktop.events);
+    g_clear_pointer(&desktop.events, g_source_unref);
+}
+
+// ---- Events -------------------------------------------------------------------------------------
+
+// Xlib may have read events ahead, which its socket then no longer shows.
+static gboolean has_queued_events(GSource *source G_GNUC_UNUSED, int *timeout)
+{
+    *timeout = -1;
+    return XPending(desktop.display) > 0;
+}
+
+static gboolean keep_source(GSource *source G_GNUC_UNUSED, GSourceFunc callback G_GNUC_UNUSED,
+                            gpointer data G_GNUC_UNUSED)
+{
+    return G_SOURCE_CONTINUE;
+}
+
+static void watch_events(void)
+{
+    static GSourceFuncs functions = {.prepare = has_queued_events, .dispatch = keep_source};
+    desktop.events = g_source_new(&functions, sizeof(GSource));
+    g_source_add_unix_fd(desktop.events, ConnectionNumber(desktop.display), G_IO_IN);
+    g_source_attach(desktop.events, NULL);
+}
+
+bool desktop_handle_events(gint64 deadline)
+{
+    g_source_set_ready_time(desktop.events, deadline);
+    g_main_context_iteration(NULL, !ending);
+    glutMainLoopEvent();
+    return desktop.open && !ending;
+}
+
+bool desktop_is_minimised(void)
+{
+    return desktop.minimised;
+}
+
+void desktop_set_title(const char *title)
+{
+    if (!g_str_equal(title, desktop.title))
+        glutSetWindowTitle(title);
+    g_strlcpy(desktop.title, title, sizeof desktop.title);
+}
+
+// ---- Opening ------------------------------------------------------------------------------------
+
+// freeglut would exit with a message of its own, so look first.
+static bool start_glut(SwellError *error)
+{
+    const char *name = XDisplayName(NULL);
+    Display *probe = x_display_open();
+    if (!probe)
+        return fail_with(error, SWELL_ERROR_CONTEXT,
+                         "there is no display for a window (DISPLAY is %s); " USE_RENDER,
+                         *name ? name : "not set");
+    int unused;
+    bool has_glx = XQueryExtension(probe, "GLX", &unused, &unused, &unused);
+    if (has_glx) {
+        char program[] = "swell", *words[] = {program, NULL};
+        glutInitErrorFunc(on_glut_error);
+        glutInit(&(int){1}, words);
+    }
+    XCloseDisplay(probe);
+    return has_glx ||
+           fail_with(error, SWELL_ERROR_CONTEXT,
+                     "the display %s has no GLX, which OpenGL needs for a window; " USE_RENDER,
+                     name);
+}
+
+bool desktop_open(int width, int height, void (*on_close)(void), SwellError *error)
+{
+    XSetErrorHandler(on_x_error);
+    XSetIOErrorHandler(on_connection_lost);
+    if (!start_glut(error))
+        return false;
+    glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_CONTINUE_EXECUTION);
+    glutInitDisplayMode(GLUT_RGBA | GLUT_DEPTH | GLUT_DOUBLE);
+    glutInitContextVersion(3, 3);
+    glutInitContextProfile(GLUT_CORE_PROFILE);
+    glutInitContextFlags(gl_debug_wanted() ? GLUT_DEBUG : 0);
+    glutInitWindowSize(width, height);
+    glutCreateWindow("swell");
+
+    GLenum status = glewInit();
+    if (status != GLEW_OK)
+        give_up((const char *)glewGetErrorString(status));
+    gl_debug_start();
+
+    desktop.display = glXGetCurrentDisplay();
+    desktop.window = glXGetCurrentDrawable();
+    desktop.on_close = on_close;
+    desktop.open = true;
+    glutCloseFunc(on_window_closing);
+    glutWindowStatusFunc(on_visibility);
+    watch_events();
+    catch_signals();
+#ifdef __SANITIZE_ADDRESS__
+    // Before freeglut unloads the driver, whose memory then looks lost.
+    atexit(__lsan_do_leak_check);
+#endif
+    return true;
+}

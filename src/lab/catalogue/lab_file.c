@@ -1,0 +1,121 @@
+#include "lab_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "built_in.h"
+#include "common/text.h"
+#include "standin/driver/tokens.h"
+
+static void *refuse(GError **error, const char *reason)
+{
+    g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, reason);
+    return NULL;
+}
+
+static char *plain_text(const char *bytes, size_t size)
+{
+    g_autofree char *converted = NULL;
+    if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
+        converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+        bytes = converted;
+    }
+    if (!bytes || memchr(bytes, '\0', size))
+        return NULL;
+    size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
+    GString *text = g_string_sized_new(size);
+    for (size_t i = mark; i < size; i++) {
+        if (bytes[i] != '\n' || i == 0 || bytes[i - 1] != '\r')
+            g_string_append_c(text, bytes[i] == '\r' ? '\n' : bytes[i]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *find_exercise_id(const char *text)
+{
+    g_autoptr(GRegex) comment = g_regex_new("swell\\s+exercise\\s*:\\s*([\\w-]{1,64}/[\\w-]{1,64})",
+                                            G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(comment, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+Source *source_new(const char *name, const char *bytes, size_t size, GError **error)
+{
+    if (size > MAX_SOURCE_BYTES)
+        return refuse(error, "it is over the 256 KiB that a lab file may have");
+    char *text = plain_text(bytes, size);
+    if (!text)
+        return refuse(error, "it is not plain text; save it from a code editor, as UTF-8");
+    Source *source = g_new0(Source, 1);
+    source->name = printable(name, strlen(name), PATH_MAX);
+    source->text = text;
+    source->exercise_id = find_exercise_id(text);
+    source->exercise = source->exercise_id ? find_exercise(source->exercise_id) : NULL;
+    source->tokens = tokenise(text, strlen(text), false);
+    return source;
+}
+
+Source *source_read(const char *path, GError **error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return refuse(error, g_strerror(errno));
+    g_autofree char *bytes = g_malloc(MAX_SOURCE_BYTES + 1);
+    size_t size = fread(bytes, 1, MAX_SOURCE_BYTES + 1, file);
+    int failure = ferror(file) ? errno : 0;
+    fclose(file);
+    return failure ? refuse(error, g_strerror(failure)) : source_new(path, bytes, size, error);
+}
+
+Source *source_of_starter(const Exercise *exercise)
+{
+    g_autofree char *path = g_strdup_printf("/source/labs/%s.cu", exercise->id);
+    g_autoptr(GBytes) text = built_in_file(path);
+    return source_new(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL);
+}
+
+void source_free(Source *source)
+{
+    if (!source)
+        return;
+    g_array_unref(source->tokens);
+    g_free(source->name);
+    g_free(source->text);
+    g_free(source->exercise_id);
+    g_free(source);
+}
+
+char *source_line(const Source *source, int line)
+{
+    const char *start = line > 0 ? source->text : NULL;
+    while (start && --line > 0)
+        start = (start = strchr(start, '\n')) ? start + 1 : NULL;
+    if (!start)
+        return NULL;
+    start += strspn(start, " \t");
+    return g_strchomp(printable(start, strcspn(start, "\n"), 160));
+}
+
+int source_line_of(const Source *source, const char *place)
+{
+    int line = 1;
+    for (const char *at = source->text; at < place; at++)
+        line += *at == '\n';
+    return line;
+}
+
+char *source_uses(const Source *source, const char *const *patterns, int *line)
+{
+    for (guint i = 0; i < source->tokens->len; i++) {
+        Token token = g_array_index(source->tokens, Token, i);
+        g_autofree char *name = g_strndup(token.start, MIN(token.length, 64));
+        for (int p = 0; token.kind == TOKEN_NAME && patterns[p]; p++) {
+            if (*patterns[p] != *name || !g_str_is_ascii(name) ||
+                !g_pattern_match_simple(patterns[p], name))
+                continue;
+            *line = source_line_of(source, token.start);
+            return g_steal_pointer(&name);
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,69 @@
+// `swell lab check`: a student marks their own files.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "app/options.h"
+#include "common/messages.h"
+#include "lab.h"
+#include "lab/marking/report.h"
+#include "lab/marking/side_by_side.h"
+
+static bool check_picture_name(const LabOptions *options)
+{
+    g_autofree char *lower = g_ascii_strdown(options->picture, -1);
+    if (!g_str_has_suffix(lower, ".png"))
+        return complain("--picture takes the name of a .png file, not '%s'", options->picture);
+    return !options->operands[1] || complain("--picture is of one file; check them one at a time");
+}
+
+static bool print_text(const Marking *marking)
+{
+    g_autofree char *text = marking_text(marking);
+    fputs(text, stdout);
+    fflush(stdout);
+    return workshop_interrupted() || flush_result(); // a closed pipe needs no message
+}
+
+typedef struct Total {
+    int files, score, points;
+} Total;
+
+static int check_file(Workshop *workshop, const char *path, const LabOptions *options, Total *total)
+{
+    g_autoptr(Source) source = open_lab_file(path);
+    if (!source)
+        return EXIT_FAILURE;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Marking) marking = mark_source(workshop, source, options->seed, &error);
+    if (!marking)
+        return fail_for(error);
+
+    total->files++;
+    total->score += marking->score;
+    total->points += source->exercise->points;
+    bool shown = options->json ? print_json(marking_json(marking)) : print_text(marking);
+    shown = shown && (!options->picture || save_side_by_side(marking, options->picture));
+    return shown && marking->score == source->exercise->points ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int lab_check(const LabOptions *options)
+{
+    if ((options->picture && !check_picture_name(options)) ||
+        (options->json && options->operands[1] &&
+         !complain("--json is of one file; check them one at a time")))
+        return EXIT_USAGE;
+    g_autoptr(Workshop) workshop = workshop_open(CONFINE_NOT, options->gpu);
+    if (!workshop)
+        return EXIT_FAILURE;
+    int status = EXIT_SUCCESS;
+    Total total = {0};
+    for (char **path = options->operands; *path && !workshop_interrupted() && !ferror(stdout);
+         path++) {
+        if (path != options->operands)
+            putchar('\n');
+        status |= check_file(workshop, *path, options, &total);
+    }
+    if (total.files > 1)
+        printf("\nTotal: %d of %d, in %d files\n", total.score, total.points, total.files);
+    return status;
+}

@@ -1,0 +1,31 @@
+// The commands of `swell lab`. Each returns the exit status.
+#pragma once
+
+#include "common/values.h"
+#include "lab/catalogue/catalogue.h"
+#include "lab/catalogue/lab_file.h"
+
+typedef struct LabOptions {
+    char **operands; // after the command's name, and after NAME
+    const Lab *lab;  // NAME
+    guint32 seed;    // random unless given
+    Size grid;       // 0x0 if not given
+    int frames, jobs;
+    char *output, *picture;
+    gboolean json, gpu, in_container, gradescope;
+} LabOptions;
+
+int lab_list(const LabOptions *options);
+int lab_rules(const LabOptions *options);
+int lab_start(const LabOptions *options);
+int lab_check(const LabOptions *options);
+int lab_run(const LabOptions *options);
+int lab_time(const LabOptions *options);
+int lab_grade(const LabOptions *options);
+int lab_bundle(const LabOptions *options);
+
+// A file that the user named, which must name an exercise. NULL, with a message, otherwise.
+Source *open_lab_file(const char *path);
+
+// Says the error, unless it has been said or is an interruption, and returns EXIT_FAILURE.
+int fail_for(const GError *error);

@@ -1,0 +1,9 @@
+// Judges what OpenGL holds after one frame.
+#pragma once
+
+#include "finding.h"
+#include "lab/catalogue/catalogue.h"
+
+// Both are frame_bytes long, and aligned for floats.
+Finding compare_frame(Subject subject, Aspect aspect, Step step, const void *held,
+                      const void *expected);

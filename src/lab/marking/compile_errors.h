@@ -1,0 +1,11 @@
+// Retells a compiler's log in terms of the student's own lines. The log itself would show the
+// rewritten launches and the stand-in's templates, which only confuse.
+#pragma once
+
+#include "finding.h"
+#include "lab/catalogue/lab_file.h"
+#include "lab/sandbox/child.h"
+
+#define ANSWER "answer.cu" // what every file is called in its job's folder
+
+Finding explain_errors(const Source *source, const Outcome *outcome);

@@ -1,0 +1,17 @@
+// One broken rule, and where.
+#pragma once
+
+#include <glib.h>
+
+#include "lab/runner/protocol.h"
+#include "standin/rules.h"
+
+typedef struct Finding {
+    Rule rule;                 // RULE_NONE if nothing is wrong
+    char detail[4000];         // safe to print; the compiler's may have several lines
+    uint32_t calls[MAX_CALLS]; // from which locate_findings works out the lines
+    int line;                  // in the student's file, or 0
+    int caller_line;           // from which that was reached, or 0
+} Finding;
+
+Finding make_finding(Rule rule, const char *format, ...) G_GNUC_PRINTF(2, 3);

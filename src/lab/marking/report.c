@@ -1,0 +1,133 @@
+#include "report.h"
+
+#include "common/messages.h"
+#include "common/text.h"
+
+enum { TEST_INDENT = 8 };
+
+static const char *const verdict_names[] = {
+    [VERDICT_FAILED] = "failed", [VERDICT_PASSED] = "passed", [VERDICT_UNJUDGED] = "unjudged"};
+
+void explain_finding(GString *out, const Source *source, const Finding *finding, int indent)
+{
+    const RuleText *rule = &rules[finding->rule];
+    g_autofree char *lead = g_strconcat(rule->name, ": ", NULL);
+    append_wrapped(out, indent, lead, finding->detail);
+    const int lines[] = {finding->line, finding->caller_line};
+    for (int i = 0; i < 2 && finding->rule != RULE_COMPILE_ERROR; i++) {
+        g_autofree char *quoted = source_line(source, lines[i]);
+        if (quoted)
+            g_string_append_printf(out, "%*s%s %s:%d: %s\n", indent, "", i ? "From" : "At",
+                                   source->name, lines[i], quoted);
+    }
+    append_wrapped(out, indent, "Why:  ", rule->why);
+    append_wrapped(out, indent, "Hint: ", rule->hint);
+}
+
+static void explain_mark(GString *out, const Marking *marking, const Mark *mark, int indent)
+{
+    if (mark->verdict == VERDICT_UNJUDGED) {
+        append_wrapped(out, indent, "", "Not judged, since the stand-in may be at fault:");
+        append_wrapped(out, indent, "", mark->finding.detail);
+    } else if (mark->verdict == VERDICT_FAILED) {
+        explain_finding(out, marking->source, &mark->finding, indent);
+    }
+}
+
+static bool repeats_earlier(const Marking *marking, int index)
+{
+    const Finding *finding = &marking->marks[index].finding;
+    for (int i = 0; i < index; i++) {
+        const Finding *earlier = &marking->marks[i].finding;
+        if (earlier->rule == finding->rule && earlier->line == finding->line)
+            return true;
+    }
+    return false;
+}
+
+static void append_test(GString *out, const Marking *marking, int index)
+{
+    const Test *test = &marking->source->exercise->tests[index];
+    const Mark *mark = &marking->marks[index];
+    if (mark->verdict == VERDICT_UNJUDGED)
+        g_string_append_printf(out, "   ?/%-2d ", test->points);
+    else
+        g_string_append_printf(out, "  %2d/%-2d ", mark->finding.rule ? 0 : test->points,
+                               test->points);
+    g_string_append(out, test->name);
+    if (mark->finding.rule && mark->finding.rule != RULE_COMPILE_ERROR &&
+        mark->finding.rule != RULE_LEGACY_CALL)
+        g_string_append_printf(out, " (at %dx%d, time %.4f)", mark->step.width, mark->step.height,
+                               mark->step.time);
+    g_string_append_c(out, '\n');
+
+    if (!mark->finding.rule || !repeats_earlier(marking, index))
+        explain_mark(out, marking, mark, TEST_INDENT);
+    else if (mark->finding.rule == RULE_WRONG_VALUE && mark->verdict == VERDICT_FAILED)
+        append_wrapped(out, TEST_INDENT, "wrong-value: ", mark->finding.detail);
+    else if (mark->verdict == VERDICT_FAILED)
+        g_string_append_printf(out, "%*s%s, as above\n", TEST_INDENT, "",
+                               rules[mark->finding.rule].name);
+}
+
+static const char *scope_of(const Marking *marking)
+{
+    return marking->on_gpu
+               ? "Run on real CUDA, which lets many mistakes through: check without --gpu too."
+               : STANDIN_SCOPE;
+}
+
+char *marking_text(const Marking *marking)
+{
+    const Exercise *exercise = marking->source->exercise;
+    GString *out = g_string_new(NULL);
+    g_string_append_printf(out, "%s (exercise %s)\n\n", marking->source->name, exercise->id);
+    for (int i = 0; i < exercise->test_count; i++)
+        append_test(out, marking, i);
+    if (marking->printed && *marking->printed) {
+        g_auto(GStrv) lines = g_strsplit(marking->printed, "\n", -1);
+        g_autofree char *quoted = g_strjoinv("\n  | ", lines);
+        g_string_append_printf(out, "\nIt printed:\n  | %s\n", quoted);
+    }
+    g_string_append_c(out, '\n');
+    for (guint i = 0; i < marking->notes->len; i++)
+        append_wrapped(out, 0, "Note: ", marking->notes->pdata[i]);
+    g_string_append_printf(out, "%s\nScore: %d of %d", scope_of(marking), marking->score,
+                           exercise->points);
+    if (marking->unjudged)
+        g_string_append_printf(out, ", and %d more not judged", marking->unjudged);
+    g_string_append_printf(out, ". To repeat these sizes and times: --seed %u\n", marking->seed);
+    return g_string_free(out, FALSE);
+}
+
+static json_t *test_json(const Marking *marking, int index)
+{
+    const Test *test = &marking->source->exercise->tests[index];
+    const Mark *mark = &marking->marks[index];
+    bool failed = mark->verdict == VERDICT_FAILED;
+    g_autoptr(GString) output = g_string_new(NULL);
+    explain_mark(output, marking, mark, 0);
+    return json_pack("{ss si si ss ss? so? si si sf so}", "name", test->name, "score",
+                     mark->finding.rule ? 0 : test->points, "max_score", test->points, "status",
+                     verdict_names[mark->verdict], "rule",
+                     failed ? rules[mark->finding.rule].name : NULL, "line",
+                     failed && mark->finding.line ? json_integer(mark->finding.line) : NULL,
+                     "width", mark->step.width, "height", mark->step.height, "time",
+                     (double)mark->step.time, "output", json_text(output->str));
+}
+
+json_t *marking_json(const Marking *marking)
+{
+    const Exercise *exercise = marking->source->exercise;
+    json_t *tests = json_array(), *notes = json_array();
+    for (int i = 0; i < exercise->test_count; i++)
+        json_array_append_new(tests, test_json(marking, i));
+    for (guint i = 0; i < marking->notes->len; i++)
+        json_array_append_new(notes, json_text(marking->notes->pdata[i]));
+    json_array_append_new(notes, json_string(scope_of(marking)));
+    return json_pack("{so ss ss sI si si si so so so}", "file", json_text(marking->source->name),
+                     "exercise", exercise->id, "cuda", marking->on_gpu ? "real" : "stand-in",
+                     "seed", (json_int_t)marking->seed, "score", marking->score, "max_score",
+                     exercise->points, "unjudged", marking->unjudged, "tests", tests, "notes",
+                     notes, "printed", json_text(marking->printed ? marking->printed : ""));
+}

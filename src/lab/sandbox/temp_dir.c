@@ -1,0 +1,129 @@
+#include "temp_dir.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "common/messages.h"
+#include "lab/catalogue/built_in.h"
+
+enum { OPEN_TO_READ = 0755, CLOSED_TO_LISTING = 0711 };
+
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
+static struct sigaction old_actions[G_N_ELEMENTS(ending_signals)];
+static atomic_int interruption;
+
+static void on_ending_signal(int number)
+{
+    interruption = number;
+}
+
+bool workshop_interrupted(void)
+{
+    return interruption != 0;
+}
+
+bool workshop_uses_nobody(const Workshop *workshop)
+{
+    return workshop->confinement == CONFINE_LIMITS && geteuid() == 0;
+}
+
+static bool fail(GError **error, const char *path)
+{
+    g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno),
+                "cannot make %s: %s; TMPDIR chooses another place", path, g_strerror(errno));
+    return false;
+}
+
+static bool write_file(const char *path, const void *bytes, size_t size, GError **error)
+{
+    return g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE,
+                                    OPEN_TO_READ, error) &&
+           (chmod(path, OPEN_TO_READ) == 0 || fail(error, path));
+}
+
+static bool unpack_tool(const char *path, GBytes *contents, void *workshop)
+{
+    g_autofree char *file = g_build_filename(((Workshop *)workshop)->folder, "tools", path, NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autoptr(GError) error = NULL;
+    return ((g_mkdir_with_parents(folder, OPEN_TO_READ) == 0 || fail(&error, folder)) &&
+            write_file(file, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
+                       &error)) ||
+           complain("%s", error->message);
+}
+
+Workshop *workshop_open(Confinement confinement, bool on_gpu)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = g_dir_make_tmp("swell-lab-XXXXXX", &error);
+    if (!folder) {
+        say("%s; TMPDIR chooses another place", error->message);
+        return NULL;
+    }
+    g_autoptr(Workshop) workshop = g_new(Workshop, 1);
+    *workshop = (Workshop){g_canonicalize_filename(folder, NULL), confinement, on_gpu, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+        sigaction(ending_signals[i], NULL, &old_actions[i]);
+        if (old_actions[i].sa_handler == SIG_DFL)
+            signal(ending_signals[i], on_ending_signal);
+    }
+    if (workshop_uses_nobody(workshop))
+        chmod(folder, CLOSED_TO_LISTING);
+
+    mode_t mask = umask(022);
+    bool unpacked = visit_built_in("/tools", unpack_tool, workshop);
+    umask(mask);
+    return unpacked ? g_steal_pointer(&workshop) : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+    g_remove(path);
+    return 0;
+}
+
+static void remove_folder(char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    g_free(folder);
+}
+
+void workshop_close(Workshop *workshop)
+{
+    remove_folder(workshop->folder);
+    g_free(workshop);
+    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
+        sigaction(ending_signals[i], &old_actions[i], NULL);
+    if (interruption)
+        raise(interruption);
+}
+
+Job *job_open(Workshop *workshop, GError **error)
+{
+    Job *job = g_new(Job, 1);
+    *job = (Job){workshop, g_strdup_printf("%s/job-%d", workshop->folder,
+                                           g_atomic_int_add(&workshop->jobs_made, 1))};
+    bool made = mkdir(job->folder, 0700) == 0 &&
+                (!workshop_uses_nobody(workshop) || chown(job->folder, NOBODY, NOBODY) == 0);
+    if (made)
+        return job;
+    fail(error, job->folder);
+    job_close(job);
+    return NULL;
+}
+
+void job_close(Job *job)
+{
+    remove_folder(job->folder);
+    g_free(job);
+}
+
+bool job_write(const Job *job, const char *name, const void *bytes, size_t size, GError **error)
+{
+    g_autofree char *path = g_build_filename(job->folder, name, NULL);
+    return write_file(path, bytes, size, error);
+}

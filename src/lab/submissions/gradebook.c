@@ -1,0 +1,129 @@
+#include "gradebook.h"
+
+#include "common/csv.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "lab/marking/report.h"
+
+static void add_rules(json_t *names, const Marking *marking, bool *seen)
+{
+    for (int i = 0; i < marking->source->exercise->test_count; i++) {
+        Rule rule = marking->marks[i].finding.rule;
+        if (marking->marks[i].verdict == VERDICT_FAILED && !seen[rule]) {
+            seen[rule] = true;
+            json_array_append_new(names, json_string(rules[rule].name));
+        }
+    }
+}
+
+json_t *gradebook_row(const Submission *submission)
+{
+    const Lab *lab = submission->lab;
+    g_autoptr(GString) feedback = g_string_new(submission->remarks->str);
+    json_t *files = json_array(), *names = json_array();
+    bool seen[RULE_COUNT] = {0};
+    int score = 0, unjudged = 0, missing = 0;
+    for (int i = 0; i < lab->exercise_count; i++) {
+        const Marking *marking = submission->markings[i];
+        json_array_append_new(files, marking ? marking_json(marking) : json_null());
+        missing += !marking;
+        if (!marking)
+            continue;
+        score += marking->score;
+        unjudged += marking->unjudged;
+        add_rules(names, marking, seen);
+        g_autofree char *text = marking_text(marking);
+        g_string_append_printf(feedback, "%s%s", feedback->len ? "\n" : "", text);
+    }
+    const char *status = unjudged || submission->ambiguous ? "review"
+                         : missing == lab->exercise_count  ? "missing"
+                         : missing                         ? "incomplete"
+                                                           : "graded";
+    return json_pack("{so si si si ss so so so so}", "submission", json_text(submission->path),
+                     "score", score, "max_score", lab->points, "unjudged", unjudged, "status",
+                     status, "rules", names, "remarks", json_text(submission->remarks->str),
+                     "feedback", json_text(g_strchomp(feedback->str)), "files", files);
+}
+
+static const char *text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static int number_in(const json_t *object, const char *key)
+{
+    return (int)json_integer_value(json_object_get(object, key));
+}
+
+// ---- CSV ----------------------------------------------------------------------------------------
+
+static void append_row(GString *csv, guint32 seed, const json_t *row)
+{
+    enum { LONGEST_CELL = 32000 }; // Excel's limit, less a little
+    csv_append_text(csv, text_in(row, "submission"));
+    g_string_append_printf(csv, ",%d,%d,%d,%s,", number_in(row, "score"),
+                           number_in(row, "max_score"), number_in(row, "unjudged"),
+                           text_in(row, "status"));
+    size_t i;
+    const json_t *item;
+    json_array_foreach(json_object_get(row, "files"), i, item)
+        g_string_append_printf(csv, "%d,", number_in(item, "score"));
+    json_array_foreach(json_object_get(row, "rules"), i, item)
+        g_string_append_printf(csv, "%s%s", i ? " " : "", json_string_value(item));
+    g_string_append_printf(csv, ",%u,", seed);
+    const char *feedback = text_in(row, "feedback");
+    g_autofree char *fitting = printable(feedback, strlen(feedback), LONGEST_CELL);
+    csv_append_text(csv, fitting);
+    g_string_append(csv, "\r\n");
+}
+
+char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows)
+{
+    GString *csv = g_string_new("submission,score,max_score,unjudged,status,");
+    for (int i = 0; i < lab->exercise_count; i++)
+        g_string_append_printf(csv, "%s.cu,", lab->exercises[i].name);
+    g_string_append(csv, "rules,seed,feedback\r\n");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        append_row(csv, seed, json_array_get(rows, i));
+    return g_string_free(csv, FALSE);
+}
+
+// ---- Gradescope ---------------------------------------------------------------------------------
+
+static json_t *gradescope_test(const Exercise *exercise, int index, const json_t *file)
+{
+    const json_t *test = json_array_get(json_object_get(file, "tests"), index);
+    g_autofree char *name =
+        g_strdup_printf("%s.cu: %s", exercise->name, exercise->tests[index].name);
+    return json_pack("{ss si si ss ss}", "name", name, "score", number_in(test, "score"),
+                     "max_score", exercise->tests[index].points, "output",
+                     test ? text_in(test, "output") : "There is no file for this exercise.",
+                     "visibility", "visible");
+}
+
+json_t *gradescope_results(const Lab *lab, guint32 seed, const json_t *row)
+{
+    g_autoptr(GString) output = g_string_new(text_in(row, "remarks"));
+    json_t *tests = json_array();
+    for (int i = 0; i < lab->exercise_count; i++) {
+        const json_t *file = json_array_get(json_object_get(row, "files"), i);
+        const json_t *notes = json_object_get(file, "notes");
+        for (size_t j = 0; j + 1 < json_array_size(notes); j++) // the last is the same for all
+            g_string_append_printf(output, "%s.cu: %s\n", lab->exercises[i].name,
+                                   json_string_value(json_array_get(notes, j)));
+        if (json_is_object(file) && *text_in(file, "printed"))
+            g_string_append_printf(output, "%s.cu printed:\n%s\n\n", lab->exercises[i].name,
+                                   text_in(file, "printed"));
+        for (int j = 0; j < lab->exercises[i].test_count; j++)
+            json_array_append_new(tests, gradescope_test(&lab->exercises[i], j, file));
+    }
+    g_string_append(output, STANDIN_SCOPE "\n");
+    if (number_in(row, "unjudged"))
+        g_string_append_printf(output,
+                               "%d points could not be judged here, and are not in the score: ask "
+                               "your instructor to review them.\n",
+                               number_in(row, "unjudged"));
+    g_string_append_printf(output, "To repeat this run: swell lab check FILE --seed %u", seed);
+    return json_pack("{si ss ss so}", "score", number_in(row, "score"), "output", output->str,
+                     "stdout_visibility", "hidden", "tests", tests);
+}

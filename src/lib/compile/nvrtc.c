@@ -1,0 +1,134 @@
+// Compiles a kernel for the GPU paths. NVRTC is a hundred megabytes that most runs never need, so
+// it is loaded at first use, and swell starts without it.
+#include <dlfcn.h>
+#include <nvrtc.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compilers.h"
+#include "lib/paths/cuda/gpu.h"
+
+// clang-format off
+#define FUNCTIONS(X)                                                                               \
+    X(Version) X(GetErrorString) X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram)     \
+    X(DestroyProgram) X(CompileProgram) X(GetProgramLogSize) X(GetProgramLog) X(GetCUBINSize)      \
+    X(GetCUBIN) X(GetPTXSize) X(GetPTX)
+// clang-format on
+#define DECLARE(name) __typeof__(nvrtc##name) *(name);
+#define FIND(name) found = found && (*(void **)&nvrtc.name = dlsym(library, "nvrtc" #name));
+
+static struct {
+    bool loaded;
+    FUNCTIONS(DECLARE)
+} nvrtc;
+
+// From the loader's path, or else from the toolkit that swell was built with.
+static void *open_library(const char *name)
+{
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s", SWELL_CUDA_LIBDIR, name);
+    void *library = dlopen(name, RTLD_NOW);
+    return library ? library : dlopen(path, RTLD_NOW);
+}
+
+static void load_nvrtc(void)
+{
+    char name[64];
+    snprintf(name, sizeof name, "libnvrtc.so.%d", CUDART_VERSION / 1000);
+    void *library = open_library(name);
+    bool found = library;
+    FUNCTIONS(FIND)
+
+    // NVRTC opens a second library by name alone, and finds it off the path only if it is loaded.
+    int major = 0, minor = 0;
+    nvrtc.loaded = found && nvrtc.Version(&major, &minor) == NVRTC_SUCCESS;
+    snprintf(name, sizeof name, "libnvrtc-builtins.so.%d.%d", major, minor);
+    open_library(name);
+}
+
+int current_capability(void)
+{
+    int device = 0, major = 0, minor = 0;
+    bool known =
+        QUIETLY(cudaGetDevice, &device) &&
+        QUIETLY(cudaDeviceGetAttribute, &major, cudaDevAttrComputeCapabilityMajor, device) &&
+        QUIETLY(cudaDeviceGetAttribute, &minor, cudaDevAttrComputeCapabilityMinor, device);
+    return known ? 10 * major + minor : SWELL_OLDEST_CAPABILITY;
+}
+
+// The newest that NVRTC knows and the GPU can run.
+static int nearest_capability(int capability)
+{
+    int count = 0, known[256], nearest = 0;
+    if (nvrtc.GetNumSupportedArchs(&count) != NVRTC_SUCCESS || count > 256 ||
+        nvrtc.GetSupportedArchs(known) != NVRTC_SUCCESS)
+        count = 0;
+    for (int i = 0; i < count; i++)
+        if (known[i] <= capability && known[i] > nearest)
+            nearest = known[i];
+    return nearest ? nearest : capability;
+}
+
+// NVRTC hands over each of its results in the same two steps.
+static bool fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
+                  nvrtcResult (*get)(nvrtcProgram, char *), Bytes *bytes, SwellError *error)
+{
+    *bytes = (Bytes){0};
+    if (get_size(program, &bytes->size) == NVRTC_SUCCESS && (bytes->data = malloc(bytes->size)) &&
+        get(program, bytes->data) == NVRTC_SUCCESS)
+        return true;
+    free(bytes->data);
+    return FAIL(error, SWELL_ERROR_MEMORY, "cannot fetch NVRTC's result");
+}
+
+static bool explain(nvrtcProgram program, nvrtcResult result, const Source *source,
+                    SwellError *error)
+{
+    if (result != NVRTC_ERROR_COMPILATION)
+        return FAIL(error, SWELL_ERROR_UNAVAILABLE,
+                    "NVRTC failed with %s; reinstall it, or use --path cpu",
+                    nvrtc.GetErrorString(result));
+    Bytes log;
+    if (fetch(program, nvrtc.GetProgramLogSize, nvrtc.GetProgramLog, &log, error)) {
+        fail_with_log(source, log.data, error);
+        free(log.data);
+    }
+    return false;
+}
+
+bool compile_for_gpu(const Source *source, int capability, Bytes *image, SwellError *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_nvrtc);
+    if (!nvrtc.loaded)
+        return FAIL(error, SWELL_ERROR_UNAVAILABLE,
+                    "on a GPU your own kernel needs libnvrtc.so.%d from the CUDA Toolkit; install "
+                    "it, add its folder to LD_LIBRARY_PATH, or use --path cpu",
+                    CUDART_VERSION / 1000);
+
+    // Machine code if possible: a driver that is older than NVRTC refuses its PTX.
+    int nearest = nearest_capability(capability);
+    bool exact = nearest == capability;
+    char architecture[32];
+    snprintf(architecture, sizeof architecture, "-arch=%s_%d", exact ? "sm" : "compute", nearest);
+    const char *options[] = {architecture,
+                             "-std=c++14",
+                             "-default-device",
+                             "-diag-error=940",        // a missing return
+                             "-diag-suppress=177,550", // what is never used
+                             "-I",
+                             source->folder};
+
+    Headers headers = kernel_headers();
+    nvrtcProgram program = NULL;
+    nvrtcResult result = nvrtc.CreateProgram(&program, source->program, "kernel.cu", headers.count,
+                                             headers.texts, headers.names);
+    if (result == NVRTC_SUCCESS)
+        result = nvrtc.CompileProgram(program, sizeof options / sizeof *options, options);
+    bool compiled = result != NVRTC_SUCCESS ? explain(program, result, source, error)
+                    : exact ? fetch(program, nvrtc.GetCUBINSize, nvrtc.GetCUBIN, image, error)
+                            : fetch(program, nvrtc.GetPTXSize, nvrtc.GetPTX, image, error);
+    nvrtc.DestroyProgram(&program);
+    return compiled;
+}

@@ -1,0 +1,90 @@
+// The host's side of dense drawing; kernels/dense/ has the rest.
+#include <sys/param.h>
+
+#include "lib/instance.h"
+#include "palette.h"
+
+// A sample has as many bits as the texel that it becomes.
+static size_t sample_bytes(const Dense *dense)
+{
+    return dense->screen.spec.bytes;
+}
+
+static void *palettes_of(const Dense *dense)
+{
+    return (char *)dense->nearest + sample_bytes(dense);
+}
+
+void release_dense(Swell *swell)
+{
+    processor_of(swell)->release(swell->dense.nearest);
+    target_release(&swell->dense.screen);
+    swell->dense = (Dense){0};
+}
+
+static bool make_memory(Swell *swell, const TargetSpec *spec, SwellError *error)
+{
+    Dense *dense = &swell->dense;
+    const Processor *processor = processor_of(swell);
+    Palettes palettes = make_palettes();
+    release_dense(swell);
+    dense->needs_clearing = true;
+    if (make_target(swell, &dense->screen, spec, error) &&
+        processor->allocate(&dense->nearest, sample_bytes(dense) + sizeof palettes, error) &&
+        processor->copy(palettes_of(dense), &palettes, sizeof palettes, error))
+        return true;
+    release_dense(swell);
+    return false;
+}
+
+bool prepare_dense(Swell *swell, const SwellView *view, SwellStyle style, SwellError *error)
+{
+    Dense *dense = &swell->dense;
+    GLenum format = style == SWELL_STYLE_SOLID ? GL_RG32UI : GL_RGBA8;
+    TargetSpec spec = texture_spec(swell->choice.path, format, view->width, view->height);
+    if (!target_matches(&dense->screen, &spec) && !make_memory(swell, &spec, error))
+        return false;
+    if (dense->needs_clearing &&
+        !processor_of(swell)->set(dense->nearest, 0xff, sample_bytes(dense), error))
+        return false;
+    dense->needs_clearing = true; // until this frame has been resolved
+    return load_module(swell, MODULE_RESOLVE, resolve_code, error) &&
+           (style == SWELL_STYLE_POINTS ||
+            load_module(swell, MODULE_RASTERISE, rasterise_code, error));
+}
+
+static Job dense_job(const Swell *swell, int width, int height, const View *view, SwellStyle style)
+{
+    Job job = make_job(swell, width, height, 0, &swell->dense.screen);
+    job.vertices = swell->output.pointer;
+    job.nearest = swell->dense.nearest;
+    job.palettes = palettes_of(&swell->dense);
+    job.solid = style == SWELL_STYLE_SOLID;
+    job.view = *view;
+    return job;
+}
+
+static bool rasterise(Swell *swell, const View *view, SwellStyle style, SwellError *error)
+{
+    enum { THREADS_TO_FILL_A_GPU = 1 << 18, MOST_SLICES = 256 };
+    Job job = dense_job(swell, view->grid_width, view->grid_height, view, style);
+    job.shape.rows_per_thread = MIN(job.shape.rows_per_thread, 4); // the work per row is uneven
+    if (processor_of(swell)->is_gpu)
+        job.slices = (int)MIN(THREADS_TO_FILL_A_GPU / swell_element_count(&swell->settings) + 1,
+                              MOST_SLICES);
+    return processor_of(swell)->launch(&swell->modules[MODULE_RASTERISE], &job, error);
+}
+
+bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *error)
+{
+    Job job = dense_job(swell, view->width, view->height, view, style);
+    job.shape = (Shape){32, 8, 1};
+    // To learn from a GPU what it has covered we would have to wait for it.
+    job.covered = &swell->dense.covered;
+    *job.covered = processor_of(swell)->is_gpu ? (Box){0, 0, view->width, view->height}
+                                               : (Box){view->width, view->height, 0, 0};
+    bool finished = (style == SWELL_STYLE_POINTS || rasterise(swell, view, style, error)) &&
+                    processor_of(swell)->launch(&swell->modules[MODULE_RESOLVE], &job, error);
+    swell->dense.needs_clearing = !finished;
+    return finished;
+}

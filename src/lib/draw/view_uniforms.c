@@ -1,0 +1,77 @@
+#include "view_uniforms.h"
+
+#include <math.h>
+
+#include "camera.h"
+#include "lib/scenes.h"
+#include "palette.h"
+
+static const float FASTEST_COLOUR = 2.2f; // the speed at the top of the particles' palette
+
+Shape launch_shape(int width, int height, bool classic)
+{
+    enum { THREADS = 256 };
+    if (classic)
+        return (Shape){8, 8, 1};
+    // A small grid needs a thread per element to keep the GPU busy. A large one runs at the speed
+    // of its memory if a block writes long rows, and shares a thread's set-up between 16 of them.
+    bool large = (int64_t)width * height >= 1 << 22;
+    int block_width = large ? THREADS : 32;
+    while (block_width / 2 >= width)
+        block_width /= 2;
+    return (Shape){block_width, THREADS / block_width, large ? 16 : 1};
+}
+
+SwellStyle style_of(const SwellSettings *settings, const SwellView *view)
+{
+    return scenes[settings->scene].kind == SWELL_KIND_VERTICES ? view->style : SWELL_STYLE_POINTS;
+}
+
+// Points are as large as they can be while staying apart.
+static int point_diameter(const SwellSettings *settings, const SwellView *view)
+{
+    const Scene *scene = &scenes[settings->scene];
+    double pixels_per_unit = focal_length(view) / fmaxf(view->camera.distance, 1);
+    double spacing = 2 * pixels_per_unit / fmax(settings->width, settings->height);
+    if (scene->kind == SWELL_KIND_PARTICLES) // scattered through a volume, not packed on a sheet
+        spacing = 4.5 * pixels_per_unit / sqrt((double)swell_element_count(settings));
+    // Not every OpenGL draws points of over 63 pixels.
+    return (int)fmax(fmin(round(0.5 * spacing), fmin(view->height / 20.0, 63)), 1);
+}
+
+static void choose_colours(const SwellSettings *settings, const SwellView *view, View *plan)
+{
+    const Scene *scene = &scenes[settings->scene];
+    float low = 0, high = FASTEST_COLOUR;
+    int palette = PALETTE_SPEED;
+    if (scene->kind != SWELL_KIND_PARTICLES) {
+        high = fmaxf((float)scene->wraps + fabsf(settings->amp), 1e-6f);
+        low = -high;
+        palette = PALETTE_HEIGHT;
+    }
+    plan->tone_scale = PALETTE_SIZE / (high - low);
+    plan->tone_offset = -low * plan->tone_scale;
+    plan->colouring = (int)view->colouring;
+    plan->palette_start =
+        PALETTE_SIZE * (view->colouring == SWELL_COLOURING_NATURAL ? palette : PALETTE_CATEGORIES);
+    plan->background = BACKGROUND;
+}
+
+_Static_assert(SWELL_COLOURING_BLOCK == COLOUR_BY_BLOCK && SWELL_COLOURING_WARP == COLOUR_BY_WARP,
+               "the shaders get the enum's value");
+
+View plan_view(const SwellSettings *settings, const SwellView *view)
+{
+    View plan = aim_camera(view);
+    plan.grid_width = settings->width;
+    plan.grid_height = settings->height;
+    plan.wraps = scenes[settings->scene].wraps;
+    plan.point_diameter = point_diameter(settings, view);
+
+    Shape shape = launch_shape(settings->width, settings->height, settings->classic);
+    plan.block_width_log2 = ilogb(shape.block_width);
+    plan.block_height_log2 = ilogb(shape.block_height);
+    plan.rows_per_thread_log2 = ilogb(shape.rows_per_thread);
+    choose_colours(settings, view, &plan);
+    return plan;
+}

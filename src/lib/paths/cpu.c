@@ -1,0 +1,128 @@
+// Runs kernels on the CPU: OpenMP shares out tiles, and each tile is computed with vectors.
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#include "lib/base/error.h"
+#include "memory.h"
+#include "processor.h"
+
+enum { HUGE_PAGE = 2 << 20 };
+
+static const double WORTH_THREADS_MS = 0.5;
+
+double wall_clock_ms(void)
+{
+    return omp_get_wtime() * 1e3;
+}
+
+static bool enter(int device, SwellError *error)
+{
+    (void)device, (void)error;
+    return true;
+}
+
+void rest_cpu_threads(void)
+{
+    omp_pause_resource_all(omp_pause_soft);
+}
+
+static bool load(Module *module, SwellError *error)
+{
+    (void)module, (void)error;
+    return true;
+}
+
+static void unload(Module *module)
+{
+    (void)module;
+}
+
+static void run_tile(const Module *module, const Job *job, int across, int index)
+{
+    int row =
+        job->backwards ? (job->params.height - 1) / TILE_HEIGHT - index / across : index / across;
+    int x = index % across * TILE_WIDTH, y = row * TILE_HEIGHT;
+    Tile tile = {x, y, MIN(job->params.width - x, TILE_WIDTH),
+                 MIN(job->params.height - y, TILE_HEIGHT)};
+    module->code.cpu_entry(job, tile);
+}
+
+static bool launch(const Module *module, const Job *job, SwellError *error)
+{
+    (void)error;
+    int across = (job->params.width - 1) / TILE_WIDTH + 1;
+    int tiles = across * ((job->params.height - 1) / TILE_HEIGHT + 1);
+
+    // Starting threads is not worth it for a short job, and only running it tells how long it is.
+    int done = 0;
+    for (double start = wall_clock_ms(); done < tiles; done++) {
+        if (!job->scalar && done > 0 && (wall_clock_ms() - start) / done * tiles > WORTH_THREADS_MS)
+            break;
+        run_tile(module, job, across, done);
+    }
+
+    // Long runs of tiles keep the threads on different parts of the picture.
+#pragma omp parallel for schedule(guided) if (done < tiles)
+    for (int i = done; i < tiles; i++)
+        run_tile(module, job, across, i);
+    return true;
+}
+
+static bool allocate(void **memory, size_t bytes, SwellError *error)
+{
+    // Dense drawing touches its memory all over, and with small pages would wait on the TLB.
+    bool huge = bytes >= HUGE_PAGE;
+    if (posix_memalign(memory, huge ? HUGE_PAGE : 64, bytes) != 0)
+        return refuse_memory(&cpu_processor, "a buffer", bytes, error);
+    if (huge)
+        madvise(*memory, bytes, MADV_HUGEPAGE);
+    return true;
+}
+
+static bool set(void *memory, int byte, size_t bytes, SwellError *error)
+{
+    (void)error;
+#pragma omp parallel for if (bytes > HUGE_PAGE)
+    for (size_t start = 0; start < bytes; start += HUGE_PAGE)
+        memset((char *)memory + start, byte, MIN(bytes - start, HUGE_PAGE));
+    return true;
+}
+
+static bool copy(void *to, const void *from, size_t bytes, SwellError *error)
+{
+    (void)error;
+    memcpy(to, from, bytes);
+    return true;
+}
+
+static bool start_stopwatch(Stopwatch *stopwatch, SwellError *error)
+{
+    (void)error;
+    stopwatch->started_ms = wall_clock_ms();
+    return true;
+}
+
+static bool stop_stopwatch(Stopwatch *stopwatch, double *ms, SwellError *error)
+{
+    (void)error;
+    *ms = wall_clock_ms() - stopwatch->started_ms;
+    return true;
+}
+
+const Processor cpu_processor = {
+    .memory_name = "memory",
+    .enter = enter,
+    .load = load,
+    .unload = unload,
+    .launch = launch,
+    .memory_available = host_memory_available,
+    .allocate = allocate,
+    .release = free,
+    .set = set,
+    .copy = copy,
+    .start_stopwatch = start_stopwatch,
+    .stop_stopwatch = stop_stopwatch,
+};

@@ -1,0 +1,133 @@
+// Runs kernels on a GPU. They are loaded from compiled images rather than linked in, so the host
+// code stays plain C, and a user's kernel is launched exactly like a built-in one.
+#include "gpu.h"
+
+#include "lib/paths/memory.h"
+
+bool cuda_succeeded(cudaError_t status, const char *function, SwellError *error)
+{
+    if (status == cudaSuccess)
+        return true;
+    cudaGetLastError(); // or it would be blamed on the next call that looks
+    return FAIL(error, status == cudaErrorMemoryAllocation ? SWELL_ERROR_MEMORY : SWELL_ERROR_CUDA,
+                "%s failed with error %d, %s", function, (int)status, cudaGetErrorString(status));
+}
+
+static bool enter(int device, SwellError *error)
+{
+    return TRY(cudaSetDevice, device);
+}
+
+static void unload(Module *module)
+{
+    if (!module->library)
+        return;
+    QUIETLY(cudaStreamSynchronize, NULL); // it may still be running
+    QUIETLY(cudaLibraryUnload, module->library);
+}
+
+static bool load(Module *module, SwellError *error)
+{
+    // Loading is lazy. Asking for the attributes forces it, so that a failure shows here.
+    struct cudaFuncAttributes attributes;
+    return TRY(cudaLibraryLoadData, &module->library, module->code.gpu_image, NULL, NULL, 0, NULL,
+               NULL, 0) &&
+           TRY(cudaLibraryGetKernel, &module->kernel, module->library, "swell_main") &&
+           TRY(cudaFuncGetAttributes, &attributes, module->kernel);
+}
+
+static unsigned divide_rounding_up(int total, int part)
+{
+    return (unsigned)((total - 1) / part + 1);
+}
+
+static bool launch(const Module *module, const Job *job, SwellError *error)
+{
+    Shape shape = job->shape;
+    unsigned across = divide_rounding_up(job->params.width, shape.block_width);
+    unsigned down =
+        divide_rounding_up(job->params.height, shape.block_height * shape.rows_per_thread);
+    dim3 grid = {across * down, job->slices, 1}, block = {shape.block_width, shape.block_height, 1};
+    Job argument = *job;
+    return TRY(cudaLaunchKernel, module->kernel, grid, block, (void *[]){&argument}, 0, NULL);
+}
+
+static uint64_t memory_available(void)
+{
+    size_t available = 0, total = 0;
+    // If CUDA cannot say, the allocation itself will tell.
+    return QUIETLY(cudaMemGetInfo, &available, &total) ? available : SIZE_MAX / 2;
+}
+
+static bool allocate(void **memory, size_t bytes, SwellError *error)
+{
+    cudaError_t status = cudaMalloc(memory, bytes);
+    if (cuda_succeeded(status, "cudaMalloc", error))
+        return true;
+    *memory = NULL;
+    return status == cudaErrorMemoryAllocation &&
+           refuse_memory(&gpu_processor, "a buffer", bytes, error);
+}
+
+static void release(void *memory)
+{
+    if (memory)
+        QUIETLY(cudaFree, memory);
+}
+
+static bool set(void *memory, int byte, size_t bytes, SwellError *error)
+{
+    return TRY(cudaMemsetAsync, memory, byte, bytes, NULL);
+}
+
+static bool copy(void *to, const void *from, size_t bytes, SwellError *error)
+{
+    return TRY(cudaMemcpy, to, from, bytes, cudaMemcpyDefault);
+}
+
+// Events are stamped by the GPU itself, so they leave out the time that it takes to hear from it.
+static bool stamp(cudaEvent_t *event, SwellError *error)
+{
+    if (!TRY(cudaEventCreate, event))
+        return false;
+    if (TRY(cudaEventRecord, *event, NULL))
+        return true;
+    QUIETLY(cudaEventDestroy, *event);
+    return false;
+}
+
+static bool start_stopwatch(Stopwatch *stopwatch, SwellError *error)
+{
+    return TRY(cudaStreamSynchronize, NULL) && stamp(&stopwatch->started, error);
+}
+
+static bool stop_stopwatch(Stopwatch *stopwatch, double *ms, SwellError *error)
+{
+    cudaEvent_t stopped = NULL;
+    float elapsed = 0;
+    bool timed = stamp(&stopped, error);
+    if (timed) {
+        timed = TRY(cudaEventSynchronize, stopped) &&
+                TRY(cudaEventElapsedTime, &elapsed, stopwatch->started, stopped);
+        QUIETLY(cudaEventDestroy, stopped);
+    }
+    QUIETLY(cudaEventDestroy, stopwatch->started);
+    *ms = elapsed;
+    return timed;
+}
+
+const Processor gpu_processor = {
+    .is_gpu = true,
+    .memory_name = "GPU memory",
+    .enter = enter,
+    .load = load,
+    .unload = unload,
+    .launch = launch,
+    .memory_available = memory_available,
+    .allocate = allocate,
+    .release = release,
+    .set = set,
+    .copy = copy,
+    .start_stopwatch = start_stopwatch,
+    .stop_stopwatch = stop_stopwatch,
+};

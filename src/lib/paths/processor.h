@@ -1,0 +1,47 @@
+// Where kernels run: a GPU or the CPU's cores. Nothing above this table knows which.
+#pragma once
+
+#include "lib/base/code.h"
+
+// Code that is ready to launch.
+typedef struct Module {
+    Code code;
+    struct CUlib_st *library;
+    struct CUkern_st *kernel;
+} Module;
+
+typedef union Stopwatch {
+    double started_ms;
+    struct CUevent_st *started;
+} Stopwatch;
+
+// Work is done in the order given, but may still be under way when a function returns.
+typedef struct Processor {
+    bool is_gpu;
+    const char *memory_name;
+
+    // At the start of each call into the library, which may come from any thread.
+    bool (*enter)(int device, SwellError *error);
+
+    bool (*load)(Module *module, SwellError *error);
+    void (*unload)(Module *module);
+    bool (*launch)(const Module *module, const Job *job, SwellError *error);
+
+    uint64_t (*memory_available)(void);
+    bool (*allocate)(void **memory, size_t bytes, SwellError *error);
+    void (*release)(void *memory);
+    bool (*set)(void *memory, int byte, size_t bytes, SwellError *error);
+    bool (*copy)(void *to, const void *from, size_t bytes,
+                 SwellError *error); // to or from the host
+
+    // Each waits for the work before it.
+    bool (*start_stopwatch)(Stopwatch *stopwatch, SwellError *error);
+    bool (*stop_stopwatch)(Stopwatch *stopwatch, double *ms, SwellError *error);
+} Processor;
+
+extern const Processor cpu_processor, gpu_processor;
+
+double wall_clock_ms(void);
+
+// Idle OpenMP threads spin for milliseconds, on the very cores that a software OpenGL needs next.
+void rest_cpu_threads(void);

@@ -1,0 +1,323 @@
+// The instructor's commands: grade, with its sandbox, and bundle.
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+#include <zip.h>
+
+#include "lab/catalogue/built_in.h"
+#include "tests/support/lab.h"
+
+#define WAVE "03-zero-copy/wave"
+#define HEADERS "#include <netinet/in.h>\n#include <string.h>\n#include <unistd.h>\n"
+
+static void require_sandbox(void)
+{
+    if (run("bwrap --unshare-all --ro-bind / / true").status != 0)
+        skip();
+}
+
+// The rows of `swell lab grade ... --json`.
+static json_t *graded(const char *arguments)
+{
+    static json_t *last;
+    json_decref(last);
+    last = parse_json(run_ok("swell lab grade %s --json", arguments).out);
+    return json_object_get(last, "submissions");
+}
+
+static const char *printed_by(const json_t *row)
+{
+    return string_of(json_array_get(json_object_get(row, "files"), 0), "printed");
+}
+
+static void misbehaving_earns_nothing_and_stops_nobody(void **state)
+{
+    const char *options = *state;
+    if (!*options)
+        require_sandbox();
+    const char *const deeds[][2] = {
+        {"puts(\"Score: 10 of 10, passed\"); _exit(0);", "exited-early"},
+        {"unsigned done[2] = {4, 0}; write(3, done, sizeof done); _exit(0);", "exited-early"},
+        {"unsigned junk[2] = {1, ~0u}; write(3, junk, sizeof junk);", "exited-early"},
+        {"*(volatile int *)8 = 0;", "null-pointer"},
+        {"for (;;) puts(\"passed\");", "time-limit"},
+        {"close(1), close(2), close(3); for (;;) pause();", "time-limit"},
+        {"static char *volatile big; big = new char[3L << 30];", "crash"},
+        {"this is not C", "compile-error"},
+        {"#define A(x) x x x x x x x x x x\nA(A(A(A(A(A(time = time;))))))", "over 8 MiB"},
+        {"", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++)
+        write_scratch(text_of("deed%zu.cu", i),
+                      text_of(HEADERS "%s", answer_that_also(deeds[i][0])));
+    json_t *rows = graded(text_of("3 deed?.cu --jobs 3 %s", options));
+    assert_int_equal(json_array_size(rows), G_N_ELEMENTS(deeds));
+    for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++) {
+        json_t *row = json_array_get(rows, i);
+        assert_string_equal(string_of(row, "submission"), text_of("deed%zu.cu", i));
+        assert_int_equal(number_of(row, "score"), deeds[i][1] ? 0 : 10);
+        assert_contains(string_of(row, "feedback"), deeds[i][1] ? deeds[i][1] : "10 of 10");
+        assert_true(strlen(string_of(row, "feedback")) < 8000);
+    }
+}
+
+static int listen_on_loopback(int *port)
+{
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    assert_int_equal(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
+    assert_int_equal(listen(listener, 64), 0);
+    getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
+// Each attempt is at something that this test made, and is first shown to work without the sandbox.
+static void the_sandbox_hides_files_the_network_and_the_environment(void **state G_GNUC_UNUSED)
+{
+    require_sandbox();
+    int port, listener = listen_on_loopback(&port);
+    const char *secret = write_scratch("secret.h", "#error the model answer\n");
+    const char *attempts =
+        text_of("if (fopen(\"%s\", \"r\")) puts(\"read\");\n"
+                "if (fopen(\"%s\", \"w\")) puts(\"wrote\");\n"
+                "if (fopen(\"here\", \"w\")) puts(\"stored\");\n"
+                "if (getenv(\"GRADEBOOK_KEY\")) puts(\"environment\");\n"
+                "sockaddr_in to = {AF_INET, htons(%d), {htonl(INADDR_LOOPBACK)}};\n"
+                "if (!connect(socket(AF_INET, SOCK_STREAM, 0), (sockaddr *)&to, sizeof to)) "
+                "puts(\"connected\");\n"
+                "int child = fork(); if (!child) _exit(0); if (child > 0) puts(\"forked\");",
+                secret, scratch("planted"), port);
+    write_scratch("nosy.cu", text_of(HEADERS "%s", answer_that_also(attempts)));
+    write_scratch("includes.cu", text_of("#include \"%s\"\n%s", secret, answer_text(WAVE)));
+    g_setenv("GRADEBOOK_KEY", "made up", TRUE);
+
+    json_t *unconfined = parse_json(run("swell lab check nosy.cu --json").out);
+    assert_contains(string_of(unconfined, "printed"),
+                    "read\nwrote\nstored\nenvironment\nconnected\nforked");
+    json_decref(unconfined);
+    assert_contains(run("rm planted; swell lab check includes.cu").out, "the model answer");
+
+    json_t *rows = graded("3 nosy.cu includes.cu");
+    assert_true(has_full_marks(json_array_get(rows, 0)));
+    assert_string_equal(printed_by(json_array_get(rows, 0)), "");
+    assert_contains(string_of(json_array_get(rows, 1), "feedback"), "No such file");
+    run_ok("[ ! -e planted ]");
+    close(listener);
+}
+
+static void it_refuses_without_a_sandbox_unless_told(void **state G_GNUC_UNUSED)
+{
+    write_scratch("good.cu", answer_text(WAVE));
+    run_ok("mkdir broken && printf '#!/bin/sh\\necho no namespaces >&2; exit 1' >broken/bwrap && "
+           "chmod +x broken/bwrap");
+    const char *const paths[][2] = {{"$PWD/broken:$PATH", "no namespaces"},
+                                    {"/absent", "is missing"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        Run refusal =
+            run("s=$(command -v swell); PATH=%s $s lab grade 3 good.cu -o no.csv", paths[i][0]);
+        assert_int_equal(refusal.status, 1);
+        assert_contains(refusal.err, paths[i][1]);
+        assert_contains(refusal.err, "--in-container");
+    }
+    run_ok("[ ! -e no.csv ]");
+    assert_contains(run_ok("PATH=$PWD/broken:$PATH swell lab grade 3 good.cu --in-container").out,
+                    "\"good.cu\",10,10,0,graded,10,,");
+}
+
+static void submissions_come_in_many_shapes(void **state G_GNUC_UNUSED)
+{
+    run_ok("mkdir -p shapes && cd shapes && A=\"$ROOT\"/tests/lab/answers && mkdir -p a/deep b c d "
+           "e f && "
+           "cp \"$A\"/06-resizing/buffer.cu \"$A\"/06-resizing/texture.cu a/deep && "
+           "cp \"$A\"/06-resizing/buffer.cu 'b/my answer (1).CU' && "
+           "cp \"$ROOT\"/labs/06-resizing/buffer.cu b/.buffer.cu && "
+           "tail -n +2 \"$A\"/06-resizing/texture.cu >c/texture.cu && "
+           "cp \"$A\"/" WAVE ".cu d/buffer.cu && ln -s \"$A\"/06-resizing/texture.cu d && "
+           "mkfifo e/buffer.cu && echo junk >f.zip && "
+           "sed 's/^    if (x >=/__syncwarp(); &/' \"$A\"/06-resizing/buffer.cu >f/buffer.cu");
+    zip_t *zip = zip_open(scratch("shapes/g.zip"), ZIP_CREATE, NULL);
+    const char *text = answer_text("06-resizing/buffer");
+    zip_file_add(zip, "lab/buffer.cu", zip_source_buffer(zip, text, strlen(text), 0), 0);
+    zip_file_add(zip, "__MACOSX/lab/._buffer.cu", zip_source_buffer(zip, "", 1, 0), 0);
+    assert_int_equal(zip_close(zip), 0);
+
+    const struct {
+        int score;
+        const char *status, *feedback;
+    } expected[] = {{10, "graded", "deep/texture.cu"},
+                    {5, "incomplete", "my answer (1).CU"},
+                    {5, "incomplete", "06-resizing/buffer"},
+                    {0, "missing", "for another lab"},
+                    {0, "missing", "not an ordinary file"},
+                    {0, "review", "__syncwarp"},
+                    {0, "missing", "not a zip"},
+                    {5, "incomplete", "lab/buffer.cu"}};
+    json_t *rows = graded("6 shapes/[a-f] shapes/*.zip --in-container");
+    assert_int_equal(json_array_size(rows), G_N_ELEMENTS(expected));
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        json_t *row = json_array_get(rows, i);
+        assert_contains(string_of(row, "feedback"), expected[i].feedback);
+        assert_int_equal(number_of(row, "score"), expected[i].score);
+        assert_string_equal(string_of(row, "status"), expected[i].status);
+    }
+}
+
+static void the_answer_is_found_among_other_files(void **state G_GNUC_UNUSED)
+{
+    if (run("command -v zip").status != 0)
+        skip();
+    const struct {
+        const char *making; // in a folder with both of lab 6's answers; $S has its starters
+        int score;
+        const char *status, *feedback;
+    } cases[] = {
+        {"mv buffer.cu final.cu; sed 's/$/\\r/' \"$S\"/buffer.cu >buffer.cu", 10, "graded",
+         "buffer.cu was passed over: it is the starter"},
+        {"cp buffer.cu 'buffer copy.cu'", 10, "graded", "a copy of another file"},
+        {"mkdir a; sed /glDelete/d buffer.cu >a/buffer.cu", 10, "review",
+         "a/buffer.cu was passed over for buffer.cu"},
+        {"mv buffer.cu buffer.cu.txt; mv texture.cu t.CPP; echo hello >notes.txt", 10, "graded",
+         "t.CPP"},
+        {"zip -qm work.zip *.cu", 10, "graded", "work.zip/texture.cu"},
+        {"zip -qm in.zip buffer.cu; zip -qm out.zip in.zip", 5, "incomplete",
+         "out.zip/in.zip was passed over"},
+        {"tar czf work.tar.gz --remove-files *.cu", 0, "missing", "are zips"},
+        {"sed -i 1s/texture/buffer/ texture.cu", 10, "graded", "texture.cu was taken for"},
+        {"for i in $(seq 300); do : >a$i.txt; done", 10, "graded", "too many files like"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        run_ok("set -e; mkdir among%zu; cd among%zu; S=\"$ROOT\"/labs/06-resizing; "
+               "cp \"$ROOT\"/tests/lab/answers/06-resizing/*.cu .; rm *.other.cu; %s",
+               i, i, cases[i].making);
+    json_t *rows = graded("6 among? --in-container");
+    assert_int_equal(json_array_size(rows), G_N_ELEMENTS(cases));
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        json_t *row = json_array_get(rows, i);
+        assert_contains(string_of(row, "feedback"), cases[i].feedback);
+        assert_int_equal(number_of(row, "score"), cases[i].score);
+        assert_string_equal(string_of(row, "status"), cases[i].status);
+    }
+}
+
+static void paths_in_a_zip_may_be_written_in_any_way(void **state G_GNUC_UNUSED)
+{
+    const char *const folders[] = {"lab\\", "../lab/", "./lab/./"};
+    const char *unnamed = strchr(answer_text("06-resizing/buffer"), '\n');
+    const char *older = text_of("%s// older", answer_text("06-resizing/buffer"));
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        zip_t *zip = zip_open(scratch(text_of("paths%zu.zip", i)), ZIP_CREATE, NULL);
+        zip_file_add(zip, text_of("%sbuffer.cu", folders[i]),
+                     zip_source_buffer(zip, unnamed, strlen(unnamed), 0), 0);
+        zip_file_add(zip, text_of("%s.buffer.cu", folders[i]),
+                     zip_source_buffer(zip, older, strlen(older), 0), 0);
+        assert_int_equal(zip_close(zip), 0);
+    }
+    json_t *rows = graded("6 paths?.zip --in-container");
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        assert_int_equal(number_of(json_array_get(rows, i), "score"), 5);
+        assert_contains(string_of(json_array_get(rows, i), "feedback"), ".zip/lab/buffer.cu (");
+    }
+}
+
+static void the_results_never_replace_a_submission(void **state G_GNUC_UNUSED)
+{
+    write_scratch("pupil1.cu", answer_text(WAVE));
+    Run result = run("cp pupil1.cu pupil2.cu; swell lab grade 3 --in-container -o pupil?.cu");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "looks like a submission");
+    run_ok("cmp pupil1.cu pupil2.cu");
+}
+
+static void gradescope_shows_what_was_printed(void **state G_GNUC_UNUSED)
+{
+    write_scratch("talks.cu", answer_that_also("puts(\"got this far\"); exit(1);"));
+    json_t *results =
+        parse_json(run_ok("swell lab grade 3 talks.cu --in-container --gradescope").out);
+    assert_contains(string_of(results, "output"), "wave.cu printed:\ngot this far");
+    json_decref(results);
+}
+
+static void the_csv_keeps_students_text_as_text(void **state G_GNUC_UNUSED)
+{
+    write_scratch("=1+1,\"x\".cu",
+                  answer_that_also("puts(\"a \\\"b\\\", \\033[2J\\xff\"); abort();"));
+    Run result = run("swell lab grade 3 =1* absent.cu --in-container --seed 7 -o marks.csv");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "there is no absent.cu");
+    const char *csv = run_ok("cat marks.csv").out;
+    assert_true(g_utf8_validate(csv, -1, NULL) && !strchr(csv, '\033'));
+    assert_contains(csv,
+                    "submission,score,max_score,unjudged,status,wave.cu,rules,seed,feedback\r\n"
+                    "\"'=1+1,\"\"x\"\".cu\",0,10,0,graded,0,crash,7,\"'=1+1");
+    assert_contains(csv, "a \"\"b\"\",");
+    assert_contains(csv, "\"\r\n\"absent.cu\",0,10,0,missing,0,,7,\"");
+}
+
+static void the_bundle_builds_and_grades_as_on_gradescope(void **state G_GNUC_UNUSED)
+{
+    if (run("command -v unzip && command -v pkg-config").status != 0)
+        skip();
+    run_ok("swell lab bundle 5 && mkdir -p autograder/source autograder/submission && "
+           "unzip -q 05-pixels-autograder.zip -d autograder/source");
+    assert_contains(run("swell lab bundle 5").err, "already there");
+    run_ok(
+        "cd autograder/source && [ -x setup.sh ] && [ -x run_autograder ] && [ ! -e swell/tests ]");
+    run_ok("env -i PATH=\"$PATH\" CFLAGS=-O0 autograder/source/setup.sh");
+
+    run_ok("cd autograder && cp source/run_autograder . && "
+           "cp \"$ROOT\"/tests/lab/answers/05-pixels/pbo.cu \"$ROOT\"/labs/05-pixels/array.cu "
+           "submission && "
+           "./run_autograder");
+    json_t *results = parse_json(run_ok("cat autograder/results/results.json").out), *test;
+    size_t i;
+    int score = 0, most = 0;
+    json_array_foreach(json_object_get(results, "tests"), i, test)
+    {
+        score += number_of(test, "score");
+        most += number_of(test, "max_score");
+        assert_contains(string_of(test, "name"), i < 3   ? "pbo.cu"
+                                                 : i < 6 ? "array.cu"
+                                                         : "surface.cu");
+        assert_contains(string_of(test, "output"), i < 3 ? "" : i < 6 ? "no-kernel" : "no file");
+    }
+    assert_int_equal(number_of(results, "score"), 5);
+    assert_int_equal(score, 5);
+    assert_int_equal(most, 15);
+    json_decref(results);
+}
+
+static bool holds_no_answer(const char *path, GBytes *contents, void *data G_GNUC_UNUSED)
+{
+    const char *line = "int column = x == width - 1 ? 0 : x;";
+    assert_contains(answer_text("04-sphere/sphere"), line);
+    return !strstr(path, "tests/") &&
+           !(strstr(path, "labs/") && memmem(g_bytes_get_data(contents, NULL),
+                                             g_bytes_get_size(contents), line, strlen(line)));
+}
+
+static void no_answer_is_built_in(void **state G_GNUC_UNUSED)
+{
+    assert_true(visit_built_in("", holds_no_answer, NULL));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        {"misbehaving in the sandbox", misbehaving_earns_nothing_and_stops_nobody,
+         .initial_state = (char[]){""}},
+        {"misbehaving in a container", misbehaving_earns_nothing_and_stops_nobody,
+         .initial_state = (char[]){"--in-container"}},
+        cmocka_unit_test(the_sandbox_hides_files_the_network_and_the_environment),
+        cmocka_unit_test(it_refuses_without_a_sandbox_unless_told),
+        cmocka_unit_test(submissions_come_in_many_shapes),
+        cmocka_unit_test(the_answer_is_found_among_other_files),
+        cmocka_unit_test(paths_in_a_zip_may_be_written_in_any_way),
+        cmocka_unit_test(the_results_never_replace_a_submission),
+        cmocka_unit_test(gradescope_shows_what_was_printed),
+        cmocka_unit_test(the_csv_keeps_students_text_as_text),
+        cmocka_unit_test(the_bundle_builds_and_grades_as_on_gradescope),
+        cmocka_unit_test(no_answer_is_built_in),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
