@@ -8,7 +8,7 @@ $(BUILD)/standin.a: $(call objects,$(STANDIN_SOURCES))
 $(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
 
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
-RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) src/lab/marking/preview.c \
+RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) \
     $(addprefix src/common/,median.c messages.c gl/headless.c gl/framebuffer.c gl/gl_debug.c \
         gl/link_program.c gl/desktop.c gl/x_display.c)
 RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
@@ -20,7 +20,8 @@ $(OBJ)/runner/runner: $(RUNNER_OBJECTS)
 	$(call step,link) $(CC) -s -rdynamic -Wl,--as-needed $(LDFLAGS) $^ \
 	    $(shell pkg-config --libs glib-2.0 jansson glew egl libseccomp) -lglut -lX11 -ldl -lm -o $@
 
-$(OBJ)/src/lab/marking/preview.o $(OBJ)/runner/src/lab/marking/preview.o: src/lab/marking/preview.vert src/lab/marking/preview.frag
+$(OBJ)/src/lab/runner/preview.o $(OBJ)/runner/src/lab/runner/preview.o: \
+    src/lab/runner/preview.vert src/lab/runner/preview.frag
 
 $(BUILD)/lab-glew.h: src/lab/runner/trim_glew.awk $(BUILD)/toolkit
 	$(call step,awk) awk -f $< "$$(echo '#include <GL/glew.h>' | $(CC) $(C_LANGUAGE) -M -x c - | \

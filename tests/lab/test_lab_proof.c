@@ -88,16 +88,16 @@ static void planned_sizes_are_awkward_and_within_their_ranges(void **state G_GNU
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (int i = 0; i < 2000; i++) {
-        Trial trial = plan_trial(&test, random);
-        assert_int_equal(trial.step_count, 4);
-        for (int j = 0; j < trial.step_count; j++) {
-            Step step = trial.steps[j];
+        TestCase test_case = make_test_case(&test, random);
+        assert_int_equal(test_case.step_count, 4);
+        for (int j = 0; j < test_case.step_count; j++) {
+            Step step = test_case.steps[j];
             assert_in_range(step.width, test.sizes[j / 2].least_width,
                             test.sizes[j / 2].most_width);
             assert_in_range(step.height, test.sizes[j / 2].least_height,
                             test.sizes[j / 2].most_height);
             assert_true(step.width % 2 && step.height % 2 && step.width != step.height);
-            assert_true(j == 0 || step.time > trial.steps[j - 1].time);
+            assert_true(j == 0 || step.time > test_case.steps[j - 1].time);
             g_hash_table_add(seen, g_strdup_printf("%dx%d", step.width, step.height));
         }
     }

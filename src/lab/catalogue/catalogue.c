@@ -43,7 +43,7 @@ static bool parse_range(const char *text, SizeRange *range)
 
 static void read_test(GKeyFile *rubric, const char *group, const char *name, Exercise *exercise)
 {
-    require(exercise->test_count < MAX_TRIALS, group, "place");
+    require(exercise->test_count < MAX_TESTS, group, "place");
     Test *test = &exercise->tests[exercise->test_count++];
     test->name = g_strdup(name);
     test->points = read_count(rubric, group, "points");
@@ -69,7 +69,7 @@ static void read_exercise(GKeyFile *rubric, const char *group, Lab *lab)
     Exercise *exercise = &lab->exercises[lab->exercise_count++];
     exercise->id = g_strconcat(lab->name, "/", group, NULL);
     exercise->name = strchr(exercise->id, '/') + 1;
-    exercise->subject =
+    exercise->scene =
         read_choice(rubric, group, "subject", WORDS("wave", "sphere", "particles", "pixels"));
     exercise->route =
         read_choice(rubric, group, "route", WORDS("any", "buffer", "pbo", "array", "surface"));

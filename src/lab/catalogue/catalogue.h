@@ -8,7 +8,7 @@
 // What a test compares with the reference.
 typedef enum Aspect {
     ASPECT_ALL,
-    ASPECT_PLAN,      // x, z and w: all but the height
+    ASPECT_NO_HEIGHT, // x, z and w: all but the height
     ASPECT_POSITIONS, // and not the texture coordinates
     ASPECT_UVS,
     ASPECT_SEAM, // the positions, and that the seam closes exactly
@@ -34,11 +34,11 @@ typedef struct Test {
 typedef struct Exercise {
     char *id;         // LAB/NAME, as the comment in its file has it
     const char *name; // its starter is NAME.cu
-    Subject subject;
+    LabScene scene;
     Route route;
     bool resizes;
     Step shown; // the size in a window
-    Test tests[MAX_TRIALS];
+    Test tests[MAX_TESTS];
     int test_count, points;
 } Exercise;
 

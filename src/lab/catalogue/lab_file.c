@@ -39,14 +39,14 @@ static char *find_exercise_id(const char *text)
     return g_regex_match(comment, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-Source *source_new(const char *name, const char *bytes, size_t size, GError **error)
+LabFile *lab_file_new(const char *name, const char *bytes, size_t size, GError **error)
 {
     if (size > MAX_SOURCE_BYTES)
         return refuse(error, "it is over the 256 KiB that a lab file may have");
     char *text = plain_text(bytes, size);
     if (!text)
         return refuse(error, "it is not plain text; save it from a code editor, as UTF-8");
-    Source *source = g_new0(Source, 1);
+    LabFile *source = g_new0(LabFile, 1);
     source->name = printable(name, strlen(name), PATH_MAX);
     source->text = text;
     source->exercise_id = find_exercise_id(text);
@@ -55,7 +55,7 @@ Source *source_new(const char *name, const char *bytes, size_t size, GError **er
     return source;
 }
 
-Source *source_read(const char *path, GError **error)
+LabFile *lab_file_read(const char *path, GError **error)
 {
     FILE *file = fopen(path, "re");
     if (!file)
@@ -64,17 +64,17 @@ Source *source_read(const char *path, GError **error)
     size_t size = fread(bytes, 1, MAX_SOURCE_BYTES + 1, file);
     int failure = ferror(file) ? errno : 0;
     fclose(file);
-    return failure ? refuse(error, g_strerror(failure)) : source_new(path, bytes, size, error);
+    return failure ? refuse(error, g_strerror(failure)) : lab_file_new(path, bytes, size, error);
 }
 
-Source *source_of_starter(const Exercise *exercise)
+LabFile *lab_file_of_starter(const Exercise *exercise)
 {
     g_autofree char *path = g_strdup_printf("/source/labs/%s.cu", exercise->id);
     g_autoptr(GBytes) text = built_in_file(path);
-    return source_new(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL);
+    return lab_file_new(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL);
 }
 
-void source_free(Source *source)
+void lab_file_free(LabFile *source)
 {
     if (!source)
         return;
@@ -85,7 +85,7 @@ void source_free(Source *source)
     g_free(source);
 }
 
-char *source_line(const Source *source, int line)
+char *lab_file_line(const LabFile *source, int line)
 {
     const char *start = line > 0 ? source->text : NULL;
     while (start && --line > 0)
@@ -96,7 +96,7 @@ char *source_line(const Source *source, int line)
     return g_strchomp(printable(start, strcspn(start, "\n"), 160));
 }
 
-int source_line_of(const Source *source, const char *place)
+int lab_file_line_of(const LabFile *source, const char *place)
 {
     int line = 1;
     for (const char *at = source->text; at < place; at++)
@@ -104,7 +104,7 @@ int source_line_of(const Source *source, const char *place)
     return line;
 }
 
-char *source_uses(const Source *source, const char *const *patterns, int *line)
+char *lab_file_uses(const LabFile *source, const char *const *patterns, int *line)
 {
     for (guint i = 0; i < source->tokens->len; i++) {
         Token token = g_array_index(source->tokens, Token, i);
@@ -113,7 +113,7 @@ char *source_uses(const Source *source, const char *const *patterns, int *line)
             if (*patterns[p] != *name || !g_str_is_ascii(name) ||
                 !g_pattern_match_simple(patterns[p], name))
                 continue;
-            *line = source_line_of(source, token.start);
+            *line = lab_file_line_of(source, token.start);
             return g_steal_pointer(&name);
         }
     }

@@ -5,7 +5,7 @@
 #include "app/options.h"
 #include "common/messages.h"
 #include "lab.h"
-#include "lab/marking/report.h"
+#include "lab/marking/feedback.h"
 #include "lab/marking/side_by_side.h"
 
 static bool check_picture_name(const LabOptions *options)
@@ -21,20 +21,20 @@ static bool print_text(const Marking *marking)
     g_autofree char *text = marking_text(marking);
     fputs(text, stdout);
     fflush(stdout);
-    return workshop_interrupted() || flush_result(); // a closed pipe needs no message
+    return sandbox_interrupted() || flush_result(); // a closed pipe needs no message
 }
 
 typedef struct Total {
     int files, score, points;
 } Total;
 
-static int check_file(Workshop *workshop, const char *path, const LabOptions *options, Total *total)
+static int check_file(Sandbox *sandbox, const char *path, const LabOptions *options, Total *total)
 {
-    g_autoptr(Source) source = open_lab_file(path);
+    g_autoptr(LabFile) source = open_lab_file(path);
     if (!source)
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Marking) marking = mark_source(workshop, source, options->seed, &error);
+    g_autoptr(Marking) marking = mark_source(sandbox, source, options->seed, &error);
     if (!marking)
         return fail_for(error);
 
@@ -52,16 +52,16 @@ int lab_check(const LabOptions *options)
         (options->json && options->operands[1] &&
          !complain("--json is of one file; check them one at a time")))
         return EXIT_USAGE;
-    g_autoptr(Workshop) workshop = workshop_open(CONFINE_NOT, options->gpu);
-    if (!workshop)
+    g_autoptr(Sandbox) sandbox = sandbox_open(CONFINE_NOT, options->gpu);
+    if (!sandbox)
         return EXIT_FAILURE;
     int status = EXIT_SUCCESS;
     Total total = {0};
-    for (char **path = options->operands; *path && !workshop_interrupted() && !ferror(stdout);
+    for (char **path = options->operands; *path && !sandbox_interrupted() && !ferror(stdout);
          path++) {
         if (path != options->operands)
             putchar('\n');
-        status |= check_file(workshop, *path, options, &total);
+        status |= check_file(sandbox, *path, options, &total);
     }
     if (total.files > 1)
         printf("\nTotal: %d of %d, in %d files\n", total.score, total.points, total.files);

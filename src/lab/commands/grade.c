@@ -12,7 +12,7 @@
 
 typedef struct Class {
     const LabOptions *options;
-    Workshop *workshop;
+    Sandbox *sandbox;
     GMutex lock;   // for all below
     json_t *rows;  // in the order given
     int finished;  // submissions
@@ -36,7 +36,7 @@ static void grade_one(void *operand, void *data)
     for (int i = 0; i < options->lab->exercise_count && !error; i++) {
         if (submission->sources[i])
             submission->markings[i] =
-                mark_source(class->workshop, submission->sources[i], options->seed, &error);
+                mark_source(class->sandbox, submission->sources[i], options->seed, &error);
     }
     json_t *row = gradebook_row(submission);
     submission_free(submission);
@@ -49,16 +49,16 @@ static void grade_one(void *operand, void *data)
         class->error = g_steal_pointer(&error);
 }
 
-static bool sandbox_works(Workshop *workshop)
+static bool sandbox_works(Sandbox *sandbox)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Job) job = job_open(workshop, &error);
-    if (!job)
+    g_autoptr(WorkDir) dir = work_dir_open(sandbox, &error);
+    if (!dir)
         return !fail_for(error);
-    Errand errand = {.words = WORDS("true"), .input = "", .seconds = 60};
-    g_auto(Outcome) outcome = {0};
-    bool started = run_errand(job, &errand, &outcome, &error);
-    if ((started && outcome.status == 0) || workshop_interrupted())
+    SandboxCommand command = {.words = WORDS("true"), .input = "", .seconds = 60};
+    g_auto(SandboxResult) outcome = {0};
+    bool started = sandbox_run(dir, &command, &outcome, &error);
+    if ((started && outcome.status == 0) || sandbox_interrupted())
         return true;
     return complain("will not run students' code without a sandbox, and bubblewrap %s%s. Install "
                     "the package bubblewrap and allow user namespaces; or, if this is a throwaway "
@@ -68,12 +68,12 @@ static bool sandbox_works(Workshop *workshop)
 }
 
 // A machine that cannot compile a starter would give the whole class zero.
-static bool compiler_works(Workshop *workshop)
+static bool compiler_works(Sandbox *sandbox)
 {
     const Lab *first = all_labs()->pdata[0];
-    g_autoptr(Source) starter = source_of_starter(&first->exercises[0]);
+    g_autoptr(LabFile) starter = lab_file_of_starter(&first->exercises[0]);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Marking) marking = mark_source(workshop, starter, 0, &error);
+    g_autoptr(Marking) marking = mark_source(sandbox, starter, 0, &error);
     if (!marking)
         return !fail_for(error);
     return marking->marks[0].finding.rule != RULE_COMPILE_ERROR ||
@@ -83,13 +83,12 @@ static bool compiler_works(Workshop *workshop)
 
 static json_t *grade_all(const LabOptions *options)
 {
-    g_autoptr(Workshop) workshop =
-        workshop_open(options->in_container ? CONFINE_LIMITS : CONFINE_SANDBOX, false);
-    if (!workshop || (!options->in_container && !sandbox_works(workshop)) ||
-        !compiler_works(workshop))
+    g_autoptr(Sandbox) sandbox =
+        sandbox_open(options->in_container ? CONFINE_LIMITS : CONFINE_SANDBOX, false);
+    if (!sandbox || (!options->in_container && !sandbox_works(sandbox)) || !compiler_works(sandbox))
         return NULL;
 
-    Class class = {options, workshop, .rows = json_array()};
+    Class class = {options, sandbox, .rows = json_array()};
     for (char **operand = options->operands; *operand; operand++)
         json_array_append_new(class.rows, json_null());
     int jobs = options->jobs ? options->jobs : (int)g_get_num_processors();

@@ -25,7 +25,7 @@ int lab_grade(const LabOptions *options);
 int lab_bundle(const LabOptions *options);
 
 // A file that the user named, which must name an exercise. NULL, with a message, otherwise.
-Source *open_lab_file(const char *path);
+LabFile *open_lab_file(const char *path);
 
 // Says the error, unless it has been said or is an interruption, and returns EXIT_FAILURE.
 int fail_for(const GError *error);

@@ -6,22 +6,22 @@
 #include "common/messages.h"
 #include "lab.h"
 #include "lab/marking/compile.h"
-#include "lab/marking/report.h"
-#include "lab/marking/session.h"
+#include "lab/marking/feedback.h"
+#include "lab/marking/runner_output.h"
 
 enum { TIMED_SIDE = 1024 };
 
-static Finding follow(Session *session, TimingRecord *timing)
+static Finding follow(RunnerOutput *output, TimingRecord *timing)
 {
     for (;;) {
         RecordKind kind = RECORD_READY;
-        g_autoptr(GBytes) record = session_next(session, &kind);
+        g_autoptr(GBytes) record = next_record(output, &kind);
         if (kind == RECORD_TIMING && g_bytes_get_size(record) == sizeof *timing)
             memcpy(timing, g_bytes_get_data(record, NULL), sizeof *timing);
-        else if (kind == RECORD_TRIAL_END)
+        else if (kind == RECORD_TEST_END)
             return (Finding){0};
         else
-            return kind == RECORD_FAULT ? read_fault(record) : session_ending(session);
+            return kind == RECORD_FAULT ? read_fault(record) : explain_ending(output);
     }
 }
 
@@ -44,32 +44,32 @@ static bool print_timing(const LabOptions *options, Step step, TimingRecord timi
 
 static int perform(const LabOptions *options, Mode mode)
 {
-    g_autoptr(Source) source = open_lab_file(options->operands[0]);
-    g_autoptr(Workshop) workshop = source ? workshop_open(CONFINE_NOT, options->gpu) : NULL;
-    if (!workshop)
+    g_autoptr(LabFile) source = open_lab_file(options->operands[0]);
+    g_autoptr(Sandbox) sandbox = source ? sandbox_open(CONFINE_NOT, options->gpu) : NULL;
+    if (!sandbox)
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Job) job = job_open(workshop, &error);
+    g_autoptr(WorkDir) dir = work_dir_open(sandbox, &error);
     Finding finding;
-    if (!job || !compile_source(job, source, 1, &finding, &error))
+    if (!dir || !compile_source(dir, source, 1, &finding, &error))
         return fail_for(error);
 
-    Orders orders = orders_for(job, source, mode);
-    orders.frames = options->frames;
+    RunnerConfig config = runner_config_for(dir, source, mode);
+    config.frames = options->frames;
     Step step = options->grid.width ? (Step){options->grid.width, options->grid.height, 0}
                 : mode == MODE_TIME ? (Step){TIMED_SIDE, TIMED_SIDE, 0}
                                     : source->exercise->shown;
-    orders.trials[0].steps[0] = step;
-    g_auto(Session) session = {0};
+    config.cases[0].steps[0] = step;
+    g_auto(RunnerOutput) output = {0};
     TimingRecord timing = {0};
-    if (!finding.rule && !session_run(&session, job, &orders, 0, &error))
+    if (!finding.rule && !run_runner(&output, dir, &config, 0, &error))
         return fail_for(error);
     if (!finding.rule)
-        finding = follow(&session, &timing);
+        finding = follow(&output, &timing);
     if (!finding.rule)
         return mode == MODE_WINDOW || print_timing(options, step, timing) ? EXIT_SUCCESS
                                                                           : EXIT_FAILURE;
-    locate_findings(job, (Finding *[]){&finding}, 1);
+    locate_findings(dir, (Finding *[]){&finding}, 1);
     g_autoptr(GString) text = g_string_new(NULL);
     explain_finding(text, source, &finding, 2);
     say("%s stopped:\n%s", source->name, g_strchomp(text->str));

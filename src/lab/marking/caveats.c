@@ -56,12 +56,12 @@ static bool find_missing_name(const Finding *mistake, GPtrArray *notes)
     return true;
 }
 
-bool find_caveats(const Source *source, const Finding *mistake, GPtrArray *notes)
+bool find_caveats(const LabFile *source, const Finding *mistake, GPtrArray *notes)
 {
     bool spoils = find_missing_name(mistake, notes);
     for (size_t i = 0; i < G_N_ELEMENTS(caveats); i++) {
         int line = 0;
-        g_autofree char *name = source_uses(source, caveats[i].names, &line);
+        g_autofree char *name = lab_file_uses(source, caveats[i].names, &line);
         if (!name)
             continue;
         add_note(notes, line, name, caveats[i].text);

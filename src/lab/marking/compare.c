@@ -136,18 +136,18 @@ static Finding compare_joins(const Layer *positions, Aspect aspect, Step step)
     return finding;
 }
 
-Finding compare_frame(Subject subject, Aspect aspect, Step step, const void *held,
+Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held,
                       const void *expected)
 {
-    if (subject == SUBJECT_PIXELS)
+    if (scene == LAB_SCENE_PIXELS)
         return compare_layer(&(Layer){"texel", "texels", 1, true, false, held, expected}, step);
 
-    Layer positions = {"vertex", "vertices", 4, false, aspect == ASPECT_PLAN, held, expected};
+    Layer positions = {"vertex", "vertices", 4, false, aspect == ASPECT_NO_HEIGHT, held, expected};
     Finding finding = aspect == ASPECT_UVS ? (Finding){0} : compare_layer(&positions, step);
-    if (subject != SUBJECT_SPHERE || finding.rule)
+    if (scene != LAB_SCENE_SPHERE || finding.rule)
         return finding;
 
-    size_t skip = output_bytes(subject, 0, step) / sizeof(uint32_t);
+    size_t skip = output_bytes(scene, 0, step) / sizeof(uint32_t);
     Layer uvs = {"texture coordinate", "texture coordinates", 2, .held = positions.held + skip,
                  .expected = positions.expected + skip};
     if (aspect == ASPECT_UVS || aspect == ASPECT_ALL)

@@ -5,5 +5,5 @@
 #include "lab/catalogue/catalogue.h"
 
 // Both are frame_bytes long, and aligned for floats.
-Finding compare_frame(Subject subject, Aspect aspect, Step step, const void *held,
+Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held,
                       const void *expected);

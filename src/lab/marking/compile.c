@@ -24,19 +24,19 @@ static char *find_nvcc(GError **error)
     return NULL;
 }
 
-static bool run_tool(const Job *job, const char *const *words, const GString *input,
-                     Outcome *outcome, GError **error)
+static bool run_tool(const WorkDir *dir, const char *const *words, const GString *input,
+                     SandboxResult *outcome, GError **error)
 {
-    outcome_clear(outcome);
-    Errand errand = {words, input ? input->str : "", input ? input->len : 0,
-                     .seconds = SECONDS_TO_COMPILE};
-    return run_errand(job, &errand, outcome, error);
+    sandbox_result_clear(outcome);
+    SandboxCommand command = {words, input ? input->str : "", input ? input->len : 0,
+                              .seconds = SECONDS_TO_COMPILE};
+    return sandbox_run(dir, &command, outcome, error);
 }
 
-static bool compile_for_gpu(const Job *job, Outcome *outcome, GError **error)
+static bool compile_for_gpu(const WorkDir *dir, SandboxResult *outcome, GError **error)
 {
     g_autofree char *nvcc = find_nvcc(error);
-    return nvcc && run_tool(job,
+    return nvcc && run_tool(dir,
                             WORDS(nvcc, "-arch=native", "-std=c++17", "-w", "-g", "-shared",
                                   "-Xcompiler=-fPIC,-fvisibility=hidden", "-Xlinker=-Bsymbolic",
                                   "-DGLEW_NO_GLU", "-I../tools/include", ANSWER, "-o", "0.so"),
@@ -44,7 +44,7 @@ static bool compile_for_gpu(const Job *job, Outcome *outcome, GError **error)
 }
 
 // Unoptimised, it compiles fastest, and every fault has its exact line.
-static bool compile_for_standin(const Job *job, const Source *source, Outcome *outcome,
+static bool compile_for_standin(const WorkDir *dir, const LabFile *source, SandboxResult *outcome,
                                 GError **error)
 {
     g_autofree char *compiler = g_find_program_in_path("c++");
@@ -53,8 +53,8 @@ static bool compile_for_standin(const Job *job, const Source *source, Outcome *o
                     "lab files need a C++ compiler, and there is no c++: install the package g++");
         return false;
     }
-    g_autofree char *barrier = source_uses(source, WORDS("__syncthreads"), &(int){0});
-    if (!run_tool(job,
+    g_autofree char *barrier = lab_file_uses(source, WORDS("__syncthreads"), &(int){0});
+    if (!run_tool(dir,
                   WORDS("c++", "-std=gnu++17", "-w", "-E", "-DGLEW_NO_GLU",
                         barrier ? "-DSTANDIN_BARRIERS=true" : "-DSTANDIN_BARRIERS=false",
                         "-I../tools/include", "-I../tools/standin", "-include", "cuda_runtime.h",
@@ -68,45 +68,45 @@ static bool compile_for_standin(const Job *job, const Source *source, Outcome *o
     if (outcome->status != 0)
         return true;
     g_autoptr(GString) plain = rewrite_launches(outcome->result->str, outcome->result->len);
-    return run_tool(job,
+    return run_tool(dir,
                     WORDS("c++", "-std=gnu++17", "-w", "-Wno-narrowing", "-O0", "-gdwarf-4", "-g1",
                           "-pipe", "-fmax-errors=8", "-fPIC", "-fvisibility=hidden", "-shared",
                           "-Wl,-z,relro,-z,now", "-x", "c++-cpp-output", "-", "-o", "0.so"),
                     plain, outcome, error);
 }
 
-// Loading another file is the one sure way to start a trial with fresh variables.
-static bool copy_program(const Job *job, int copies, GError **error)
+// Loading another file is the one sure way to start a test with fresh variables.
+static bool copy_program(const WorkDir *dir, int copies, GError **error)
 {
-    g_autofree char *first = g_build_filename(job->folder, "0.so", NULL);
+    g_autofree char *first = g_build_filename(dir->folder, "0.so", NULL);
     g_autofree char *bytes = NULL;
     size_t size = 0;
     bool copied = g_file_get_contents(first, &bytes, &size, error);
     for (int i = 1; i < copies && copied; i++) {
         g_autofree char *name = g_strdup_printf("%d.so", i);
-        copied = job_write(job, name, bytes, size, error);
+        copied = work_dir_write(dir, name, bytes, size, error);
     }
     return copied;
 }
 
-bool compile_source(const Job *job, const Source *source, int copies, Finding *mistake,
+bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Finding *mistake,
                     GError **error)
 {
     const Exercise *exercise = source->exercise;
     g_autofree char *text = g_strdup_printf(
         "%s\n\n#define SWELL_RESIZES %d\n#define SWELL_SPHERE %d\n#define SWELL_PIXELS %d\n"
         "#include <calls_from_swell.h>\n",
-        source->text, exercise->resizes, exercise->subject == SUBJECT_SPHERE,
-        exercise->subject == SUBJECT_PIXELS);
-    g_auto(Outcome) outcome = {0};
-    if (!job_write(job, ANSWER, text, strlen(text), error) ||
-        !(job->workshop->on_gpu ? compile_for_gpu(job, &outcome, error)
-                                : compile_for_standin(job, source, &outcome, error)))
+        source->text, exercise->resizes, exercise->scene == LAB_SCENE_SPHERE,
+        exercise->scene == LAB_SCENE_PIXELS);
+    g_auto(SandboxResult) outcome = {0};
+    if (!work_dir_write(dir, ANSWER, text, strlen(text), error) ||
+        !(dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
+                               : compile_for_standin(dir, source, &outcome, error)))
         return false;
-    *mistake = outcome.status          ? explain_errors(source, &outcome)
-               : job->workshop->on_gpu ? (Finding){0}
-                                       : check_spaces(source);
-    return mistake->rule || copy_program(job, copies, error);
+    *mistake = outcome.status         ? explain_errors(source, &outcome)
+               : dir->sandbox->on_gpu ? (Finding){0}
+                                      : check_spaces(source);
+    return mistake->rule || copy_program(dir, copies, error);
 }
 
 // ---- Lines --------------------------------------------------------------------------------------
@@ -121,16 +121,16 @@ static void note_line(Finding *finding, const char *place)
         finding->caller_line = line;
 }
 
-void locate_findings(const Job *job, Finding *const *findings, int count)
+void locate_findings(const WorkDir *dir, Finding *const *findings, int count)
 {
     g_autoptr(GString) addresses = g_string_new(NULL);
     for (int i = 0; i < count; i++) {
         for (int call = 0; call < MAX_CALLS && findings[i]->calls[call]; call++)
             g_string_append_printf(addresses, "%x\n", findings[i]->calls[call]);
     }
-    g_auto(Outcome) outcome = {0};
+    g_auto(SandboxResult) outcome = {0};
     if (addresses->len == 0 ||
-        !run_tool(job, WORDS("addr2line", "-e", "0.so"), addresses, &outcome, NULL))
+        !run_tool(dir, WORDS("addr2line", "-e", "0.so"), addresses, &outcome, NULL))
         return;
 
     g_auto(GStrv) places = g_strsplit(outcome.result->str, "\n", -1);

@@ -30,9 +30,9 @@ static const char *retell(const char *message)
     return message;
 }
 
-static char *describe_error(const Source *source, const char *file, int line, const char *message)
+static char *describe_error(const LabFile *source, const char *file, int line, const char *message)
 {
-    g_autofree char *quoted = g_str_equal(file, ANSWER) ? source_line(source, line) : NULL;
+    g_autofree char *quoted = g_str_equal(file, ANSWER) ? lab_file_line(source, line) : NULL;
     if (quoted)
         return g_strdup_printf("\nline %d: %.200s\n    %s", line, message, quoted);
     if (!g_str_has_suffix(file, "calls_from_swell.h"))
@@ -42,7 +42,7 @@ static char *describe_error(const Source *source, const char *file, int line, co
     return g_strdup_printf("\n%.200s: swell uses it, so keep it as the starter has it", message);
 }
 
-Finding explain_errors(const Source *source, const Outcome *outcome)
+Finding explain_errors(const LabFile *source, const SandboxResult *outcome)
 {
     g_autofree char *log = printable(outcome->printed->str, outcome->printed->len, 1 << 16);
     g_autoptr(GRegex) pattern =
@@ -63,7 +63,7 @@ Finding explain_errors(const Source *source, const Outcome *outcome)
     }
 
     int legacy_line = 0;
-    g_autofree char *legacy = source_uses(source, legacy_names, &legacy_line);
+    g_autofree char *legacy = lab_file_uses(source, legacy_names, &legacy_line);
     bool is_legacy = legacy && strstr(log, legacy);
     Finding finding = is_legacy ? make_finding(RULE_LEGACY_CALL, "%s has to be ported", legacy)
                       : count

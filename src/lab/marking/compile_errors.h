@@ -6,6 +6,6 @@
 #include "lab/catalogue/lab_file.h"
 #include "lab/sandbox/child.h"
 
-#define ANSWER "answer.cu" // what every file is called in its job's folder
+#define ANSWER "answer.cu" // what every file is called in its work directory
 
-Finding explain_errors(const Source *source, const Outcome *outcome);
+Finding explain_errors(const LabFile *source, const SandboxResult *outcome);

@@ -101,7 +101,7 @@ static void read_outline(Outline *outline)
     }
 }
 
-static Finding check_use(const Source *source, const Outline *outline, long index, bool on_device)
+static Finding check_use(const LabFile *source, const Outline *outline, long index, bool on_device)
 {
     const GArray *tokens = outline->tokens;
     bool launched = token_is(tokens, index + 1, "<") && token_is(tokens, index + 2, "<") &&
@@ -122,8 +122,8 @@ static Finding check_use(const Source *source, const Outline *outline, long inde
                               : NULL;
     if (!mistake)
         return (Finding){0};
-    int line = source_line_of(source, g_array_index(tokens, Token, index).start);
-    g_autofree char *quoted = source_line(source, line);
+    int line = lab_file_line_of(source, g_array_index(tokens, Token, index).start);
+    g_autofree char *quoted = lab_file_line(source, line);
     Finding finding =
         make_finding(RULE_COMPILE_ERROR, "nvcc would refuse it:\nline %d: %s %s\n    %s", line,
                      name, mistake, quoted);
@@ -131,7 +131,7 @@ static Finding check_use(const Source *source, const Outline *outline, long inde
     return finding;
 }
 
-Finding check_spaces(const Source *source)
+Finding check_spaces(const LabFile *source)
 {
     g_autoptr(GArray) tokens = tokenise(source->text, strlen(source->text), true);
     g_autoptr(GArray) bodies = g_array_new(FALSE, FALSE, sizeof(Body));
@@ -165,7 +165,7 @@ static bool declares_function(const GArray *tokens, long after)
     return false;
 }
 
-bool has_device_variables(const Source *source)
+bool has_device_variables(const LabFile *source)
 {
     const GArray *tokens = source->tokens;
     for (long i = 0; i < tokens->len; i++) {

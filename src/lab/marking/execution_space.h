@@ -7,7 +7,7 @@
 
 // Finds a function used on the wrong side, as nvcc would. It knows only the host functions outside
 // classes and namespaces, and finds nothing where macros or conditionals could mislead it.
-Finding check_spaces(const Source *source);
+Finding check_spaces(const LabFile *source);
 
 // Whether it may have variables that belong to the device.
-bool has_device_variables(const Source *source);
+bool has_device_variables(const LabFile *source);

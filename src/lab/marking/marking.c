@@ -5,7 +5,7 @@
 #include "compare.h"
 #include "compile.h"
 #include "reference.h"
-#include "session.h"
+#include "runner_output.h"
 
 // For all of a file's tests together. Processor time is what stops a loop, and is the same for
 // everyone. The clock stops only what sleeps, and a class gets more of it, the machine being busy.
@@ -17,9 +17,9 @@ static int pick_side(int least, int most, GRand *random)
     return least == most ? least : g_rand_int_range(random, least, most) | 1;
 }
 
-Trial plan_trial(const Test *test, GRand *random)
+TestCase make_test_case(const Test *test, GRand *random)
 {
-    Trial trial = {0};
+    TestCase test_case = {0};
     double time = g_rand_double_range(random, 0.5, 12);
     for (const SizeRange *range = test->sizes; range < test->sizes + test->size_count; range++) {
         int width = pick_side(range->least_width, range->most_width, random);
@@ -27,17 +27,17 @@ Trial plan_trial(const Test *test, GRand *random)
         if (width == height && range->least_height < range->most_height)
             height += height + 2 <= range->most_height ? 2 : -2;
         for (int frame = 0; frame < test->frames; frame++) {
-            trial.steps[trial.step_count++] = (Step){width, height, (float)time};
+            test_case.steps[test_case.step_count++] = (Step){width, height, (float)time};
             time += g_rand_double_range(random, 0.05, 0.15);
         }
     }
-    return trial;
+    return test_case;
 }
 
 // One test as its records arrive.
 typedef struct Progress {
     const Test *test;
-    const Trial *trial;
+    const TestCase *test_case;
     GPtrArray *expected;
     Mark *mark;
     int frames; // received
@@ -48,7 +48,7 @@ static void note(const Progress *progress, Finding finding)
 {
     bool about_tidiness = finding.rule == RULE_LEAK ||
                           finding.rule == RULE_REGISTERED_EVERY_FRAME ||
-                          progress->frames == progress->trial->step_count;
+                          progress->frames == progress->test_case->step_count;
     if (!progress->mark->finding.rule && (progress->test->tidy || !about_tidiness))
         progress->mark->finding = finding;
 }
@@ -59,82 +59,83 @@ static void keep_frame(const Progress *progress, GBytes *held)
     Mark *mark = progress->mark;
     g_clear_pointer(&mark->held, g_bytes_unref);
     g_clear_pointer(&mark->expected, g_bytes_unref);
-    mark->step = progress->trial->steps[progress->frames];
+    mark->step = progress->test_case->steps[progress->frames];
     mark->expected = g_bytes_ref(progress->expected->pdata[progress->frames]);
     mark->held = held ? g_bytes_ref(held) : NULL;
 }
 
-static bool take_frame(Progress *progress, Subject subject, GBytes *held)
+static bool take_frame(Progress *progress, LabScene scene, GBytes *held)
 {
     Mark *mark = progress->mark;
-    if (progress->frames == progress->trial->step_count ||
+    if (progress->frames == progress->test_case->step_count ||
         g_bytes_get_size(held) != g_bytes_get_size(progress->expected->pdata[progress->frames]))
         return false;
     if (!mark->held)
         keep_frame(progress, held);
     if (!mark->finding.rule)
         note(progress,
-             compare_frame(subject, progress->test->aspect, mark->step,
-                           g_bytes_get_data(held, NULL), g_bytes_get_data(mark->expected, NULL)));
-    if (++progress->frames < progress->trial->step_count && !mark->finding.rule)
+             compare_frame(scene, progress->test->aspect, mark->step, g_bytes_get_data(held, NULL),
+                           g_bytes_get_data(mark->expected, NULL)));
+    if (++progress->frames < progress->test_case->step_count && !mark->finding.rule)
         keep_frame(progress, NULL);
     return true;
 }
 
-// Reads one trial's records. Returns what ended the runner, or RULE_NONE if it went on.
-static Rule follow_trial(Session *session, Progress *progress, Subject subject)
+// Reads one test's records. Returns what ended the runner, or RULE_NONE if it went on.
+static Rule follow_case(RunnerOutput *output, Progress *progress, LabScene scene)
 {
     keep_frame(progress, NULL);
     for (;;) {
         RecordKind kind = RECORD_READY;
-        g_autoptr(GBytes) record = session_next(session, &kind);
-        if (kind == RECORD_TRIAL_END && progress->frames == progress->trial->step_count)
+        g_autoptr(GBytes) record = next_record(output, &kind);
+        if (kind == RECORD_TEST_END && progress->frames == progress->test_case->step_count)
             return RULE_NONE;
-        if (kind == RECORD_FRAME && take_frame(progress, subject, record))
+        if (kind == RECORD_FRAME && take_frame(progress, scene, record))
             continue;
-        Finding finding = kind == RECORD_FAULT ? read_fault(record) : session_ending(session);
+        Finding finding = kind == RECORD_FAULT ? read_fault(record) : explain_ending(output);
         note(progress, finding);
         if (!rule_is_about_practice(finding.rule))
             return finding.rule;
     }
 }
 
-static void fail_from(Marking *marking, const Orders *orders, int first, Finding finding)
+static void fail_from(Marking *marking, const RunnerConfig *config, int first, Finding finding)
 {
-    for (int i = first; i < orders->trial_count; i++) {
+    for (int i = first; i < config->case_count; i++) {
         Mark *mark = &marking->marks[i];
-        g_autoptr(GPtrArray) expected = expected_frames(orders->subject, &orders->trials[i]);
-        keep_frame(&(Progress){NULL, &orders->trials[i], expected, mark, 0}, NULL);
+        g_autoptr(GPtrArray) expected = expected_frames(config->scene, &config->cases[i]);
+        keep_frame(&(Progress){NULL, &config->cases[i], expected, mark, 0}, NULL);
         mark->finding = finding;
     }
 }
 
 // A fault ends the runner, and the tests after it get another.
-static bool run_trials(Marking *marking, const Job *job, Orders *orders, GError **error)
+static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config, GError **error)
 {
     const Exercise *exercise = marking->source->exercise;
-    double seconds = orders->on_gpu     ? SECONDS_ON_GPU
-                     : orders->confined ? SECONDS_IN_CLASS
+    double seconds = config->on_gpu     ? SECONDS_ON_GPU
+                     : config->confined ? SECONDS_IN_CLASS
                                         : SECONDS_ALONE;
     g_autoptr(GString) printed = g_string_new(NULL);
-    for (int next = 0; next < orders->trial_count;) {
-        g_auto(Session) session = {0};
-        orders->first_trial = next;
-        if (!session_run(&session, job, orders, seconds, error))
+    for (int next = 0; next < config->case_count;) {
+        g_auto(RunnerOutput) output = {0};
+        config->first_case = next;
+        if (!run_runner(&output, dir, config, seconds, error))
             return false;
-        seconds -= session.outcome.seconds;
-        g_string_append_len(printed, session.outcome.printed->str,
-                            (gssize)session.outcome.printed->len);
+        seconds -= output.outcome.seconds;
+        g_string_append_len(printed, output.outcome.printed->str,
+                            (gssize)output.outcome.printed->len);
 
         Rule ending = RULE_NONE;
-        for (; next < orders->trial_count && !ending; next++) {
-            const Trial *trial = &orders->trials[next];
-            g_autoptr(GPtrArray) expected = expected_frames(orders->subject, trial);
-            Progress progress = {&exercise->tests[next], trial, expected, &marking->marks[next], 0};
-            ending = follow_trial(&session, &progress, orders->subject);
+        for (; next < config->case_count && !ending; next++) {
+            const TestCase *test_case = &config->cases[next];
+            g_autoptr(GPtrArray) expected = expected_frames(config->scene, test_case);
+            Progress progress = {&exercise->tests[next], test_case, expected, &marking->marks[next],
+                                 0};
+            ending = follow_case(&output, &progress, config->scene);
         }
         if (ending == RULE_TIME_LIMIT) {
-            fail_from(marking, orders, next,
+            fail_from(marking, config, next,
                       make_finding(ending, "no time was left after an earlier test"));
             break;
         }
@@ -150,43 +151,43 @@ static void add_up(Marking *marking, const Finding *mistake)
     for (int i = 0; i < exercise->test_count; i++) {
         Mark *mark = &marking->marks[i];
         if (!mark->finding.rule) {
-            mark->verdict = VERDICT_PASSED;
+            mark->status = TEST_PASSED;
             marking->score += exercise->tests[i].points;
         } else if (doubtful && may_be_caveat(mark->finding.rule)) {
-            mark->verdict = VERDICT_UNJUDGED;
+            mark->status = TEST_UNJUDGED;
             marking->unjudged += exercise->tests[i].points;
         }
     }
 }
 
-Marking *mark_source(Workshop *workshop, const Source *source, guint32 seed, GError **error)
+Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GError **error)
 {
     const Exercise *exercise = source->exercise;
-    g_autoptr(Job) job = job_open(workshop, error);
+    g_autoptr(WorkDir) dir = work_dir_open(sandbox, error);
     Finding mistake;
-    if (!job || !compile_source(job, source, exercise->test_count, &mistake, error))
+    if (!dir || !compile_source(dir, source, exercise->test_count, &mistake, error))
         return NULL;
 
     Marking *marking = g_new(Marking, 1);
     *marking =
-        (Marking){source, seed, workshop->on_gpu, .notes = g_ptr_array_new_with_free_func(g_free)};
-    Orders orders = orders_for(job, source, MODE_CHECK);
-    orders.cpu_ms = workshop->on_gpu ? 0 : CPU_MS;
+        (Marking){source, seed, sandbox->on_gpu, .notes = g_ptr_array_new_with_free_func(g_free)};
+    RunnerConfig config = runner_config_for(dir, source, MODE_CHECK);
+    config.cpu_ms = sandbox->on_gpu ? 0 : CPU_MS;
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    Finding *findings[MAX_TRIALS];
-    for (; orders.trial_count < exercise->test_count; orders.trial_count++) {
-        orders.trials[orders.trial_count] =
-            plan_trial(&exercise->tests[orders.trial_count], random);
-        findings[orders.trial_count] = &marking->marks[orders.trial_count].finding;
+    Finding *findings[MAX_TESTS];
+    for (; config.case_count < exercise->test_count; config.case_count++) {
+        config.cases[config.case_count] =
+            make_test_case(&exercise->tests[config.case_count], random);
+        findings[config.case_count] = &marking->marks[config.case_count].finding;
     }
 
     if (mistake.rule) {
-        fail_from(marking, &orders, 0, mistake);
-    } else if (!run_trials(marking, job, &orders, error)) {
+        fail_from(marking, &config, 0, mistake);
+    } else if (!run_cases(marking, dir, &config, error)) {
         marking_free(marking);
         return NULL;
     }
-    locate_findings(job, findings, exercise->test_count);
+    locate_findings(dir, findings, exercise->test_count);
     add_up(marking, &mistake);
     return marking;
 }
@@ -195,7 +196,7 @@ void marking_free(Marking *marking)
 {
     if (!marking)
         return;
-    for (int i = 0; i < MAX_TRIALS; i++) {
+    for (int i = 0; i < MAX_TESTS; i++) {
         g_clear_pointer(&marking->marks[i].held, g_bytes_unref);
         g_clear_pointer(&marking->marks[i].expected, g_bytes_unref);
     }

@@ -5,34 +5,34 @@
 #include "lab/catalogue/lab_file.h"
 #include "lab/sandbox/temp_dir.h"
 
-typedef enum Verdict {
-    VERDICT_FAILED,
-    VERDICT_PASSED,
-    VERDICT_UNJUDGED, // it did not pass, and the stand-in may be to blame
-} Verdict;
+typedef enum TestStatus {
+    TEST_FAILED,
+    TEST_PASSED,
+    TEST_UNJUDGED, // it did not pass, and the stand-in may be to blame
+} TestStatus;
 
 typedef struct Mark {
-    Verdict verdict;
+    TestStatus status;
     Finding finding;
     Step step;               // at which it was found, or the last
     GBytes *held, *expected; // at that step; `held` is NULL if the program did not get that far
 } Mark;
 
 typedef struct Marking {
-    const Source *source;
+    const LabFile *source;
     guint32 seed;
     bool on_gpu;
-    Mark marks[MAX_TRIALS]; // one for each of the exercise's tests
-    int score, unjudged;    // in points
-    GPtrArray *notes;       // sentences on what the stand-in cannot tell
-    char *printed;          // the beginning of what the program printed
+    Mark marks[MAX_TESTS]; // one for each of the exercise's tests
+    int score, unjudged;   // in points
+    GPtrArray *notes;      // sentences on what the stand-in cannot tell
+    char *printed;         // the beginning of what the program printed
 } Marking;
 
 // The source must name an exercise. NULL only for what is not its fault. Safe on any thread.
-Marking *mark_source(Workshop *workshop, const Source *source, guint32 seed, GError **error);
+Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GError **error);
 void marking_free(Marking *marking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marking, marking_free)
 
 // The sizes and times of a test. Sizes from a range are odd, so that no block divides them, and
 // are not square, so that swapping x and y shows.
-Trial plan_trial(const Test *test, GRand *random);
+TestCase make_test_case(const Test *test, GRand *random);

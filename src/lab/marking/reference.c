@@ -48,11 +48,11 @@ static void pixel(int x, int y, Step step, uint8_t *rgba)
         rgba[i] = (uint8_t)lround(255 * channels[i]);
 }
 
-typedef struct Particle {
+typedef struct ReferenceParticle {
     Vector position, velocity;
-} Particle;
+} ReferenceParticle;
 
-static Vector particle(int x, int y, Step step, bool first, Particle *state)
+static Vector particle(int x, int y, Step step, bool first, ReferenceParticle *state)
 {
     const double dt = 1.0 / 60;
     Vector *p = &state->position, *v = &state->velocity;
@@ -72,31 +72,31 @@ static Vector particle(int x, int y, Step step, bool first, Particle *state)
     return *p;
 }
 
-GPtrArray *expected_frames(Subject subject, const Trial *trial)
+GPtrArray *expected_frames(LabScene scene, const TestCase *test_case)
 {
     GPtrArray *frames = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    Particle *particles = NULL;
-    for (int i = 0; i < trial->step_count; i++) {
-        Step step = trial->steps[i];
+    ReferenceParticle *particles = NULL;
+    for (int i = 0; i < test_case->step_count; i++) {
+        Step step = test_case->steps[i];
         size_t count = (size_t)step.width * step.height;
-        bool first = i == 0 || step.width != trial->steps[i - 1].width ||
-                     step.height != trial->steps[i - 1].height;
-        if (first && subject == SUBJECT_PARTICLES) {
+        bool first = i == 0 || step.width != test_case->steps[i - 1].width ||
+                     step.height != test_case->steps[i - 1].height;
+        if (first && scene == LAB_SCENE_PARTICLES) {
             g_free(particles);
-            particles = g_new0(Particle, count);
+            particles = g_new0(ReferenceParticle, count);
         }
-        void *frame = g_malloc(frame_bytes(subject, step));
+        void *frame = g_malloc(frame_bytes(scene, step));
         for (size_t index = 0; index < count; index++) {
             int x = (int)(index % step.width), y = (int)(index / step.width);
-            switch (subject) {
-            case SUBJECT_WAVE: store(frame, index, wave(x, y, step)); break;
-            case SUBJECT_SPHERE: sphere(x, y, step, frame); break;
-            case SUBJECT_PIXELS: pixel(x, y, step, (uint8_t *)frame + 4 * index); break;
-            case SUBJECT_PARTICLES:
+            switch (scene) {
+            case LAB_SCENE_WAVE: store(frame, index, wave(x, y, step)); break;
+            case LAB_SCENE_SPHERE: sphere(x, y, step, frame); break;
+            case LAB_SCENE_PIXELS: pixel(x, y, step, (uint8_t *)frame + 4 * index); break;
+            case LAB_SCENE_PARTICLES:
                 store(frame, index, particle(x, y, step, first, &particles[index]));
             }
         }
-        g_ptr_array_add(frames, g_bytes_new_take(frame, frame_bytes(subject, step)));
+        g_ptr_array_add(frames, g_bytes_new_take(frame, frame_bytes(scene, step)));
     }
     g_free(particles);
     return frames;

@@ -5,6 +5,6 @@
 
 #include "lab/runner/protocol.h"
 
-// What OpenGL should hold after each step of the trial, laid out as the runner sends it: an array
+// What OpenGL should hold after each step of the test, laid out as the runner sends it: an array
 // of GBytes. NaN stands for a value that rounding could rightly change, and that is not compared.
-GPtrArray *expected_frames(Subject subject, const Trial *trial);
+GPtrArray *expected_frames(LabScene scene, const TestCase *test_case);

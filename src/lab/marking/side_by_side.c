@@ -5,7 +5,7 @@
 #include "common/gl/headless.h"
 #include "common/messages.h"
 #include "common/pictures/png.h"
-#include "preview.h"
+#include "lab/runner/preview.h"
 
 enum { PANE = 600, GAP = 4 }; // pixels
 
@@ -19,20 +19,20 @@ static GLuint make_buffer(const void *bytes, size_t size)
 }
 
 // All of the objects go with the context.
-static void draw_pane(Subject subject, const Mark *mark, GBytes *frame, int left)
+static void draw_pane(LabScene scene, const Mark *mark, GBytes *frame, int left)
 {
-    Sketch sketch = sketch_of(subject);
+    Sketch sketch = sketch_of(scene);
     Step step = sketch.step = mark->step;
     const char *bytes = frame ? g_bytes_get_data(frame, NULL) : NULL;
-    size_t first = output_bytes(subject, 0, step);
-    if (bytes && subject == SUBJECT_PIXELS) {
+    size_t first = output_bytes(scene, 0, step);
+    if (bytes && scene == LAB_SCENE_PIXELS) {
         glGenTextures(1, sketch.outputs);
         glBindTexture(GL_TEXTURE_2D, sketch.outputs[0]);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, step.width, step.height, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, bytes);
     } else if (bytes) {
         sketch.outputs[0] = make_buffer(bytes, first);
-        sketch.outputs[1] = make_buffer(bytes + first, output_bytes(subject, 1, step));
+        sketch.outputs[1] = make_buffer(bytes + first, output_bytes(scene, 1, step));
         sketch.expected = make_buffer(g_bytes_get_data(mark->expected, NULL), first);
     }
     sketch_draw(&sketch, left, PANE, PANE);
@@ -64,8 +64,8 @@ bool save_side_by_side(const Marking *marking, const char *path)
     }
     glClearColor(0.3F, 0.32F, 0.38F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    draw_pane(exercise->subject, mark, mark->held, 0);
-    draw_pane(exercise->subject, mark, mark->expected, PANE + GAP);
+    draw_pane(exercise->scene, mark, mark->held, 0);
+    draw_pane(exercise->scene, mark, mark->expected, PANE + GAP);
     Pixels pixels = read_pixels(2 * PANE + GAP, PANE);
     headless_close(context);
 

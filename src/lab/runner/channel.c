@@ -80,14 +80,14 @@ static void GLAPIENTRY on_gl_message(GLenum source, GLenum type, GLuint id, GLen
 void start_reporting(void)
 {
     const char *vendor = (const char *)glGetString(GL_VENDOR);
-    if (orders.on_gpu && !strstr(vendor, "NVIDIA")) {
+    if (config.on_gpu && !strstr(vendor, "NVIDIA")) {
         say("--gpu needs NVIDIA's OpenGL, and here it is %s's; 'swell doctor' says more. Without "
             "--gpu, any OpenGL will do",
             vendor);
         finish(EXIT_FAILURE);
     }
     standin_start(on_fault);
-    if (GLEW_KHR_debug && !orders.on_gpu) { // which names the line; glGetError cannot
+    if (GLEW_KHR_debug && !config.on_gpu) { // which names the line; glGetError cannot
         glEnable(GL_DEBUG_OUTPUT);
         glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
         glDebugMessageCallback(on_gl_message, NULL);
@@ -99,7 +99,7 @@ void start_reporting(void)
     atexit(on_exit_call);
 
     // Processor time, unlike the clock on the wall, does not depend on how busy the machine is.
-    struct timeval limit = {orders.cpu_ms / 1000, orders.cpu_ms % 1000 * 1000L};
+    struct timeval limit = {config.cpu_ms / 1000, config.cpu_ms % 1000 * 1000L};
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = limit}, NULL);
     send_record(RECORD_READY, NULL, 0);
 }

@@ -10,7 +10,7 @@ static const StandinTrace nowhere;
 
 static const char *missing_from_route(void)
 {
-    switch (orders.route) {
+    switch (config.route) {
     case ROUTE_BUFFER: return standin_tally.buffer_maps ? NULL : "mapped no buffer";
     case ROUTE_PBO:
         if (!standin_tally.buffer_maps)
@@ -28,11 +28,11 @@ static void check_route(Step step)
 {
     const StandinTally *did = &standin_tally;
     if (did->host_bytes > PARAMETER_BYTES &&
-        did->host_bytes > output_bytes(orders.subject, 0, step) / 4)
+        did->host_bytes > output_bytes(config.scene, 0, step) / 4)
         standin_report(RULE_HOST_COPY, &did->largest_copy_trace,
                        "one frame moved %zu bytes through the host, %zu of them by %s",
                        did->host_bytes, did->largest_copy, did->largest_copy_call);
-    else if (orders.on_gpu) // real CUDA keeps no tally
+    else if (config.on_gpu) // real CUDA keeps no tally
         return;
     else if (did->launches == 0)
         standin_report(RULE_NO_KERNEL, &nowhere, "frame() launched no kernel");

@@ -28,16 +28,16 @@ static int find_segments(struct dl_phdr_info *module, size_t unused, void *path)
         if (module->dlpi_phdr[i].p_type == PT_GNU_RELRO) // variables are all that follows it
             variables = (segment_end + page - 1) / page * page;
     }
-    if (variables && variables < end && !orders.has_device_variables)
+    if (variables && variables < end && !config.has_device_variables)
         // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
         standin_hide_from_kernels((void *)variables, end - variables);
     return 1;
 }
 
-void program_load(int trial)
+void program_load(int test)
 {
     char path[32];
-    snprintf(path, sizeof path, "./%d.so", trial);
+    snprintf(path, sizeof path, "./%d.so", test);
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     void (*describe)(LabProgram *);
     *(void **)&describe = module ? dlsym(module, "swell_lab_program") : NULL;
@@ -63,7 +63,7 @@ unsigned program_output(int index)
 
 StandinGlKind program_output_kind(void)
 {
-    return orders.subject == SUBJECT_PIXELS ? STANDIN_TEXTURE : STANDIN_BUFFER;
+    return config.scene == LAB_SCENE_PIXELS ? STANDIN_TEXTURE : STANDIN_BUFFER;
 }
 
 static void check_output_storage(int index, bool must_exist)
@@ -72,7 +72,7 @@ static void check_output_storage(int index, bool must_exist)
     const char *name = texture ? "tex" : index == 0 ? "vbo" : "uv_vbo";
     StandinGlStorage has =
         standin_gl_storage(program_output_kind(), program_output(index), GL_TEXTURE_2D);
-    size_t needed = output_bytes(orders.subject, index, size);
+    size_t needed = output_bytes(config.scene, index, size);
 
     if (has.bytes == 0 && has.width == 0) {
         if (must_exist)
@@ -91,13 +91,13 @@ static void check_output_storage(int index, bool must_exist)
 
 void program_check_storage(bool must_exist)
 {
-    for (int i = 0; program.output && i < output_count(orders.subject); i++)
+    for (int i = 0; program.output && i < output_count(config.scene); i++)
         check_output_storage(i, must_exist);
 }
 
 static void check_errors(const char *function)
 {
-    const char *cuda_error = orders.on_gpu ? program.wait_for_cuda() : NULL;
+    const char *cuda_error = config.on_gpu ? program.wait_for_cuda() : NULL;
     if (cuda_error)
         standin_report(RULE_CUDA_ERROR, NULL, "%s() ended with %s", function, cuda_error);
     GLenum gl_error = glGetError();
@@ -134,10 +134,10 @@ void program_frame(Step step)
     program.frame(step.time);
     check_errors("frame");
 
-    for (int i = 0; i < output_count(orders.subject); i++)
+    for (int i = 0; i < output_count(config.scene); i++)
         standin_gl_use(program_output_kind(), program_output(i), "the draw after frame()");
     program_check_storage(true);
-    if (orders.mode == MODE_CHECK)
+    if (config.mode == MODE_CHECK)
         check_frame_practice(step, resized);
     resized = false;
 }

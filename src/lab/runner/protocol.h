@@ -1,22 +1,22 @@
 // What passes between swell and the runner, the process in which a lab file runs.
 //
-// The runner reads one Orders from its standard input and writes Records to CHANNEL. It is told
-// sizes and times, and never the seed or what is expected. Nothing that it writes is trusted.
+// The runner reads one RunnerConfig from its standard input and writes Records to CHANNEL. It is
+// told sizes and times, and never the seed or what is expected. Nothing that it writes is trusted.
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CHANNEL = 3, MAX_TRIALS = 8, MAX_STEPS = 120, MAX_CALLS = 12 };
+enum { CHANNEL = 3, MAX_TESTS = 8, MAX_STEPS = 120, MAX_CALLS = 12 };
 
 // What an exercise makes, and so which of its variables name OpenGL objects.
-typedef enum Subject {
-    SUBJECT_WAVE,      // vbo: a float4 each
-    SUBJECT_SPHERE,    // vbo, and uv_vbo: a float2 each
-    SUBJECT_PARTICLES, // vbo
-    SUBJECT_PIXELS,    // tex: RGBA8
-} Subject;
+typedef enum LabScene {
+    LAB_SCENE_WAVE,      // vbo: a float4 each
+    LAB_SCENE_SPHERE,    // vbo, and uv_vbo: a float2 each
+    LAB_SCENE_PARTICLES, // vbo
+    LAB_SCENE_PIXELS,    // tex: RGBA8
+} LabScene;
 
 // How the kernel's work must get there.
 typedef enum Route { ROUTE_ANY, ROUTE_BUFFER, ROUTE_PBO, ROUTE_ARRAY, ROUTE_SURFACE } Route;
@@ -27,11 +27,11 @@ typedef struct Step {
     float time;
 } Step;
 
-// setup(), the steps, then cleanup(), in a fresh copy of the program: N.so for trial N.
-typedef struct Trial {
+// setup(), the steps, then cleanup(), in a fresh copy of the program: N.so for test N.
+typedef struct TestCase {
     int step_count;
     Step steps[MAX_STEPS];
-} Trial;
+} TestCase;
 
 typedef enum Mode {
     MODE_CHECK,
@@ -39,25 +39,25 @@ typedef enum Mode {
     MODE_TIME,
 } Mode;
 
-typedef struct Orders {
+typedef struct RunnerConfig {
     Mode mode;
-    Subject subject;
+    LabScene scene;
     Route route;
     bool on_gpu, confined;
     bool has_device_variables; // which lie among the host's, so that those cannot be hidden
-    int cpu_ms;                // for all trials together; 0 for no limit
+    int cpu_ms;                // for all cases together; 0 for no limit
     int frames;                // after which the window closes, or 0
     char title[64];
-    int first_trial, trial_count;
-    Trial trials[MAX_TRIALS];
-} Orders;
+    int first_case, case_count;
+    TestCase cases[MAX_TESTS];
+} RunnerConfig;
 
 typedef enum RecordKind {
     RECORD_READY, // the last thing written before any of the lab file's code runs
     RECORD_FRAME, // what OpenGL holds after a step: frame_bytes of it
     RECORD_FAULT,
     RECORD_TIMING,
-    RECORD_TRIAL_END,
+    RECORD_TEST_END,
 } RecordKind;
 
 // Followed by `size` bytes.
@@ -75,18 +75,18 @@ typedef struct TimingRecord {
     double ms, host_bytes; // for one frame
 } TimingRecord;
 
-static inline int output_count(Subject subject)
+static inline int output_count(LabScene scene)
 {
-    return subject == SUBJECT_SPHERE ? 2 : 1;
+    return scene == LAB_SCENE_SPHERE ? 2 : 1;
 }
 
-static inline size_t output_bytes(Subject subject, int output, Step step)
+static inline size_t output_bytes(LabScene scene, int output, Step step)
 {
-    size_t element = subject == SUBJECT_PIXELS ? 4 : output == 0 ? 16 : 8;
-    return output < output_count(subject) ? element * step.width * step.height : 0;
+    size_t element = scene == LAB_SCENE_PIXELS ? 4 : output == 0 ? 16 : 8;
+    return output < output_count(scene) ? element * step.width * step.height : 0;
 }
 
-static inline size_t frame_bytes(Subject subject, Step step)
+static inline size_t frame_bytes(LabScene scene, Step step)
 {
-    return output_bytes(subject, 0, step) + output_bytes(subject, 1, step);
+    return output_bytes(scene, 0, step) + output_bytes(scene, 1, step);
 }

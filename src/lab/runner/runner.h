@@ -4,7 +4,7 @@
 #include "protocol.h"
 #include "standin/standin.h"
 
-extern Orders orders;
+extern RunnerConfig config;
 
 // ---- channel.c ----
 
@@ -18,7 +18,7 @@ _Noreturn void finish(int status);
 
 // ---- program.c ----
 
-void program_load(int trial);
+void program_load(int test);
 uint32_t program_offset(const void *address); // 0 for an address outside it
 
 void program_setup(int width, int height);
@@ -32,7 +32,7 @@ StandinGlKind program_output_kind(void);
 void program_check_storage(bool must_exist);
 
 // ---- practice.c ----
-// Faults that spoil no result, and so end no trial.
+// Faults that spoil no result, and so end no test.
 
 void check_frame_practice(Step step, bool after_resize);
 void check_nothing_left(void);

@@ -7,7 +7,7 @@
 #include "common/gl/desktop.h"
 #include "common/median.h"
 #include "common/messages.h"
-#include "lab/marking/preview.h"
+#include "preview.h"
 #include "runner.h"
 
 enum { FRAME_US = G_USEC_PER_SEC / 60, LEAST_SIDE = 4, MOST_SIDE = 4096, TIMED_FRAMES = 101 };
@@ -19,7 +19,7 @@ static int drag_x, drag_y;
 static void draw(Step step, int width, int height)
 {
     sketch.step = step;
-    for (int i = 0; i < output_count(orders.subject); i++)
+    for (int i = 0; i < output_count(config.scene); i++)
         sketch.outputs[i] = program_output(i);
     bool ignored = standin_ignore_gl(true);
     sketch_draw(&sketch, 0, width, height);
@@ -28,8 +28,8 @@ static void draw(Step step, int width, int height)
 
 static Step *start_program(void)
 {
-    Step *step = &orders.trials[0].steps[0];
-    sketch = sketch_of(orders.subject);
+    Step *step = &config.cases[0].steps[0];
+    sketch = sketch_of(config.scene);
     program_load(0);
     program_setup(step->width, step->height);
     return step;
@@ -38,14 +38,14 @@ static Step *start_program(void)
 static void end_program(void)
 {
     program_cleanup();
-    send_record(RECORD_TRIAL_END, NULL, 0);
+    send_record(RECORD_TEST_END, NULL, 0);
 }
 
 // ---- The window ---------------------------------------------------------------------------------
 
 static void on_key(unsigned char key, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED)
 {
-    Step *step = &orders.trials[0].steps[0];
+    Step *step = &config.cases[0].steps[0];
     if (key == 'q' || key == '\033')
         glutDestroyWindow(glutGetWindow());
     paused ^= key == ' ';
@@ -84,8 +84,8 @@ static void show_frame(Step *step, double seconds)
     draw(shown, glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT));
     glutSwapBuffers();
     g_autofree char *title =
-        g_strdup_printf("swell lab %s, %dx%d, %s%s", orders.title, step->width, step->height,
-                        orders.on_gpu ? "real CUDA" : "stand-in", paused ? ", paused" : "");
+        g_strdup_printf("swell lab %s, %dx%d, %s%s", config.title, step->width, step->height,
+                        config.on_gpu ? "real CUDA" : "stand-in", paused ? ", paused" : "");
     desktop_set_title(title);
 }
 
@@ -102,7 +102,7 @@ void show_in_window(void)
 
     Step *step = start_program();
     gint64 last = g_get_monotonic_time();
-    for (int frames = 0; !orders.frames || frames < orders.frames;) {
+    for (int frames = 0; !config.frames || frames < config.frames;) {
         if (!desktop_handle_events(last + FRAME_US))
             break;
         gint64 now = g_get_monotonic_time();
@@ -121,7 +121,7 @@ void time_frames(void)
 {
     Step *step = start_program();
     double ms[TIMED_FRAMES];
-    int count = orders.on_gpu ? TIMED_FRAMES : 2; // the stand-in's times would mean nothing
+    int count = config.on_gpu ? TIMED_FRAMES : 2; // the stand-in's times would mean nothing
     for (int i = 0; i < count; i++) {
         gint64 began = g_get_monotonic_time();
         program_frame((Step){step->width, step->height, (float)i / 60});

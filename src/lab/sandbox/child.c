@@ -19,8 +19,8 @@ enum {
 };
 
 typedef struct Child {
-    const Job *job;
-    const Errand *errand;
+    const WorkDir *dir;
+    const SandboxCommand *command;
     GPid pid;
     struct pollfd pipes[2]; // the result, and what it prints
     gint64 began;           // 0 while a runner is starting
@@ -30,30 +30,31 @@ static void prepare_child(void *data)
 {
     const Child *child = data;
     setsid(); // one kill then ends all that it starts, and it has no terminal to type into
-    sandbox_limit(child->job, child->errand);
+    sandbox_limit(child->dir, child->command);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 static bool start(Child *child, GError **error)
 {
-    const Errand *errand = child->errand;
+    const SandboxCommand *command = child->command;
     int input = memfd_create("input", MFD_CLOEXEC), result[2] = {-1, -1}, printed[2] = {-1, -1};
-    bool ready = pwrite(input, errand->input, errand->input_size, 0) == (ssize_t)errand->input_size;
+    bool ready =
+        pwrite(input, command->input, command->input_size, 0) == (ssize_t)command->input_size;
     if (!ready)
         g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "%s", g_strerror(errno));
     ready = ready && g_unix_open_pipe(result, FD_CLOEXEC, error) &&
             g_unix_open_pipe(printed, FD_CLOEXEC, error);
 
-    g_auto(GStrv) command = sandbox_command(child->job, errand);
-    g_auto(GStrv) environment = sandbox_environment(child->job, errand);
-    if (ready && errand->live) // to the user's stderr, since stdout is for results
+    g_auto(GStrv) words = sandbox_arguments(child->dir, command);
+    g_auto(GStrv) environment = sandbox_environment(child->dir, command);
+    if (ready && command->live) // to the user's stderr, since stdout is for results
         dup3(STDERR_FILENO, printed[1], O_CLOEXEC);
     ready = ready &&
             g_spawn_async_with_pipes_and_fds(
-                child->job->folder, (const char *const *)command, (const char *const *)environment,
+                child->dir->folder, (const char *const *)words, (const char *const *)environment,
                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, child, input,
-                errand->is_runner ? printed[1] : result[1], printed[1], &result[1], &(int){CHANNEL},
-                errand->is_runner, &child->pid, NULL, NULL, NULL, error);
+                command->is_runner ? printed[1] : result[1], printed[1], &result[1],
+                &(int){CHANNEL}, command->is_runner, &child->pid, NULL, NULL, NULL, error);
     close(input);
     close(result[1]);
     close(printed[1]);
@@ -81,11 +82,11 @@ static bool has_exited(GPid pid)
     return waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-static void follow(Child *child, Outcome *outcome)
+static void follow(Child *child, SandboxResult *outcome)
 {
     gint64 spawned = g_get_monotonic_time();
-    child->began = child->errand->is_runner ? 0 : spawned;
-    while (!outcome->timed_out && !workshop_interrupted()) {
+    child->began = child->command->is_runner ? 0 : spawned;
+    while (!outcome->timed_out && !sandbox_interrupted()) {
         bool silent = child->pipes[0].fd < 0 && child->pipes[1].fd < 0;
         if (silent && has_exited(child->pid))
             return;
@@ -98,15 +99,16 @@ static void follow(Child *child, Outcome *outcome)
             child->began = now;
         outcome->seconds = (double)(now - (child->began ? child->began : spawned)) / G_USEC_PER_SEC;
         outcome->timed_out =
-            !child->errand->live &&
-            outcome->seconds > (child->began ? child->errand->seconds : SECONDS_TO_START);
+            !child->command->live &&
+            outcome->seconds > (child->began ? child->command->seconds : SECONDS_TO_START);
     }
 }
 
-bool run_errand(const Job *job, const Errand *errand, Outcome *outcome, GError **error)
+bool sandbox_run(const WorkDir *dir, const SandboxCommand *command, SandboxResult *outcome,
+                 GError **error)
 {
-    *outcome = (Outcome){.result = g_string_new(NULL), .printed = g_string_new(NULL)};
-    Child child = {.job = job, .errand = errand};
+    *outcome = (SandboxResult){.result = g_string_new(NULL), .printed = g_string_new(NULL)};
+    Child child = {.dir = dir, .command = command};
     bool started = start(&child, error);
     if (started) {
         follow(&child, outcome);
@@ -117,16 +119,16 @@ bool run_errand(const Job *job, const Errand *errand, Outcome *outcome, GError *
     }
     close(child.pipes[0].fd);
     close(child.pipes[1].fd);
-    if (started && workshop_interrupted())
+    if (started && sandbox_interrupted())
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INTR, "interrupted");
-    return started && !workshop_interrupted();
+    return started && !sandbox_interrupted();
 }
 
-void outcome_clear(Outcome *outcome)
+void sandbox_result_clear(SandboxResult *outcome)
 {
     if (outcome->result) {
         g_string_free(outcome->result, TRUE);
         g_string_free(outcome->printed, TRUE);
     }
-    *outcome = (Outcome){0};
+    *outcome = (SandboxResult){0};
 }

@@ -3,9 +3,9 @@
 
 #include "child.h"
 
-// The errand's command, inside bubblewrap if its workshop says so; g_strfreev it.
-GStrv sandbox_command(const Job *job, const Errand *errand);
-GStrv sandbox_environment(const Job *job, const Errand *errand);
+// The command's command, inside bubblewrap if its sandbox says so; g_strfreev it.
+GStrv sandbox_arguments(const WorkDir *dir, const SandboxCommand *command);
+GStrv sandbox_environment(const WorkDir *dir, const SandboxCommand *command);
 
 // Called in the child, between fork and exec.
-void sandbox_limit(const Job *job, const Errand *errand);
+void sandbox_limit(const WorkDir *dir, const SandboxCommand *command);

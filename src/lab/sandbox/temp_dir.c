@@ -20,14 +20,14 @@ static void on_ending_signal(int number)
     interruption = number;
 }
 
-bool workshop_interrupted(void)
+bool sandbox_interrupted(void)
 {
     return interruption != 0;
 }
 
-bool workshop_uses_nobody(const Workshop *workshop)
+bool sandbox_uses_nobody(const Sandbox *sandbox)
 {
-    return workshop->confinement == CONFINE_LIMITS && geteuid() == 0;
+    return sandbox->confinement == CONFINE_LIMITS && geteuid() == 0;
 }
 
 static bool fail(GError **error, const char *path)
@@ -44,9 +44,9 @@ static bool write_file(const char *path, const void *bytes, size_t size, GError 
            (chmod(path, OPEN_TO_READ) == 0 || fail(error, path));
 }
 
-static bool unpack_tool(const char *path, GBytes *contents, void *workshop)
+static bool unpack_tool(const char *path, GBytes *contents, void *sandbox)
 {
-    g_autofree char *file = g_build_filename(((Workshop *)workshop)->folder, "tools", path, NULL);
+    g_autofree char *file = g_build_filename(((Sandbox *)sandbox)->folder, "tools", path, NULL);
     g_autofree char *folder = g_path_get_dirname(file);
     g_autoptr(GError) error = NULL;
     return ((g_mkdir_with_parents(folder, OPEN_TO_READ) == 0 || fail(&error, folder)) &&
@@ -55,7 +55,7 @@ static bool unpack_tool(const char *path, GBytes *contents, void *workshop)
            complain("%s", error->message);
 }
 
-Workshop *workshop_open(Confinement confinement, bool on_gpu)
+Sandbox *sandbox_open(Confinement confinement, bool on_gpu)
 {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = g_dir_make_tmp("swell-lab-XXXXXX", &error);
@@ -63,20 +63,20 @@ Workshop *workshop_open(Confinement confinement, bool on_gpu)
         say("%s; TMPDIR chooses another place", error->message);
         return NULL;
     }
-    g_autoptr(Workshop) workshop = g_new(Workshop, 1);
-    *workshop = (Workshop){g_canonicalize_filename(folder, NULL), confinement, on_gpu, 0};
+    g_autoptr(Sandbox) sandbox = g_new(Sandbox, 1);
+    *sandbox = (Sandbox){g_canonicalize_filename(folder, NULL), confinement, on_gpu, 0};
     for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
         sigaction(ending_signals[i], NULL, &old_actions[i]);
         if (old_actions[i].sa_handler == SIG_DFL)
             signal(ending_signals[i], on_ending_signal);
     }
-    if (workshop_uses_nobody(workshop))
+    if (sandbox_uses_nobody(sandbox))
         chmod(folder, CLOSED_TO_LISTING);
 
     mode_t mask = umask(022);
-    bool unpacked = visit_built_in("/tools", unpack_tool, workshop);
+    bool unpacked = visit_built_in("/tools", unpack_tool, sandbox);
     umask(mask);
-    return unpacked ? g_steal_pointer(&workshop) : NULL;
+    return unpacked ? g_steal_pointer(&sandbox) : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
@@ -92,38 +92,39 @@ static void remove_folder(char *folder)
     g_free(folder);
 }
 
-void workshop_close(Workshop *workshop)
+void sandbox_close(Sandbox *sandbox)
 {
-    remove_folder(workshop->folder);
-    g_free(workshop);
+    remove_folder(sandbox->folder);
+    g_free(sandbox);
     for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
         sigaction(ending_signals[i], &old_actions[i], NULL);
     if (interruption)
         raise(interruption);
 }
 
-Job *job_open(Workshop *workshop, GError **error)
+WorkDir *work_dir_open(Sandbox *sandbox, GError **error)
 {
-    Job *job = g_new(Job, 1);
-    *job = (Job){workshop, g_strdup_printf("%s/job-%d", workshop->folder,
-                                           g_atomic_int_add(&workshop->jobs_made, 1))};
-    bool made = mkdir(job->folder, 0700) == 0 &&
-                (!workshop_uses_nobody(workshop) || chown(job->folder, NOBODY, NOBODY) == 0);
+    WorkDir *dir = g_new(WorkDir, 1);
+    *dir = (WorkDir){sandbox, g_strdup_printf("%s/job-%d", sandbox->folder,
+                                              g_atomic_int_add(&sandbox->dirs_made, 1))};
+    bool made = mkdir(dir->folder, 0700) == 0 &&
+                (!sandbox_uses_nobody(sandbox) || chown(dir->folder, NOBODY, NOBODY) == 0);
     if (made)
-        return job;
-    fail(error, job->folder);
-    job_close(job);
+        return dir;
+    fail(error, dir->folder);
+    work_dir_close(dir);
     return NULL;
 }
 
-void job_close(Job *job)
+void work_dir_close(WorkDir *dir)
 {
-    remove_folder(job->folder);
-    g_free(job);
+    remove_folder(dir->folder);
+    g_free(dir);
 }
 
-bool job_write(const Job *job, const char *name, const void *bytes, size_t size, GError **error)
+bool work_dir_write(const WorkDir *dir, const char *name, const void *bytes, size_t size,
+                    GError **error)
 {
-    g_autofree char *path = g_build_filename(job->folder, name, NULL);
+    g_autofree char *path = g_build_filename(dir->folder, name, NULL);
     return write_file(path, bytes, size, error);
 }

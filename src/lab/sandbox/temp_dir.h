@@ -13,33 +13,34 @@ typedef enum Confinement {
     CONFINE_SANDBOX, // others' code, in bubblewrap
 } Confinement;
 
-typedef struct Workshop {
+typedef struct Sandbox {
     char *folder;
     Confinement confinement;
     bool on_gpu;
-    int jobs_made;
-} Workshop;
+    int dirs_made;
+} Sandbox;
 
 // NULL, with a message, if it cannot be made. While it is open, a signal to end the program stops
 // its children instead, and takes effect on closing.
-Workshop *workshop_open(Confinement confinement, bool on_gpu);
-void workshop_close(Workshop *workshop);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workshop, workshop_close)
+Sandbox *sandbox_open(Confinement confinement, bool on_gpu);
+void sandbox_close(Sandbox *sandbox);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_close)
 
-bool workshop_interrupted(void);
+bool sandbox_interrupted(void);
 
 // With nothing but limits to confine it, a child of root runs as this user and group.
 enum { NOBODY = 65534 };
-bool workshop_uses_nobody(const Workshop *workshop);
+bool sandbox_uses_nobody(const Sandbox *sandbox);
 
-typedef struct Job {
-    const Workshop *workshop;
+typedef struct WorkDir {
+    const Sandbox *sandbox;
     char *folder;
-} Job;
+} WorkDir;
 
 // Safe on any thread.
-Job *job_open(Workshop *workshop, GError **error);
-void job_close(Job *job);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_close)
+WorkDir *work_dir_open(Sandbox *sandbox, GError **error);
+void work_dir_close(WorkDir *dir);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WorkDir, work_dir_close)
 
-bool job_write(const Job *job, const char *name, const void *bytes, size_t size, GError **error);
+bool work_dir_write(const WorkDir *dir, const char *name, const void *bytes, size_t size,
+                    GError **error);

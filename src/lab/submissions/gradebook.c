@@ -3,13 +3,13 @@
 #include "common/csv.h"
 #include "common/messages.h"
 #include "common/text.h"
-#include "lab/marking/report.h"
+#include "lab/marking/feedback.h"
 
 static void add_rules(json_t *names, const Marking *marking, bool *seen)
 {
     for (int i = 0; i < marking->source->exercise->test_count; i++) {
         Rule rule = marking->marks[i].finding.rule;
-        if (marking->marks[i].verdict == VERDICT_FAILED && !seen[rule]) {
+        if (marking->marks[i].status == TEST_FAILED && !seen[rule]) {
             seen[rule] = true;
             json_array_append_new(names, json_string(rules[rule].name));
         }

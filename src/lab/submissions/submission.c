@@ -1,6 +1,6 @@
 #include "submission.h"
 
-#include "gather.h"
+#include "find_files.h"
 
 // How surely a file is meant for an exercise.
 typedef enum Fit {
@@ -12,14 +12,14 @@ typedef enum Fit {
     FIT_NAME_AND_COMMENT,
 } Fit;
 
-static bool has_starters_name(const Source *source, const Exercise *exercise)
+static bool has_starters_name(const LabFile *source, const Exercise *exercise)
 {
     g_autofree char *base = g_path_get_basename(source->name);
     g_autofree char *starter = g_strconcat(exercise->name, ".cu", NULL);
     return !g_ascii_strcasecmp(base, starter);
 }
 
-static Fit fit(const Source *source, const Lab *lab, const Source *starter)
+static Fit fit(const LabFile *source, const Lab *lab, const LabFile *starter)
 {
     bool named = has_starters_name(source, starter->exercise);
     if (!source->exercise)
@@ -32,7 +32,7 @@ static Fit fit(const Source *source, const Lab *lab, const Source *starter)
 }
 
 // Earlier versions tend to be put away in folders.
-static int depth_of(const Source *source)
+static int depth_of(const LabFile *source)
 {
     int depth = 0;
     for (const char *at = source->name; *at; at++)
@@ -48,7 +48,7 @@ static void take(Submission *submission, int exercise, GPtrArray *found, guint i
 
 static void take_best_fit(Submission *submission, int exercise, GPtrArray *found)
 {
-    g_autoptr(Source) starter = source_of_starter(&submission->lab->exercises[exercise]);
+    g_autoptr(LabFile) starter = lab_file_of_starter(&submission->lab->exercises[exercise]);
     guint best = 0;
     Fit best_fit = FIT_NOT;
     for (guint i = 0; i < found->len; i++) {
@@ -63,7 +63,7 @@ static void take_best_fit(Submission *submission, int exercise, GPtrArray *found
         take(submission, exercise, found, best);
 }
 
-static bool is_for_lab(const Source *source, const Lab *lab)
+static bool is_for_lab(const LabFile *source, const Lab *lab)
 {
     return source->exercise && g_str_has_prefix(source->exercise->id, lab->name);
 }
@@ -73,7 +73,7 @@ static void take_by_name(Submission *submission, int exercise, GPtrArray *found)
 {
     const Exercise *wanted = &submission->lab->exercises[exercise];
     for (guint i = 0; i < found->len; i++) {
-        const Source *source = found->pdata[i];
+        const LabFile *source = found->pdata[i];
         if (is_for_lab(source, submission->lab) && has_starters_name(source, wanted)) {
             remark(submission->remarks, "%s was taken for %s, though its comment names %s.",
                    source->name, wanted->id, source->exercise->id);
@@ -85,13 +85,13 @@ static void take_by_name(Submission *submission, int exercise, GPtrArray *found)
 }
 
 // The file that was taken in its place, if this one may be the real answer; otherwise NULL.
-static const Source *rival_of(const Submission *submission, const Source *source)
+static const LabFile *rival_of(const Submission *submission, const LabFile *source)
 {
     for (int i = 0; i < submission->lab->exercise_count; i++) {
-        const Source *taken = submission->sources[i];
+        const LabFile *taken = submission->sources[i];
         if (!taken || g_str_equal(taken->text, source->text))
             continue;
-        g_autoptr(Source) starter = source_of_starter(taken->exercise);
+        g_autoptr(LabFile) starter = lab_file_of_starter(taken->exercise);
         Fit its_fit = fit(source, submission->lab, starter);
         bool guessed = !taken->exercise_id || g_str_equal(taken->text, starter->text);
         if (its_fit > FIT_UNTOUCHED || (its_fit == FIT_ONLY_EXERCISE && guessed))
@@ -100,9 +100,9 @@ static const Source *rival_of(const Submission *submission, const Source *source
     return NULL;
 }
 
-static void explain_leftover(Submission *submission, const Source *source)
+static void explain_leftover(Submission *submission, const LabFile *source)
 {
-    const Source *rival = rival_of(submission, source);
+    const LabFile *rival = rival_of(submission, source);
     submission->ambiguous |= rival != NULL;
     if (rival)
         remark(submission->remarks, "%s was passed over for %s, though the two differ.",
@@ -118,7 +118,7 @@ Submission *submission_read(const Lab *lab, const char *path)
 {
     Submission *submission = g_new(Submission, 1);
     *submission = (Submission){lab, path, .remarks = g_string_new(NULL)};
-    g_autoptr(GPtrArray) found = gather_sources(path, submission->remarks);
+    g_autoptr(GPtrArray) found = find_lab_files(path, submission->remarks);
     for (int i = 0; i < lab->exercise_count; i++)
         take_best_fit(submission, i, found);
     for (int i = 0; i < lab->exercise_count; i++) {
@@ -134,7 +134,7 @@ void submission_free(Submission *submission)
 {
     for (int i = 0; i < MAX_EXERCISES; i++) {
         marking_free(submission->markings[i]);
-        source_free(submission->sources[i]);
+        lab_file_free(submission->sources[i]);
     }
     g_string_free(submission->remarks, TRUE);
     g_free(submission);

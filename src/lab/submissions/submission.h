@@ -6,7 +6,7 @@
 typedef struct Submission {
     const Lab *lab;
     const char *path;
-    Source *sources[MAX_EXERCISES]; // NULL for an exercise with no file
+    LabFile *sources[MAX_EXERCISES]; // NULL for an exercise with no file
     Marking *markings[MAX_EXERCISES];
     GString *remarks; // lines on files that were passed over
     bool ambiguous;   // one of them may have been the real answer

@@ -6,15 +6,15 @@
 #include "common/gl/link_program.h"
 #include "lib/base/embed.h"
 
-EMBED(sketch_vert, "src/lab/marking/preview.vert");
-EMBED(sketch_frag, "src/lab/marking/preview.frag");
+EMBED(sketch_vert, "src/lab/runner/preview.vert");
+EMBED(sketch_frag, "src/lab/runner/preview.frag");
 
-Sketch sketch_of(Subject subject)
+Sketch sketch_of(LabScene scene)
 {
-    bool sphere = subject == SUBJECT_SPHERE; // is seen from behind, where its seam is
-    return (Sketch){.subject = subject,
+    bool sphere = scene == LAB_SCENE_SPHERE; // is seen from behind, where its seam is
+    return (Sketch){.scene = scene,
                     .yaw = sphere ? 2.8F : 0.35F,
-                    .pitch = subject == SUBJECT_WAVE ? 0.85F : 0.45F};
+                    .pitch = scene == LAB_SCENE_WAVE ? 0.85F : 0.45F};
 }
 
 static void create(Sketch *sketch)
@@ -46,13 +46,13 @@ static void draw_mesh(Sketch *sketch)
 
 static void draw_outputs(Sketch *sketch)
 {
-    if (sketch->subject == SUBJECT_PIXELS) {
+    if (sketch->scene == LAB_SCENE_PIXELS) {
         glBindTexture(GL_TEXTURE_2D, sketch->outputs[0]);
         glBindSampler(0, sketch->sampler);
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
         return;
     }
-    for (int i = 0; i < output_count(sketch->subject); i++) {
+    for (int i = 0; i < output_count(sketch->scene); i++) {
         glBindBuffer(GL_ARRAY_BUFFER, sketch->outputs[i]);
         glVertexAttribPointer(i, i == 0 ? 4 : 2, GL_FLOAT, GL_FALSE, 0, NULL);
         glEnableVertexAttribArray(i);
@@ -60,7 +60,7 @@ static void draw_outputs(Sketch *sketch)
     glBindBuffer(GL_ARRAY_BUFFER, sketch->expected ? sketch->expected : sketch->outputs[0]);
     glVertexAttribPointer(2, 4, GL_FLOAT, GL_FALSE, 0, NULL);
     glEnableVertexAttribArray(2);
-    if (sketch->subject == SUBJECT_SPHERE)
+    if (sketch->scene == LAB_SCENE_SPHERE)
         draw_mesh(sketch);
     else
         glDrawArrays(GL_POINTS, 0, sketch->step.width * sketch->step.height);
@@ -84,7 +84,7 @@ void sketch_draw(Sketch *sketch, int left, int width, int height)
 
     GLuint program = sketch->program;
     glUseProgram(program);
-    glUniform1i(glGetUniformLocation(program, "subject"), sketch->subject);
+    glUniform1i(glGetUniformLocation(program, "subject"), sketch->scene);
     glUniform2f(glGetUniformLocation(program, "angles"), sketch->yaw, sketch->pitch);
     glUniform2f(glGetUniformLocation(program, "view_size"), (float)width, (float)height);
     glUniform2f(glGetUniformLocation(program, "grid_size"), (float)sketch->step.width,

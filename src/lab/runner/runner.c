@@ -1,4 +1,4 @@
-// Makes an OpenGL context, gives up what a lab file has no need of, and follows the orders.
+// Makes an OpenGL context, gives up what a lab file has no need of, and does what its config says.
 #include <errno.h>
 #include <seccomp.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 #include "common/messages.h"
 #include "runner.h"
 
-Orders orders;
+RunnerConfig config;
 
 // The limits on time and memory are for one thread in one address space. These calls would get
 // around them, or reach other processes where there is no sandbox to prevent that.
@@ -31,58 +31,58 @@ static bool confine(void)
 
 static void send_frame(Step step)
 {
-    size_t size = frame_bytes(orders.subject, step), offset = 0;
+    size_t size = frame_bytes(config.scene, step), offset = 0;
     g_autofree char *bytes = g_malloc(size);
-    for (int i = 0; i < output_count(orders.subject); i++) {
-        size_t part = output_bytes(orders.subject, i, step);
+    for (int i = 0; i < output_count(config.scene); i++) {
+        size_t part = output_bytes(config.scene, i, step);
         standin_gl_read(program_output_kind(), program_output(i), bytes + offset, part);
         offset += part;
     }
     send_record(RECORD_FRAME, bytes, size);
 }
 
-static void run_trial(int number)
+static void run_case(int number)
 {
-    const Trial *trial = &orders.trials[number];
+    const TestCase *test_case = &config.cases[number];
     program_load(number);
-    program_setup(trial->steps[0].width, trial->steps[0].height);
-    for (int i = 0; i < trial->step_count; i++) {
-        program_frame(trial->steps[i]);
-        send_frame(trial->steps[i]);
+    program_setup(test_case->steps[0].width, test_case->steps[0].height);
+    for (int i = 0; i < test_case->step_count; i++) {
+        program_frame(test_case->steps[i]);
+        send_frame(test_case->steps[i]);
     }
     program_cleanup();
     check_nothing_left();
-    send_record(RECORD_TRIAL_END, NULL, 0);
+    send_record(RECORD_TEST_END, NULL, 0);
 }
 
-static void run_trials(void)
+static void run_cases(void)
 {
-    for (int i = orders.first_trial; i < orders.trial_count; i++) {
-        run_trial(i);
-        if (!orders.on_gpu) // real CUDA may still hold what was leaked
+    for (int i = config.first_case; i < config.case_count; i++) {
+        run_case(i);
+        if (!config.on_gpu) // real CUDA may still hold what was leaked
             standin_release_all();
     }
 }
 
 int main(void)
 {
-    if (fread(&orders, sizeof orders, 1, stdin) != 1)
+    if (fread(&config, sizeof config, 1, stdin) != 1)
         return EXIT_FAILURE;
-    if (orders.mode == MODE_WINDOW) {
+    if (config.mode == MODE_WINDOW) {
         show_in_window();
         finish(EXIT_SUCCESS);
     }
 
     SwellError error;
-    Headless *context = headless_open(orders.on_gpu ? SWELL_PATH_AUTO : SWELL_PATH_CPU, &error);
+    Headless *context = headless_open(config.on_gpu ? SWELL_PATH_AUTO : SWELL_PATH_CPU, &error);
     if (!context || !headless_resize(context, 16, 16, &error))
         return !complain("%s", error.message);
-    if (orders.confined && !confine())
+    if (config.confined && !confine())
         return EXIT_FAILURE;
     start_reporting();
-    if (orders.mode == MODE_TIME)
+    if (config.mode == MODE_TIME)
         time_frames();
     else
-        run_trials();
+        run_cases();
     finish(EXIT_SUCCESS);
 }

@@ -8,7 +8,7 @@
 #define STANDIN_SCOPE "Run on the stand-in, one thread at a time: a race would not show."
 
 // Appends the rule, the line, what happened, why it matters and a hint, with this indent.
-void explain_finding(GString *out, const Source *source, const Finding *finding, int indent);
+void explain_finding(GString *out, const LabFile *source, const Finding *finding, int indent);
 
 // The whole of it, for a student to read; g_free it.
 char *marking_text(const Marking *marking);

@@ -1,21 +1,21 @@
-#include "report.h"
+#include "feedback.h"
 
 #include "common/messages.h"
 #include "common/text.h"
 
 enum { TEST_INDENT = 8 };
 
-static const char *const verdict_names[] = {
-    [VERDICT_FAILED] = "failed", [VERDICT_PASSED] = "passed", [VERDICT_UNJUDGED] = "unjudged"};
+static const char *const status_names[] = {
+    [TEST_FAILED] = "failed", [TEST_PASSED] = "passed", [TEST_UNJUDGED] = "unjudged"};
 
-void explain_finding(GString *out, const Source *source, const Finding *finding, int indent)
+void explain_finding(GString *out, const LabFile *source, const Finding *finding, int indent)
 {
     const RuleText *rule = &rules[finding->rule];
     g_autofree char *lead = g_strconcat(rule->name, ": ", NULL);
     append_wrapped(out, indent, lead, finding->detail);
     const int lines[] = {finding->line, finding->caller_line};
     for (int i = 0; i < 2 && finding->rule != RULE_COMPILE_ERROR; i++) {
-        g_autofree char *quoted = source_line(source, lines[i]);
+        g_autofree char *quoted = lab_file_line(source, lines[i]);
         if (quoted)
             g_string_append_printf(out, "%*s%s %s:%d: %s\n", indent, "", i ? "From" : "At",
                                    source->name, lines[i], quoted);
@@ -26,10 +26,10 @@ void explain_finding(GString *out, const Source *source, const Finding *finding,
 
 static void explain_mark(GString *out, const Marking *marking, const Mark *mark, int indent)
 {
-    if (mark->verdict == VERDICT_UNJUDGED) {
+    if (mark->status == TEST_UNJUDGED) {
         append_wrapped(out, indent, "", "Not judged, since the stand-in may be at fault:");
         append_wrapped(out, indent, "", mark->finding.detail);
-    } else if (mark->verdict == VERDICT_FAILED) {
+    } else if (mark->status == TEST_FAILED) {
         explain_finding(out, marking->source, &mark->finding, indent);
     }
 }
@@ -49,7 +49,7 @@ static void append_test(GString *out, const Marking *marking, int index)
 {
     const Test *test = &marking->source->exercise->tests[index];
     const Mark *mark = &marking->marks[index];
-    if (mark->verdict == VERDICT_UNJUDGED)
+    if (mark->status == TEST_UNJUDGED)
         g_string_append_printf(out, "   ?/%-2d ", test->points);
     else
         g_string_append_printf(out, "  %2d/%-2d ", mark->finding.rule ? 0 : test->points,
@@ -63,9 +63,9 @@ static void append_test(GString *out, const Marking *marking, int index)
 
     if (!mark->finding.rule || !repeats_earlier(marking, index))
         explain_mark(out, marking, mark, TEST_INDENT);
-    else if (mark->finding.rule == RULE_WRONG_VALUE && mark->verdict == VERDICT_FAILED)
+    else if (mark->finding.rule == RULE_WRONG_VALUE && mark->status == TEST_FAILED)
         append_wrapped(out, TEST_INDENT, "wrong-value: ", mark->finding.detail);
-    else if (mark->verdict == VERDICT_FAILED)
+    else if (mark->status == TEST_FAILED)
         g_string_append_printf(out, "%*s%s, as above\n", TEST_INDENT, "",
                                rules[mark->finding.rule].name);
 }
@@ -104,12 +104,12 @@ static json_t *test_json(const Marking *marking, int index)
 {
     const Test *test = &marking->source->exercise->tests[index];
     const Mark *mark = &marking->marks[index];
-    bool failed = mark->verdict == VERDICT_FAILED;
+    bool failed = mark->status == TEST_FAILED;
     g_autoptr(GString) output = g_string_new(NULL);
     explain_mark(output, marking, mark, 0);
     return json_pack("{ss si si ss ss? so? si si sf so}", "name", test->name, "score",
                      mark->finding.rule ? 0 : test->points, "max_score", test->points, "status",
-                     verdict_names[mark->verdict], "rule",
+                     status_names[mark->status], "rule",
                      failed ? rules[mark->finding.rule].name : NULL, "line",
                      failed && mark->finding.line ? json_integer(mark->finding.line) : NULL,
                      "width", mark->step.width, "height", mark->step.height, "time",

@@ -1,4 +1,4 @@
-#include "gather.h"
+#include "find_files.h"
 
 #include <fts.h>
 #include <zip.h>
@@ -69,10 +69,10 @@ static void pass_over(Search *search, const char *name, FileKind kind, const cha
         remark(search->remarks, "%s was passed over: %s.", name, reason);
 }
 
-static void add(Search *search, const char *name, FileKind kind, Source *source)
+static void add(Search *search, const char *name, FileKind kind, LabFile *source)
 {
     if (kind == FILE_TEXT && !source->exercise) {
-        source_free(source);
+        lab_file_free(source);
         return;
     }
     g_free(source->name); // which need not show where the instructor keeps it
@@ -88,7 +88,7 @@ static void unpack(Search *search, zip_t *zip, int index, const char *name, File
     if (file)
         zip_fclose(file);
     g_autoptr(GError) error = NULL;
-    Source *source = size < 0 ? NULL : source_new(name, bytes, size, &error);
+    LabFile *source = size < 0 ? NULL : lab_file_new(name, bytes, size, &error);
     g_free(bytes);
     if (source)
         add(search, name, kind, source);
@@ -133,7 +133,7 @@ static void search_file(Search *search, const char *path, const char *name, File
         pass_over(search, name, kind, "the only archives that are unpacked are zips");
     } else if (kind != FILE_IGNORED) {
         g_autoptr(GError) error = NULL;
-        Source *source = source_read(path, &error);
+        LabFile *source = lab_file_read(path, &error);
         if (source)
             add(search, name, kind, source);
         else
@@ -172,9 +172,9 @@ static void search_folder(Search *search, const char *path)
         fts_close(walk);
 }
 
-GPtrArray *gather_sources(const char *path, GString *remarks)
+GPtrArray *find_lab_files(const char *path, GString *remarks)
 {
-    Search search = {g_ptr_array_new_with_free_func((GDestroyNotify)source_free), remarks, {0}};
+    Search search = {g_ptr_array_new_with_free_func((GDestroyNotify)lab_file_free), remarks, {0}};
     g_autofree char *name = g_path_get_basename(path);
     FileKind kind = kind_of(name);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))

@@ -5,7 +5,7 @@
 
 // Sources, named by their paths within it. It cannot fail: what goes wrong is added to `remarks`.
 // Links within it are never followed.
-GPtrArray *gather_sources(const char *path, GString *remarks);
+GPtrArray *find_lab_files(const char *path, GString *remarks);
 
 // Adds a line that is safe to print, unless there are many already.
 void remark(GString *remarks, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -164,10 +164,10 @@ int run_lab(int argc, char **argv)
     return status;
 }
 
-Source *open_lab_file(const char *path)
+LabFile *open_lab_file(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Source) source = source_read(path, &error);
+    g_autoptr(LabFile) source = lab_file_read(path, &error);
     if (!source)
         say("cannot read %s: %s%s", path, error->message,
             g_file_test(path, G_FILE_TEST_IS_DIR) ? "; name the .cu files in it" : "");

@@ -4,7 +4,7 @@
 #include "lab/runner/protocol.h"
 
 typedef struct Sketch {
-    Subject subject;
+    LabScene scene;
     Step step;
     unsigned outputs[2]; // OpenGL's names
     unsigned expected;   // a buffer of positions, from which points that differ are red; or 0
@@ -14,7 +14,7 @@ typedef struct Sketch {
     Step indexed;
 } Sketch;
 
-Sketch sketch_of(Subject subject);
+Sketch sketch_of(LabScene scene);
 
 // Into the bound framebuffer, from column `left`. The lab file's bindings are left as they were.
 void sketch_draw(Sketch *sketch, int left, int width, int height);

@@ -1,0 +1,87 @@
+#include "runner_output.h"
+
+#include <signal.h>
+
+#include "common/text.h"
+#include "execution_space.h"
+
+RunnerConfig runner_config_for(const WorkDir *dir, const LabFile *source, Mode mode)
+{
+    RunnerConfig config = {.mode = mode,
+                           .scene = source->exercise->scene,
+                           .route = source->exercise->route,
+                           .on_gpu = dir->sandbox->on_gpu,
+                           .confined = dir->sandbox->confinement != CONFINE_NOT,
+                           .has_device_variables = has_device_variables(source)};
+    g_strlcpy(config.title, source->exercise->id, sizeof config.title);
+    return config;
+}
+
+bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *config,
+                double seconds, GError **error)
+{
+    *output = (RunnerOutput){.position = sizeof(Record)}; // after RECORD_READY
+    SandboxCommand command = {.words = WORDS("../tools/runner"),
+                              .input = config,
+                              .input_size = sizeof *config,
+                              .is_runner = true,
+                              .live = config->mode != MODE_CHECK,
+                              .seconds = seconds};
+    if (!sandbox_run(dir, &command, &output->outcome, error))
+        return false;
+    if (output->outcome.result->len >= sizeof(Record))
+        return true;
+
+    char *reason = g_strchomp(output->outcome.printed->str);
+    reason += g_str_has_prefix(reason, "swell: ") ? strlen("swell: ") : 0;
+    if (command.live) // it has told the user itself
+        g_set_error_literal(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "");
+    else if (*reason)
+        g_set_error_literal(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, reason);
+    else
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
+                    "OpenGL did not start (status %d); 'swell doctor' may say why",
+                    output->outcome.status);
+    return false;
+}
+
+void runner_output_clear(RunnerOutput *output)
+{
+    sandbox_result_clear(&output->outcome);
+}
+
+GBytes *next_record(RunnerOutput *output, RecordKind *kind)
+{
+    const GString *all = output->outcome.result;
+    Record record;
+    if (all->len - output->position < sizeof record)
+        return NULL;
+    memcpy(&record, all->str + output->position, sizeof record);
+    size_t start = output->position + sizeof record;
+    if (record.size > all->len - start)
+        return NULL;
+    output->position = start + record.size;
+    *kind = record.kind;
+    return g_bytes_new(all->str + start, record.size);
+}
+
+Finding read_fault(GBytes *record)
+{
+    const FaultRecord *fault = g_bytes_get_data(record, NULL);
+    if (g_bytes_get_size(record) != sizeof *fault || fault->rule == RULE_NONE ||
+        fault->rule >= RULE_COUNT)
+        return make_finding(RULE_CRASH, "it garbled its own results");
+    Finding finding = make_finding(fault->rule, "%.*s", (int)sizeof fault->detail, fault->detail);
+    memcpy(finding.calls, fault->calls, sizeof finding.calls);
+    return finding;
+}
+
+Finding explain_ending(const RunnerOutput *output)
+{
+    int status = output->outcome.status;
+    if (output->outcome.timed_out || status == 128 + SIGXCPU)
+        return make_finding(RULE_TIME_LIMIT, "it had not finished when its time ran out");
+    if (status > 128 && status < 128 + NSIG)
+        return make_finding(RULE_CRASH, "it was ended by a signal: %s", g_strsignal(status - 128));
+    return make_finding(RULE_EXITED_EARLY, "it exited with status %d", status);
+}

@@ -1,0 +1,29 @@
+// Starts the runner on a compiled file, and reads what it says with due suspicion.
+#pragma once
+
+#include "finding.h"
+#include "lab/catalogue/lab_file.h"
+#include "lab/sandbox/child.h"
+
+// All but the cases.
+RunnerConfig runner_config_for(const WorkDir *dir, const LabFile *source, Mode mode);
+
+typedef struct RunnerOutput {
+    SandboxResult outcome;
+    size_t position; // of the next record
+} RunnerOutput;
+
+// Runs it to its end. Fails if the runner never gets as far as the lab file.
+bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *config,
+                double seconds, GError **error);
+void runner_output_clear(RunnerOutput *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunnerOutput, runner_output_clear)
+
+// The next record's contents, or NULL after the last.
+GBytes *next_record(RunnerOutput *output, RecordKind *kind);
+
+// The finding in a RECORD_FAULT.
+Finding read_fault(GBytes *record);
+
+// Why the runner stopped, when it did not say.
+Finding explain_ending(const RunnerOutput *output);
