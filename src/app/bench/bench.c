@@ -49,7 +49,7 @@ static void add_trial(Bench *bench, SwellSettings settings, Size size)
 static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
 {
     const Options *options = &bench->options;
-    SwellSettings settings = stage_settings(&bench->offscreen.stage, scene);
+    SwellSettings settings = renderer_settings(&bench->offscreen.renderer, scene);
     settings.path = path;
     for (int i = 0; i < options->grid_count; i++)
         add_trial(bench, settings, options->grids[i]);
@@ -68,17 +68,17 @@ static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
 // The paths that work are the one that `auto` finds and those after it.
 static bool plan(Bench *bench)
 {
-    Stage *stage = &bench->offscreen.stage;
+    Renderer *renderer = &bench->offscreen.renderer;
     const Options *options = &bench->options;
-    SwellSettings small = stage->settings;
+    SwellSettings small = renderer->settings;
     small.width = small.height = 4;
-    if (!stage_apply(stage, &small, &bench->error))
+    if (!renderer_apply(renderer, &small, &bench->error))
         return false;
-    SwellPath first = swell_info(stage->swell).path,
+    SwellPath first = swell_info(renderer->swell).path,
               last = options->path == NOT_GIVEN ? SWELL_PATH_CPU : first;
 
     for (SwellScene scene = 0; scene < SWELL_SCENE_COUNT; scene++)
-        if (scene == stage->first_scene || (options->scene == NOT_GIVEN && !options->kernel))
+        if (scene == renderer->first_scene || (options->scene == NOT_GIVEN && !options->kernel))
             for (SwellPath path = first; path <= last; path++)
                 plan_sizes(bench, scene, path);
     return true;
@@ -94,7 +94,7 @@ static bool run_trials(Bench *bench)
     for (guint i = 0; i < count; i++) {
         size_t row = json_array_size(bench->rows), skip = json_array_size(bench->skipped);
         trial.settings = g_array_index(bench->trials, SwellSettings, i);
-        bench->offscreen.stage.view = options_view(&bench->options, trial.settings.scene);
+        bench->offscreen.renderer.view = options_view(&bench->options, trial.settings.scene);
         if (!prints_table(bench)) // where the rows themselves show how far it has come
             show_progress("timing", i, count);
         if (!run_trial(&trial, &bench->error))
@@ -135,7 +135,7 @@ static bool save_chart(Bench *bench, const char *caption)
 static int sweep(Bench *bench)
 {
     if (!begin_chart(bench) ||
-        !stage_open(&bench->offscreen.stage, &bench->options, &bench->error) ||
+        !renderer_open(&bench->offscreen.renderer, &bench->options, &bench->error) ||
         !offscreen_start(&bench->offscreen, &bench->error) || !plan(bench))
         return report_error(&bench->error);
 

@@ -13,7 +13,7 @@ double now_ms(void)
 
 static double next_time(Timer *timer)
 {
-    return timer->time += 1 / options_fps(timer->offscreen->stage.options);
+    return timer->time += 1 / options_fps(timer->offscreen->renderer.options);
 }
 
 static bool time_run(Timer *timer, int frames, double *ms_per_frame, SwellError *error)
@@ -32,10 +32,10 @@ static bool time_run(Timer *timer, int frames, double *ms_per_frame, SwellError 
 static bool take_turn(Timer *timer, Contender *contender, double *ms, SwellError *error)
 {
     bool slow = contender->ms > 1e3 * timer->seconds;
-    if (!stage_apply(&timer->offscreen->stage, &contender->settings, error) ||
+    if (!renderer_apply(&timer->offscreen->renderer, &contender->settings, error) ||
         (!slow && !time_run(timer, 1, ms, error)))
         return false;
-    int frames = timer->offscreen->stage.options->frames;
+    int frames = timer->offscreen->renderer.options->frames;
     if (frames == 0)
         frames =
             contender->ms > 0 ? MAX((int)(1e3 * timer->seconds / MOST_RUNS / contender->ms), 1) : 1;
@@ -75,7 +75,7 @@ bool time_stages(Timer *timer, double stage_ms[SWELL_STAGE_COUNT], SwellError *e
     for (double started = now_ms(); wants_more(timer, samples, started); samples++) {
         if (!offscreen_draw(timer->offscreen, next_time(timer), error))
             return false;
-        SwellInfo info = swell_info(timer->offscreen->stage.swell);
+        SwellInfo info = swell_info(timer->offscreen->renderer.swell);
         for (int stage = 0; stage < SWELL_STAGE_COUNT; stage++)
             ms[stage][samples] = info.stage_ms[stage];
     }
@@ -86,7 +86,7 @@ bool time_stages(Timer *timer, double stage_ms[SWELL_STAGE_COUNT], SwellError *e
 
 bool time_bandwidth(Timer *timer, Bandwidth *result, SwellError *error)
 {
-    Swell *swell = timer->offscreen->stage.swell;
+    Swell *swell = timer->offscreen->renderer.swell;
     double ms[MOST_SAMPLES];
     int samples = 0;
     for (double started = now_ms(); wants_more(timer, samples, started); samples++) {

@@ -1,4 +1,4 @@
-// Times whatever an off-screen stage is set up to draw.
+// Times whatever an off-screen renderer is set up to draw.
 #pragma once
 
 #include "app/scene/offscreen.h"

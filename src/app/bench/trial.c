@@ -11,7 +11,7 @@ static const double LONGEST_GL_FRAME_MS = 4000;
 
 typedef struct Work {
     const Trial *trial;
-    Stage *stage;
+    Renderer *renderer;
     Timer timer;
     double start; // the time at which results are checked
     Pixels classic_picture;
@@ -29,21 +29,21 @@ static SwellKind kind_of(const Work *work)
 static bool draw_first_frame(Work *work, const SwellSettings *settings)
 {
     work->timer.time = work->start;
-    return stage_apply(work->stage, settings, work->error) &&
+    return renderer_apply(work->renderer, settings, work->error) &&
            offscreen_draw(work->trial->offscreen, work->start, work->error);
 }
 
 static Pixels read_picture(const Work *work)
 {
-    return read_pixels(work->stage->view.width, work->stage->view.height);
+    return read_pixels(work->renderer->view.width, work->renderer->view.height);
 }
 
 // ---- Checking -----------------------------------------------------------------------------------
 
 static bool judge(Work *work, Verdict *verdict)
 {
-    const SwellSettings *settings = &work->stage->settings;
-    SwellInfo info = swell_info(work->stage->swell);
+    const SwellSettings *settings = &work->renderer->settings;
+    SwellInfo info = swell_info(work->renderer->swell);
     if (kind_of(work) == SWELL_KIND_PIXELS)
         return judge_pattern(info.texture, settings, work->start, verdict, work->error);
     if (kind_of(work) == SWELL_KIND_VERTICES)
@@ -59,8 +59,8 @@ static bool judge(Work *work, Verdict *verdict)
 static bool check_values(Work *work, const SwellSettings *settings)
 {
     Verdict verdict = {0};
-    if (!stage_apply(work->stage, settings, work->error) ||
-        !swell_fill(work->stage->swell, work->start, work->error) ||
+    if (!renderer_apply(work->renderer, settings, work->error) ||
+        !swell_fill(work->renderer->swell, work->start, work->error) ||
         (!settings->kernel && has_reference(settings->scene) && !judge(work, &verdict)))
         return false;
     if (verdict.bad == 0)
@@ -73,7 +73,7 @@ static bool check_values(Work *work, const SwellSettings *settings)
 static bool check_picture(const Work *work)
 {
     // Where two surfaces coincide, rounding decides which shows. A sphere of three columns is flat.
-    const SwellSettings *settings = &work->stage->settings;
+    const SwellSettings *settings = &work->renderer->settings;
     bool may_coincide = settings->kernel || (settings->scene == SWELL_SCENE_SPHERE &&
                                              MIN(settings->width, settings->height) < 4);
     Pixels classic = work->classic_picture,
@@ -86,7 +86,7 @@ static bool check_picture(const Work *work)
         difference += abs(ours.rgba[i] - classic.rgba[i]);
     g_free(ours.rgba);
     double mean = (double)difference / (double)bytes;
-    return mean < (work->stage->view.style == SWELL_STYLE_WIRE ? 8 : 0.5) ||
+    return mean < (work->renderer->view.style == SWELL_STYLE_WIRE ? 8 : 0.5) ||
            fail_with(work->error, SWELL_ERROR_GL,
                      "the picture is not the classic loop's (mean error %.2f of 255), so it is not "
                      "worth timing",
@@ -144,12 +144,12 @@ static json_t *real_or_null(bool known, double value)
 static json_t *make_row(const Work *work, Contender frame, const double stage_ms[],
                         Bandwidth bandwidth, bool by_default)
 {
-    const SwellSettings *settings = &work->stage->settings;
+    const SwellSettings *settings = &work->renderer->settings;
     double count = (double)swell_element_count(settings);
     double megabytes = count * (double)swell_element_bytes(settings) / 1e6;
     // Particles are read as well as written.
     double moved = kind_of(work) == SWELL_KIND_PARTICLES ? 2 * megabytes : megabytes;
-    json_t *row = stage_json(work->stage);
+    json_t *row = renderer_json(work->renderer);
     // clang-format off
     json_object_update_new(row, json_pack("{sb sf sf so so sf sf sf sf so so so}",
         "auto", by_default,
@@ -181,7 +181,7 @@ static bool time_ours(Work *work, SwellSettings settings, bool by_default)
     work->classic_timed = true;
 
     settings.time_stages = true;
-    if (!stage_apply(work->stage, &settings, work->error) ||
+    if (!renderer_apply(work->renderer, &settings, work->error) ||
         !time_stages(&work->timer, stage_ms, work->error) ||
         !time_bandwidth(&work->timer, &bandwidth, work->error))
         return false;
@@ -193,7 +193,7 @@ static bool time_ours(Work *work, SwellSettings settings, bool by_default)
 static bool time_routes(Work *work)
 {
     SwellSettings settings = work->trial->settings;
-    bool all = settings.path == SWELL_PATH_INTEROP && work->stage->options->route == NOT_GIVEN;
+    bool all = settings.path == SWELL_PATH_INTEROP && work->renderer->options->route == NOT_GIVEN;
     do {
         if (!check_values(work, &settings) ||
             !time_ours(work, settings, settings.route == SWELL_ROUTE_SURFACE))
@@ -206,14 +206,14 @@ static bool time_routes(Work *work)
 static bool time_draws(Work *work)
 {
     const SwellSettings *settings = &work->trial->settings;
-    SwellView *view = &work->stage->view, automatic = *view;
+    SwellView *view = &work->renderer->view, automatic = *view;
     automatic.draw = SWELL_DRAW_AUTO;
     if (!check_values(work, settings))
         return false;
-    SwellDraw chosen = swell_choose_draw(work->stage->swell, &automatic);
+    SwellDraw chosen = swell_choose_draw(work->renderer->swell, &automatic);
     if (!time_ours(work, *settings, view->draw == SWELL_DRAW_AUTO || view->draw == chosen))
         return false;
-    if (work->stage->options->draw != NOT_GIVEN || !classic_runs(work))
+    if (work->renderer->options->draw != NOT_GIVEN || !classic_runs(work))
         return true;
     view->draw = chosen == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
     return time_ours(work, *settings, false);
@@ -221,11 +221,14 @@ static bool time_draws(Work *work)
 
 bool run_trial(const Trial *trial, SwellError *error)
 {
-    Stage *stage = &trial->offscreen->stage;
+    Renderer *renderer = &trial->offscreen->renderer;
     const SwellSettings *settings = &trial->settings;
-    Work work = {
-        trial, stage, {trial->offscreen, trial->seconds, 0}, stage->options->time, .error = error};
-    bool timed = stage_apply(stage, settings, error) && prepare_classic(&work) &&
+    Work work = {trial,
+                 renderer,
+                 {trial->offscreen, trial->seconds, 0},
+                 renderer->options->time,
+                 .error = error};
+    bool timed = renderer_apply(renderer, settings, error) && prepare_classic(&work) &&
                  (kind_of(&work) == SWELL_KIND_PIXELS ? time_routes : time_draws)(&work);
     g_free(work.classic_picture.rgba);
     if (timed || error->status != SWELL_ERROR_MEMORY)

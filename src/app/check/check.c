@@ -31,24 +31,24 @@ typedef struct Check {
 
 static SwellKind kind_of(const Check *check)
 {
-    return swell_scene_kind(check->offscreen.stage.first_scene);
+    return swell_scene_kind(check->offscreen.renderer.first_scene);
 }
 
 // ---- One size. Each of these is false after an error, and after a flaw. -------------------------
 
 static bool check_frames(Check *check, double start)
 {
-    const Stage *stage = &check->offscreen.stage;
+    const Renderer *renderer = &check->offscreen.renderer;
     for (int frame = 0; frame < MAX(check->options->frames, 1); frame++) {
         check->time = start + frame / options_fps(check->options);
         if (!offscreen_fill(&check->offscreen, check->time, &check->error))
             return false;
-        SwellInfo info = swell_info(stage->swell);
+        SwellInfo info = swell_info(renderer->swell);
         bool looked = kind_of(check) == SWELL_KIND_PIXELS
-                          ? judge_pattern(info.texture, &stage->settings, check->time,
+                          ? judge_pattern(info.texture, &renderer->settings, check->time,
                                           &check->verdict, &check->error)
-                          : judge_mesh(info.buffer, &stage->settings, check->time, &check->verdict,
-                                       &check->error);
+                          : judge_mesh(info.buffer, &renderer->settings, check->time,
+                                       &check->verdict, &check->error);
         if (!looked || check->verdict.bad)
             return false;
     }
@@ -57,20 +57,20 @@ static bool check_frames(Check *check, double start)
 
 static bool check_step(Check *check, double start, int64_t step, History history, Float4 *known)
 {
-    const Stage *stage = &check->offscreen.stage;
+    const Renderer *renderer = &check->offscreen.renderer;
     check->time = start + (double)step * SWELL_PARTICLE_STEP;
     // A little past the step, so that no rounding of the clock can leave it out.
     double clock = step == 0 ? start : check->time + SWELL_PARTICLE_STEP / 4;
     return offscreen_fill(&check->offscreen, clock, &check->error) &&
-           judge_particles(swell_info(stage->swell).buffer, &stage->settings, check->time, history,
-                           known, &check->verdict, &check->error) &&
+           judge_particles(swell_info(renderer->swell).buffer, &renderer->settings, check->time,
+                           history, known, &check->verdict, &check->error) &&
            !check->verdict.bad;
 }
 
 // The seed and some steps; a leap, in which all are thrown anew if the grid is small; more steps.
 static bool check_particles(Check *check, double start)
 {
-    uint64_t count = swell_element_count(&check->offscreen.stage.settings);
+    uint64_t count = swell_element_count(&check->offscreen.renderer.settings);
     int64_t steps = check->options->frames ? check->options->frames : count > LARGE_GRID ? 2 : 4;
     int64_t leap = CLAMP((1 << 24) / (int64_t)count, 20, 700);
     Float4 *known = g_try_new0(Float4, 2 * count);
@@ -79,7 +79,7 @@ static bool check_particles(Check *check, double start)
                          "there is not enough memory to keep a copy of the particles: choose a "
                          "smaller --grid");
 
-    swell_restart(check->offscreen.stage.swell);
+    swell_restart(check->offscreen.renderer.swell);
     bool passed = true;
     for (int64_t i = 0, total = 2 * (steps + 1); i < total && passed; i++) {
         History history = i == 0 ? JUST_SEEDED : i == steps + 1 ? MANY_STEPS_ON : ONE_STEP_ON;
@@ -96,7 +96,7 @@ static bool check_times(Check *check)
         kind_of(check) == SWELL_KIND_PARTICLES ? check_particles : check_frames;
     if (check->options->has_time)
         return check_from(check, check->options->time);
-    if (swell_element_count(&check->offscreen.stage.settings) > LARGE_GRID)
+    if (swell_element_count(&check->offscreen.renderer.settings) > LARGE_GRID)
         return check_from(check, awkward_times[LATE_TIME]);
 
     for (size_t i = 0; i < G_N_ELEMENTS(awkward_times); i++)
@@ -110,7 +110,7 @@ static bool check_times(Check *check)
 static bool takes_routes(const Check *check)
 {
     return kind_of(check) == SWELL_KIND_PIXELS &&
-           swell_info(check->offscreen.stage.swell).path == SWELL_PATH_INTEROP;
+           swell_info(check->offscreen.renderer.swell).path == SWELL_PATH_INTEROP;
 }
 
 static json_t *verdict_json(const Verdict *verdict)
@@ -127,7 +127,7 @@ static json_t *verdict_json(const Verdict *verdict)
 
 static void record_case(Check *check)
 {
-    const SwellSettings *settings = &check->offscreen.stage.settings;
+    const SwellSettings *settings = &check->offscreen.renderer.settings;
     const Verdict *verdict = &check->verdict;
     const char *route = takes_routes(check) ? swell_route_names[settings->route] : NULL;
     verdict_merge(&check->total, verdict);
@@ -148,13 +148,13 @@ static void record_case(Check *check)
 // The commonest reason for a kernel to be right at first and wrong later.
 static bool suspects_the_clock(const Check *check)
 {
-    const SwellKernel *kernel = check->offscreen.stage.settings.kernel;
+    const SwellKernel *kernel = check->offscreen.renderer.settings.kernel;
     return kernel && fabs(check->time) > 100 && strstr(swell_kernel_source(kernel), ".time");
 }
 
 static json_t *report_flaw(const Check *check)
 {
-    const SwellSettings *settings = &check->offscreen.stage.settings;
+    const SwellSettings *settings = &check->offscreen.renderer.settings;
     const Flaw *flaw = &check->total.first;
     g_autofree char *sentence = describe_flaw(flaw, settings->width);
     say("the check failed at --grid %dx%d and time %.15g, with %" G_GUINT64_FORMAT
@@ -175,9 +175,9 @@ static json_t *report_flaw(const Check *check)
 
 static bool report(const Check *check)
 {
-    const Stage *stage = &check->offscreen.stage;
+    const Renderer *renderer = &check->offscreen.renderer;
     bool passed = check->total.bad == 0;
-    json_t *result = stage_json(stage);
+    json_t *result = renderer_json(renderer);
     json_object_update_new(result, verdict_json(&check->total));
     json_object_set_new(result, "first_bad", passed ? json_null() : report_flaw(check));
     json_object_set(result, "cases", check->cases);
@@ -185,8 +185,8 @@ static bool report(const Check *check)
         return print_json(result) && passed;
 
     printf("%s %s on the %s path, through %s: %" G_GUINT64_FORMAT " values checked\n",
-           swell_scene_names[stage->first_scene], passed ? "passed" : "FAILED",
-           swell_path_names[swell_info(stage->swell).path],
+           swell_scene_names[renderer->first_scene], passed ? "passed" : "FAILED",
+           swell_path_names[swell_info(renderer->swell).path],
            json_string_value(json_object_get(result, "renderer")), check->total.checked);
     json_decref(result);
     return passed;
@@ -197,8 +197,8 @@ static bool report(const Check *check)
 static bool check_case(Check *check, const SwellSettings *settings)
 {
     // A new instance each time, so that no case can pass on what the last one left.
-    stage_release(&check->offscreen.stage);
-    if (!stage_apply(&check->offscreen.stage, settings, &check->error))
+    renderer_release(&check->offscreen.renderer);
+    if (!renderer_apply(&check->offscreen.renderer, settings, &check->error))
         return false;
     check->verdict = (Verdict){0};
     bool passed = check_times(check);
@@ -218,7 +218,7 @@ static bool check_routes(Check *check, SwellSettings settings)
 
 static bool check_sizes(Check *check)
 {
-    SwellSettings settings = check->offscreen.stage.settings;
+    SwellSettings settings = check->offscreen.renderer.settings;
     settings.guard_bytes = GUARD_BYTES;
     settings.max_catch_up = INFINITY;
     if (!has_reference(settings.scene))
@@ -246,7 +246,7 @@ static bool check_sizes(Check *check)
 int run_check(const Options *options)
 {
     Check check = {.options = options, .cases = json_array()};
-    bool passed = stage_open(&check.offscreen.stage, options, &check.error) &&
+    bool passed = renderer_open(&check.offscreen.renderer, options, &check.error) &&
                   offscreen_start(&check.offscreen, &check.error) && check_sizes(&check);
     int status = EXIT_SUCCESS;
     if (!passed && check.total.bad == 0)

@@ -58,7 +58,7 @@ void canvas_begin(Canvas *canvas, int width, int height)
     atlas_begin_frame(canvas->atlas);
 }
 
-static void add_quad(Canvas *canvas, Rect box, Rect texels, Colour colour)
+static void add_quad(Canvas *canvas, Rect box, Rect texels, Rgba colour)
 {
     static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
     if (box.width <= 0 || box.height <= 0)
@@ -73,13 +73,13 @@ static void add_quad(Canvas *canvas, Rect box, Rect texels, Colour colour)
     g_array_append_vals(canvas->vertices, quad, 6);
 }
 
-void canvas_box(Canvas *canvas, Rect box, Colour colour)
+void canvas_box(Canvas *canvas, Rect box, Rgba colour)
 {
     Rect disc = atlas_disc(canvas->atlas, 4)->texels; // whose middle is solid
     add_quad(canvas, box, (Rect){disc.x + 3, disc.y + 3, 1, 1}, colour);
 }
 
-void canvas_round_box(Canvas *canvas, Rect box, int radius, Colour colour)
+void canvas_round_box(Canvas *canvas, Rect box, int radius, Rgba colour)
 {
     int r = CLAMP(MIN(box.width, box.height) / 2, 1, MAX(radius, 1));
     Rect disc = atlas_disc(canvas->atlas, r)->texels;
@@ -93,7 +93,7 @@ void canvas_round_box(Canvas *canvas, Rect box, int radius, Colour colour)
     canvas_box(canvas, (Rect){box.x, box.y + r, box.width, box.height - 2 * r}, colour);
 }
 
-void canvas_glyph(Canvas *canvas, const Glyph *glyph, int x, int baseline, Colour colour)
+void canvas_glyph(Canvas *canvas, const Glyph *glyph, int x, int baseline, Rgba colour)
 {
     Rect box = {x + glyph->left, baseline + glyph->top, glyph->texels.width, glyph->texels.height};
     add_quad(canvas, box, glyph->texels, colour);

@@ -4,7 +4,7 @@
 #include "atlas.h"
 #include "swell.h"
 
-typedef guint32 Colour; // 0xRRGGBBAA
+typedef guint32 Rgba; // 0xRRGGBBAA
 
 typedef struct Canvas {
     Atlas *atlas;
@@ -17,7 +17,7 @@ bool canvas_open(Canvas *canvas, SwellError *error);
 void canvas_close(Canvas *canvas);
 
 void canvas_begin(Canvas *canvas, int width, int height);
-void canvas_box(Canvas *canvas, Rect box, Colour colour);
-void canvas_round_box(Canvas *canvas, Rect box, int radius, Colour colour);
-void canvas_glyph(Canvas *canvas, const Glyph *glyph, int x, int baseline, Colour colour);
+void canvas_box(Canvas *canvas, Rect box, Rgba colour);
+void canvas_round_box(Canvas *canvas, Rect box, int radius, Rgba colour);
+void canvas_glyph(Canvas *canvas, const Glyph *glyph, int x, int baseline, Rgba colour);
 void canvas_draw(const Canvas *canvas);

@@ -3,7 +3,7 @@
 #include <GL/glew.h>
 #include <math.h>
 
-#include "text.h"
+#include "styled_text.h"
 
 enum { MAX_LABELS = 64 };
 

@@ -5,13 +5,13 @@
 #include <string.h>
 
 #include "app/keys.h"
-#include "chart.h"
 #include "labels.h"
-#include "text.h"
+#include "styled_text.h"
+#include "timings.h"
 
 struct Overlay {
     Canvas canvas;
-    Chart chart;
+    Timings timings;
     Sizes sizes;
 };
 
@@ -38,7 +38,7 @@ void overlay_destroy(Overlay *overlay)
 }
 
 // Returns the panel's width.
-static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Colour colour)
+static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Rgba colour)
 {
     int gap = overlay->sizes.gap;
     text_fit(text, overlay->canvas.atlas, room.width - 3 * gap, room.height - 2 * gap);
@@ -66,7 +66,7 @@ static void describe_scene(Text *text, Sizes sizes, const OverlayContent *conten
                            const SwellInfo *info)
 {
     static const char *const elements[] = {"vertices", "particles", "texels"};
-    static const Colour path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
+    static const Rgba path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
     const SwellSettings *settings = content->settings;
     SwellKind kind = swell_scene_kind(settings->scene);
     Pen bright = {sizes.normal, COLOUR_BRIGHT}, dim = {sizes.normal, COLOUR_DIM};
@@ -153,8 +153,8 @@ static void lay_out_top(Overlay *overlay, const OverlayContent *content, const S
 {
     if (content->live)
         room.width -=
-            overlay->sizes.gap + chart_draw(&overlay->chart, &overlay->canvas, overlay->sizes, room,
-                                            info->path, content->frame_rate);
+            overlay->sizes.gap + timings_draw(&overlay->timings, &overlay->canvas, overlay->sizes,
+                                              room, info->path, content->frame_rate);
     g_auto(Text) scene = {0};
     describe_scene(&scene, overlay->sizes, content, info);
     draw_panel(overlay, &scene, room, TOP_LEFT, COLOUR_PANEL);
@@ -207,7 +207,7 @@ void overlay_draw(Overlay *overlay, const OverlayContent *content)
 {
     SwellInfo info = swell_info(content->swell);
     if (content->live && info.timed)
-        chart_record(&overlay->chart, info.stage_ms);
+        timings_record(&overlay->timings, info.stage_ms);
     overlay->sizes = sizes_for(content->view->width, content->view->height);
     lay_out(overlay, content, &info);
     if (atlas_misses(overlay->canvas.atlas) > 0) // full of letters for earlier window sizes

@@ -28,25 +28,26 @@ static bool write_xyz(OutputFile *file, const Float4 *vertices, size_t count)
 }
 
 // A job of many files shows its progress in frames instead.
-static void show_part_done(const Stage *stage, const char *what, uint64_t done, uint64_t total)
+static void show_part_done(const Renderer *renderer, const char *what, uint64_t done,
+                           uint64_t total)
 {
-    if (stage->options->frames <= 1)
+    if (renderer->options->frames <= 1)
         show_progress(what, (gint64)done, (gint64)total);
 }
 
-static bool write_vertices(OutputFile *file, const Stage *stage,
+static bool write_vertices(OutputFile *file, const Renderer *renderer,
                            bool (*write)(OutputFile *, const Float4 *, size_t), SwellError *error)
 {
-    uint64_t count = swell_element_count(&stage->settings);
-    Readback piece = readback_begin(swell_info(stage->swell).buffer, 0, count);
+    uint64_t count = swell_element_count(&renderer->settings);
+    Readback piece = readback_begin(swell_info(renderer->swell).buffer, 0, count);
     while (readback_next(&piece) && write(file, piece.values, piece.count))
-        show_part_done(stage, "vertices", piece.first + piece.count, count);
+        show_part_done(renderer, "vertices", piece.first + piece.count, count);
     return readback_end(&piece, error);
 }
 
-bool write_bin(OutputFile *file, const Stage *stage, SwellError *error)
+bool write_bin(OutputFile *file, const Renderer *renderer, SwellError *error)
 {
-    return write_vertices(file, stage, write_xyzw, error);
+    return write_vertices(file, renderer, write_xyzw, error);
 }
 
 typedef struct __attribute__((packed)) Face {
@@ -69,10 +70,10 @@ static uint64_t face_count(const SwellSettings *settings)
 }
 
 // Anticlockwise, seen from above the grid or outside the sphere.
-static void write_faces(OutputFile *file, const Stage *stage)
+static void write_faces(OutputFile *file, const Renderer *renderer)
 {
-    uint32_t width = stage->settings.width, height = stage->settings.height;
-    bool poles = has_poles(&stage->settings);
+    uint32_t width = renderer->settings.width, height = renderer->settings.height;
+    bool poles = has_poles(&renderer->settings);
     Face batch[BATCH];
     size_t length = 0;
     for (uint32_t y = 0; y + 1 < height; y++) {
@@ -86,17 +87,17 @@ static void write_faces(OutputFile *file, const Stage *stage)
                 if (!file_write(file, batch, length * sizeof *batch))
                     return;
                 length = 0;
-                show_part_done(stage, "rows of faces", y, height);
+                show_part_done(renderer, "rows of faces", y, height);
             }
         }
     }
     file_write(file, batch, length * sizeof *batch);
-    show_part_done(stage, "rows of faces", height, height);
+    show_part_done(renderer, "rows of faces", height, height);
 }
 
-bool write_ply(OutputFile *file, const Stage *stage, SwellError *error)
+bool write_ply(OutputFile *file, const Renderer *renderer, SwellError *error)
 {
-    const SwellSettings *settings = &stage->settings;
+    const SwellSettings *settings = &renderer->settings;
     uint64_t faces = face_count(settings);
     g_autoptr(GString) header = g_string_new("ply\nformat binary_little_endian 1.0\n");
     g_string_append_printf(header,
@@ -112,9 +113,9 @@ bool write_ply(OutputFile *file, const Stage *stage, SwellError *error)
     g_string_append(header, "end_header\n");
     file_write(file, header->str, header->len);
 
-    if (!write_vertices(file, stage, write_xyz, error))
+    if (!write_vertices(file, renderer, write_xyz, error))
         return false;
     if (faces > 0)
-        write_faces(file, stage);
+        write_faces(file, renderer);
     return true;
 }

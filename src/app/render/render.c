@@ -32,7 +32,7 @@ typedef struct Job {
 
 static bool has_particles(const Job *job)
 {
-    return swell_scene_kind(job->offscreen.stage.first_scene) == SWELL_KIND_PARTICLES;
+    return swell_scene_kind(job->offscreen.renderer.first_scene) == SWELL_KIND_PARTICLES;
 }
 
 static bool holds_pictures(const Job *job)
@@ -64,7 +64,7 @@ static bool choose_format(Job *job)
         return fail_with(&job->error, SWELL_ERROR_ARGUMENT,
                          "a GIF holds all its frames: take the %%d out of '%s'", output);
     if (!holds_pictures(job) &&
-        swell_scene_kind(job->offscreen.stage.first_scene) == SWELL_KIND_PIXELS)
+        swell_scene_kind(job->offscreen.renderer.first_scene) == SWELL_KIND_PIXELS)
         return fail_with(&job->error, SWELL_ERROR_ARGUMENT,
                          "the pattern has no vertices for a %s file: write a .png or a .gif",
                          extension);
@@ -118,7 +118,7 @@ static bool save_geometry(Job *job, WriteGeometry *write)
 {
     for (int frame = job->first; frame < job->frames; frame++) {
         if (!offscreen_fill(&job->offscreen, time_of(job, frame), &job->error) ||
-            !begin_file(job, frame) || !write(job->file, &job->offscreen.stage, &job->error) ||
+            !begin_file(job, frame) || !write(job->file, &job->offscreen.renderer, &job->error) ||
             !finish_file(job))
             return false;
         show_frame_done(job, frame);
@@ -130,7 +130,7 @@ static bool save_geometry(Job *job, WriteGeometry *write)
 
 static bool fail_for_memory(Job *job)
 {
-    const SwellView *view = &job->offscreen.stage.view;
+    const SwellView *view = &job->offscreen.renderer.view;
     return fail_with(&job->error, SWELL_ERROR_MEMORY,
                      "there is not enough memory to save %dx%d pixels: choose a smaller --size",
                      view->width, view->height);
@@ -138,16 +138,16 @@ static bool fail_for_memory(Job *job)
 
 static bool draw_frame(Job *job, int frame, Pixels *pixels)
 {
-    const Stage *stage = &job->offscreen.stage;
+    const Renderer *renderer = &job->offscreen.renderer;
     double time = time_of(job, frame);
     if (!offscreen_draw(&job->offscreen, time, &job->error))
         return false;
     if (job->overlay)
-        overlay_draw(job->overlay, &(OverlayContent){.swell = stage->swell,
-                                                     .settings = &stage->settings,
-                                                     .view = &stage->view,
+        overlay_draw(job->overlay, &(OverlayContent){.swell = renderer->swell,
+                                                     .settings = &renderer->settings,
+                                                     .view = &renderer->view,
                                                      .time = time});
-    *pixels = read_pixels(stage->view.width, stage->view.height);
+    *pixels = read_pixels(renderer->view.width, renderer->view.height);
     return pixels->rgba || fail_for_memory(job);
 }
 
@@ -166,7 +166,7 @@ static bool write_frame(Job *job, Encoder *encoder, int frame)
 
 static bool save_pictures(Job *job, EncodeFrame *encode, void *format)
 {
-    const SwellView *view = &job->offscreen.stage.view;
+    const SwellView *view = &job->offscreen.renderer.view;
     Encoder *encoder = encoder_create(encode, format, (size_t)view->width * view->height * 4);
     bool going = true;
     for (int drawn = job->first, written = job->first; going && written < job->frames;) {
@@ -222,13 +222,13 @@ static bool save_gif(Job *job)
 // Whatever can be refused is refused before the slow steps.
 static bool prepare(Job *job)
 {
-    Stage *stage = &job->offscreen.stage;
-    if (!stage_open(stage, job->options, &job->error) || !choose_format(job))
+    Renderer *renderer = &job->offscreen.renderer;
+    if (!renderer_open(renderer, job->options, &job->error) || !choose_format(job))
         return false;
     choose_frames(job);
-    stage->settings.max_catch_up = INFINITY;
+    renderer->settings.max_catch_up = INFINITY;
     if (!begin_file(job, job->first) || !offscreen_start(&job->offscreen, &job->error) ||
-        !stage_apply(stage, &stage->settings, &job->error))
+        !renderer_apply(renderer, &renderer->settings, &job->error))
         return false;
     if (!job->options->overlay || !holds_pictures(job))
         return true;
@@ -240,13 +240,13 @@ static bool prepare(Job *job)
 static bool skip_to_first_frame(Job *job)
 {
     // Filling is less work, but gives OpenGL a copy of them, which dense drawing does without.
-    const Stage *stage = &job->offscreen.stage;
-    bool dense =
-        holds_pictures(job) && swell_choose_draw(stage->swell, &stage->view) == SWELL_DRAW_DENSE;
+    const Renderer *renderer = &job->offscreen.renderer;
+    bool dense = holds_pictures(job) &&
+                 swell_choose_draw(renderer->swell, &renderer->view) == SWELL_DRAW_DENSE;
     for (int frame = 0; frame < job->first && has_particles(job); frame += FRAMES_PER_LEAP) {
         double time = time_of(job, frame);
         if (dense ? !offscreen_draw(&job->offscreen, time, &job->error)
-                  : !swell_fill(stage->swell, time, &job->error))
+                  : !swell_fill(renderer->swell, time, &job->error))
             return false;
         show_progress("frames", frame, job->frames);
     }
@@ -266,14 +266,14 @@ static bool save(Job *job)
 
 static json_t *describe(const Job *job)
 {
-    const Stage *stage = &job->offscreen.stage;
-    json_t *result = stage_json(stage);
+    const Renderer *renderer = &job->offscreen.renderer;
+    json_t *result = renderer_json(renderer);
     json_object_update_new(result, json_pack("{so si sf sf}", "output",
                                              json_text(job->options->output), "frames", job->frames,
                                              "fps", job->fps, "time", job->options->time));
     if (holds_pictures(job))
-        json_object_update_new(result, json_pack("{si si}", "image_width", stage->view.width,
-                                                 "image_height", stage->view.height));
+        json_object_update_new(result, json_pack("{si si}", "image_width", renderer->view.width,
+                                                 "image_height", renderer->view.height));
     return result;
 }
 

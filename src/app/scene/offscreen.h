@@ -1,19 +1,19 @@
-// A stage with a headless context of its own, as render and check work on.
+// A renderer with a headless context of its own, as render and check work on.
 #pragma once
 
 #include "common/gl/headless.h"
-#include "scene.h"
+#include "renderer.h"
 
 typedef struct Offscreen {
-    Stage stage; // open, but not yet applied
+    Renderer renderer; // open, but not yet applied
     Headless *headless;
     bool has_framebuffer;
 } Offscreen;
 
-// Gives the open stage its context. Call offscreen_close even if it fails.
+// Gives the open renderer its context. Call offscreen_close even if it fails.
 bool offscreen_start(Offscreen *offscreen, SwellError *error);
 
-// Draws the stage's view into a framebuffer of its size, which stays bound for reading.
+// Draws the renderer's view into a framebuffer of its size, which stays bound for reading.
 bool offscreen_draw(Offscreen *offscreen, double time, SwellError *error);
 
 // Fills the GL buffer or texture. If the user named a way of drawing, it is what drawing that way

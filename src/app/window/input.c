@@ -20,7 +20,7 @@ static struct {
 
 static void act(Action action)
 {
-    SwellView *view = &viewer->stage.view;
+    SwellView *view = &viewer->renderer.view;
     Clock *clock = &viewer->clock;
     switch (action) {
     case ACTION_NONE: return;
@@ -29,7 +29,7 @@ static void act(Action action)
     case ACTION_PARTICLES: viewer_set_scene(viewer, SWELL_SCENE_PARTICLES); break;
     case ACTION_PATTERN: viewer_set_scene(viewer, SWELL_SCENE_PATTERN); break;
     case ACTION_NEXT_SCENE:
-        viewer_set_scene(viewer, (viewer->stage.settings.scene + 1) % SWELL_SCENE_COUNT);
+        viewer_set_scene(viewer, (viewer->renderer.settings.scene + 1) % SWELL_SCENE_COUNT);
         break;
     case ACTION_DOUBLE: viewer_scale_grid(viewer, 2); break;
     case ACTION_HALVE: viewer_scale_grid(viewer, 0.5); break;
@@ -91,7 +91,7 @@ static void on_button(int button, int state, int x, int y)
 // The scene follows the pointer, so the camera goes the other way.
 static void on_drag(int x, int y)
 {
-    double height = viewer->stage.view.height;
+    double height = viewer->renderer.view.height;
     double right = (x - mouse.x) / height, down = (y - mouse.y) / height;
     if (mouse.held[GLUT_LEFT_BUTTON])
         viewer_orbit(viewer, -right * DEGREES_PER_HEIGHT, down * DEGREES_PER_HEIGHT);
@@ -110,8 +110,8 @@ static void on_wheel(int wheel, int direction, int x G_GNUC_UNUSED, int y G_GNUC
 
 static void on_resize(int width, int height)
 {
-    viewer->stage.view.width = CLAMP(width, 1, MAX_PICTURE_SIDE);
-    viewer->stage.view.height = CLAMP(height, 1, MAX_PICTURE_SIDE);
+    viewer->renderer.view.width = CLAMP(width, 1, MAX_PICTURE_SIDE);
+    viewer->renderer.view.height = CLAMP(height, 1, MAX_PICTURE_SIDE);
     viewer_fit_pattern(viewer);
     viewer->stale = true;
 }

@@ -78,8 +78,8 @@ static bool have_spare(Reloader *reloader, SwellError *error)
     if (reloader->spare && !g_subprocess_get_identifier(reloader->spare)) // it has ended
         g_clear_object(&reloader->spare);
     if (!reloader->spare)
-        reloader->spare = kernel_trial_start(reloader->file,
-                                             swell_info(reloader->viewer->stage.swell).path, error);
+        reloader->spare = kernel_trial_start(
+            reloader->file, swell_info(reloader->viewer->renderer.swell).path, error);
     return reloader->spare;
 }
 
@@ -92,7 +92,7 @@ static bool begin_trial(Reloader *reloader, SwellError *error)
         return false;
 
     SwellSettings settings = viewer_settings_for_kernel(viewer, reloader->candidate);
-    settings.path = swell_info(viewer->stage.swell).path;
+    settings.path = swell_info(viewer->renderer.swell).path;
     g_autoptr(GBytes) request = kernel_trial_request(&settings, viewer->clock.time);
     reloader->child = g_steal_pointer(&reloader->spare);
     g_subprocess_communicate_async(reloader->child, request, NULL, on_trial_ended, reloader);

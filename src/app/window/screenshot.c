@@ -29,7 +29,7 @@ static void add_file(GString *command, const char *option, const char *name)
 static void add_time(GString *command, Viewer *viewer)
 {
     double time = viewer_time(viewer);
-    bool replayed = swell_scene_kind(viewer->stage.settings.scene) == SWELL_KIND_PARTICLES;
+    bool replayed = swell_scene_kind(viewer->renderer.settings.scene) == SWELL_KIND_PARTICLES;
     add_number(command, " --time ", replayed ? viewer->seeded_at : time, false);
     if (replayed)
         g_string_append_printf(command, " --fps %g --frames %.0f", 1 / SWELL_PARTICLE_STEP,
@@ -50,26 +50,26 @@ static void add_view(GString *command, const SwellView *view, SwellKind kind, Sw
 
 static void print_command(Viewer *viewer, const char *file)
 {
-    const Stage *stage = &viewer->stage;
-    const SwellSettings *settings = &stage->settings;
+    const Renderer *renderer = &viewer->renderer;
+    const SwellSettings *settings = &renderer->settings;
     SwellKind kind = swell_scene_kind(settings->scene);
-    SwellInfo info = swell_info(stage->swell);
+    SwellInfo info = swell_info(renderer->swell);
 
     g_autoptr(GString) command = g_string_new(NULL);
     g_string_printf(command, "swell render %s --grid %dx%d --size %dx%d --path %s",
                     swell_scene_names[settings->scene], settings->width, settings->height,
-                    stage->view.width, stage->view.height, swell_path_names[info.path]);
+                    renderer->view.width, renderer->view.height, swell_path_names[info.path]);
     add_time(command, viewer);
     if (kind != SWELL_KIND_PIXELS)
-        add_view(command, &stage->view, kind, info.draw);
-    if (!isnan(stage->options->freq))
+        add_view(command, &renderer->view, kind, info.draw);
+    if (!isnan(renderer->options->freq))
         add_number(command, " --freq ", settings->freq, true);
-    if (!isnan(stage->options->amp))
+    if (!isnan(renderer->options->amp))
         add_number(command, " --amp ", settings->amp, true);
-    if (stage->options->texture && kind == SWELL_KIND_VERTICES)
-        add_file(command, "--texture", stage->options->texture);
+    if (renderer->options->texture && kind == SWELL_KIND_VERTICES)
+        add_file(command, "--texture", renderer->options->texture);
     if (settings->kernel)
-        add_file(command, "--kernel", stage->options->kernel);
+        add_file(command, "--kernel", renderer->options->kernel);
     printf("%s -o %s\n", command->str, file);
     fflush(stdout);
 }
@@ -77,10 +77,10 @@ static void print_command(Viewer *viewer, const char *file)
 // Drawn again off screen, since OpenGL need not keep the pixels of a window that others cover.
 static bool draw_pixels(Viewer *viewer, Pixels *pixels, SwellError *error)
 {
-    const SwellView *view = &viewer->stage.view;
+    const SwellView *view = &viewer->renderer.view;
     Framebuffer framebuffer = {0};
     bool drawn = framebuffer_resize(&framebuffer, view->width, view->height, error) &&
-                 swell_draw(viewer->stage.swell, viewer_time(viewer), view, error);
+                 swell_draw(viewer->renderer.swell, viewer_time(viewer), view, error);
     if (drawn)
         *pixels = read_pixels(view->width, view->height);
     framebuffer_delete(&framebuffer);

@@ -17,7 +17,7 @@ static bool is_pattern(SwellScene scene)
 
 static Size window_size(const Viewer *viewer)
 {
-    return (Size){viewer->stage.view.width, viewer->stage.view.height};
+    return (Size){viewer->renderer.view.width, viewer->renderer.view.height};
 }
 
 static bool has_size(const SwellSettings *settings, Size size)
@@ -34,8 +34,8 @@ static SwellSettings with_size(SwellSettings settings, Size size)
 
 static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
 {
-    SwellSettings settings = stage_settings(&viewer->stage, scene);
-    settings.path = viewer->stage.settings.path;
+    SwellSettings settings = renderer_settings(&viewer->renderer, scene);
+    settings.path = viewer->renderer.settings.path;
     settings.time_stages = viewer->overlay_shown;
     settings.timing_interval = 1.0 / TIMED_FRAMES_PER_SECOND;
     settings.max_catch_up = INFINITY; // the window's clock slows down instead
@@ -47,21 +47,21 @@ static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
 
 bool viewer_start(Viewer *viewer, SwellError *error)
 {
-    const Options *options = viewer->stage.options;
+    const Options *options = viewer->renderer.options;
     viewer->clock = (Clock){.time = options->time, .speed = 1};
     if (options->grid_count > 0)
         viewer->mesh_size = viewer->pattern_size = options->grids[0];
-    viewer->first_draw = viewer->stage.view.draw;
+    viewer->first_draw = viewer->renderer.view.draw;
     viewer->seeded_at = NAN;
     viewer->overlay_shown = viewer->stale = true;
     viewer->overlay = overlay_create(error);
-    SwellSettings settings = settings_for(viewer, viewer->stage.first_scene);
-    return viewer->overlay && stage_apply(&viewer->stage, &settings, error);
+    SwellSettings settings = settings_for(viewer, viewer->renderer.first_scene);
+    return viewer->overlay && renderer_apply(&viewer->renderer, &settings, error);
 }
 
 void viewer_stop(Viewer *viewer)
 {
-    stage_release(&viewer->stage); // CUDA lets go of the buffer, then OpenGL deletes it
+    renderer_release(&viewer->renderer); // CUDA lets go of the buffer, then OpenGL deletes it
     g_clear_pointer(&viewer->overlay, overlay_destroy);
     g_clear_handle_id(&viewer->remark_timer, g_source_remove);
     g_clear_pointer(&viewer->remark, g_free);
@@ -73,13 +73,13 @@ void viewer_stop(Viewer *viewer)
 
 static bool change(Viewer *viewer, SwellSettings wanted, SwellError *error)
 {
-    SwellSettings old = viewer->stage.settings;
-    if (!stage_apply(&viewer->stage, &wanted, error))
+    SwellSettings old = viewer->renderer.settings;
+    if (!renderer_apply(&viewer->renderer, &wanted, error))
         return false;
     if (wanted.scene != old.scene) {
-        SwellView usual = options_view(viewer->stage.options, wanted.scene);
-        viewer->stage.view.camera = usual.camera;
-        viewer->stage.view.style = usual.style;
+        SwellView usual = options_view(viewer->renderer.options, wanted.scene);
+        viewer->renderer.view.camera = usual.camera;
+        viewer->renderer.view.style = usual.style;
     }
     if (wanted.scene != old.scene || wanted.kernel != old.kernel ||
         !has_size(&old, (Size){wanted.width, wanted.height}))
@@ -108,7 +108,7 @@ static int scale_side(int side, double factor)
 
 void viewer_scale_grid(Viewer *viewer, double factor)
 {
-    SwellSettings settings = viewer->stage.settings;
+    SwellSettings settings = viewer->renderer.settings;
     Size size = {scale_side(settings.width, factor), scale_side(settings.height, factor)};
     if (has_size(&settings, size))
         viewer_remark(viewer, "%dx%d is as far as it goes", size.width, size.height);
@@ -118,13 +118,13 @@ void viewer_scale_grid(Viewer *viewer, double factor)
         viewer->mesh_size = size;
     else
         viewer->pattern_size =
-            has_size(&viewer->stage.settings, window_size(viewer)) ? (Size){0} : size;
+            has_size(&viewer->renderer.settings, window_size(viewer)) ? (Size){0} : size;
 }
 
 void viewer_next_path(Viewer *viewer)
 {
-    SwellSettings settings = viewer->stage.settings;
-    SwellPath current = swell_info(viewer->stage.swell).path;
+    SwellSettings settings = viewer->renderer.settings;
+    SwellPath current = swell_info(viewer->renderer.swell).path;
     settings.path = current;
     do
         settings.path = settings.path == SWELL_PATH_CPU ? SWELL_PATH_INTEROP : settings.path + 1;
@@ -133,7 +133,7 @@ void viewer_next_path(Viewer *viewer)
 
 void viewer_show_overlay(Viewer *viewer, bool shown)
 {
-    SwellSettings settings = viewer->stage.settings;
+    SwellSettings settings = viewer->renderer.settings;
     settings.time_stages = shown; // timing makes each stage wait for the GPU
     if (apply(viewer, settings))
         viewer->overlay_shown = shown;
@@ -141,7 +141,7 @@ void viewer_show_overlay(Viewer *viewer, bool shown)
 
 void viewer_fit_pattern(Viewer *viewer)
 {
-    const SwellSettings *settings = &viewer->stage.settings;
+    const SwellSettings *settings = &viewer->renderer.settings;
     if (is_pattern(settings->scene) && viewer->pattern_size.width == 0 &&
         !has_size(settings, window_size(viewer)) &&
         !apply(viewer, with_size(*settings, window_size(viewer))))
@@ -150,17 +150,17 @@ void viewer_fit_pattern(Viewer *viewer)
 
 static Viewer with_kernel(Viewer viewer, SwellKernel *kernel)
 {
-    if (swell_kernel_kind(kernel) != swell_kernel_kind(viewer.stage.kernel))
-        viewer.stage.first_scene = scene_for_kernel(kernel);
-    viewer.stage.kernel = kernel;
+    if (swell_kernel_kind(kernel) != swell_kernel_kind(viewer.renderer.kernel))
+        viewer.renderer.first_scene = scene_for_kernel(kernel);
+    viewer.renderer.kernel = kernel;
     return viewer;
 }
 
 SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kernel)
 {
     Viewer changed = with_kernel(*viewer, kernel);
-    SwellSettings settings = settings_for(&changed, changed.stage.settings.scene);
-    return settings.kernel ? settings : settings_for(&changed, changed.stage.first_scene);
+    SwellSettings settings = settings_for(&changed, changed.renderer.settings.scene);
+    return settings.kernel ? settings : settings_for(&changed, changed.renderer.first_scene);
 }
 
 bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error)
@@ -168,7 +168,7 @@ bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error)
     SwellSettings wanted = viewer_settings_for_kernel(viewer, kernel);
     if (!change(viewer, wanted, error))
         return false;
-    SwellKernel *last = viewer->stage.kernel;
+    SwellKernel *last = viewer->renderer.kernel;
     *viewer = with_kernel(*viewer, kernel);
     swell_kernel_destroy(last);
     viewer_note_drawn(viewer); // there is no going back
@@ -177,8 +177,8 @@ bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error)
 
 void viewer_note_drawn(Viewer *viewer)
 {
-    viewer->drawn_settings = viewer->stage.settings;
-    viewer->drawn_view = viewer->stage.view;
+    viewer->drawn_settings = viewer->renderer.settings;
+    viewer->drawn_view = viewer->renderer.view;
 }
 
 bool viewer_fall_back(Viewer *viewer)
@@ -187,9 +187,9 @@ bool viewer_fall_back(Viewer *viewer)
     viewer->drawn_settings.width = 0; // once is enough
     if (settings.width == 0 || !apply(viewer, settings))
         return false;
-    viewer->stage.view.camera = viewer->drawn_view.camera;
-    viewer->stage.view.style = viewer->drawn_view.style;
-    viewer->stage.view.draw = viewer->drawn_view.draw;
+    viewer->renderer.view.camera = viewer->drawn_view.camera;
+    viewer->renderer.view.style = viewer->drawn_view.style;
+    viewer->renderer.view.draw = viewer->drawn_view.draw;
     viewer->overlay_shown = settings.time_stages;
     *(is_pattern(settings.scene) ? &viewer->pattern_size : &viewer->mesh_size) =
         (Size){settings.width, settings.height};
@@ -201,9 +201,9 @@ bool viewer_fall_back(Viewer *viewer)
 // From auto it goes to the way that auto did not choose, then to the other, then back to auto.
 void viewer_next_draw(Viewer *viewer)
 {
-    SwellDraw *draw = &viewer->stage.view.draw;
+    SwellDraw *draw = &viewer->renderer.view.draw;
     if (*draw == SWELL_DRAW_AUTO)
-        *draw = viewer->first_draw = swell_info(viewer->stage.swell).draw == SWELL_DRAW_GL
+        *draw = viewer->first_draw = swell_info(viewer->renderer.swell).draw == SWELL_DRAW_GL
                                          ? SWELL_DRAW_DENSE
                                          : SWELL_DRAW_GL;
     else if (*draw == viewer->first_draw)
@@ -214,22 +214,22 @@ void viewer_next_draw(Viewer *viewer)
 
 void viewer_orbit(Viewer *viewer, double yaw, double pitch)
 {
-    SwellCamera *camera = &viewer->stage.view.camera;
+    SwellCamera *camera = &viewer->renderer.view.camera;
     camera->yaw = (float)remainder(camera->yaw + yaw, 360);
     camera->pitch = (float)CLAMP(camera->pitch + pitch, -90, 90);
 }
 
 void viewer_zoom(Viewer *viewer, double factor)
 {
-    float *distance = &viewer->stage.view.camera.distance; // --camera may be beyond the limits
+    float *distance = &viewer->renderer.view.camera.distance; // --camera may be beyond the limits
     *distance =
         (float)CLAMP(*distance * factor, fmin(*distance, NEAREST), fmax(*distance, FARTHEST));
 }
 
 void viewer_reset(Viewer *viewer)
 {
-    const Options *options = viewer->stage.options;
-    viewer->stage.view.camera = options_view(options, viewer->stage.settings.scene).camera;
+    const Options *options = viewer->renderer.options;
+    viewer->renderer.view.camera = options_view(options, viewer->renderer.settings.scene).camera;
     viewer->turning = false;
     viewer->clock.speed = 1;
     viewer->clock.time = options->time;
@@ -239,15 +239,15 @@ void viewer_reset(Viewer *viewer)
 
 double viewer_frame_seconds(const Viewer *viewer)
 {
-    return 1 / options_fps(viewer->stage.options);
+    return 1 / options_fps(viewer->renderer.options);
 }
 
 double viewer_time(Viewer *viewer)
 {
-    if (swell_scene_kind(viewer->stage.settings.scene) != SWELL_KIND_PARTICLES)
+    if (swell_scene_kind(viewer->renderer.settings.scene) != SWELL_KIND_PARTICLES)
         return viewer->clock.time;
     if (isnan(viewer->seeded_at)) {
-        swell_restart(viewer->stage.swell);
+        swell_restart(viewer->renderer.swell);
         viewer->seeded_at = viewer->clock.time;
     }
     double steps = round((viewer->clock.time - viewer->seeded_at) / SWELL_PARTICLE_STEP);

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "app/overlay/overlay.h"
-#include "app/scene/scene.h"
+#include "app/scene/renderer.h"
 #include "clock.h"
 
 typedef struct Viewer {
-    Stage stage; // its settings and view are what the next frame draws
+    Renderer renderer; // its settings and view are what the next frame draws
     Overlay *overlay;
     Clock clock;
 
@@ -27,7 +27,7 @@ typedef struct Viewer {
     bool done;
 } Viewer;
 
-// Needs an open stage and a GL context. Call viewer_stop, with that context, even if it fails.
+// Needs an open renderer and a GL context. Call viewer_stop, with that context, even if it fails.
 bool viewer_start(Viewer *viewer, SwellError *error);
 void viewer_stop(Viewer *viewer);
 

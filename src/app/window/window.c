@@ -22,7 +22,7 @@ static void advance(gint64 now)
 {
     // Particles take a step for each 1/120 s. If a slow frame meant more steps in the next, that
     // would be slower still. So their clock slows down instead.
-    bool stepped = swell_scene_kind(viewer.stage.settings.scene) == SWELL_KIND_PARTICLES;
+    bool stepped = swell_scene_kind(viewer.renderer.settings.scene) == SWELL_KIND_PARTICLES;
     double longest = stepped ? fmax(1.0 / 30, viewer_frame_seconds(&viewer)) : INFINITY;
     double seconds = clock_tick(&viewer.clock, now, longest);
     if (viewer.turning)
@@ -34,9 +34,9 @@ static void draw_overlay(double time)
     if (!viewer.overlay_shown && !viewer.help_shown && !viewer.remark && !viewer.problem)
         return;
     overlay_draw(viewer.overlay,
-                 &(OverlayContent){.swell = viewer.stage.swell,
-                                   .settings = &viewer.stage.settings,
-                                   .view = &viewer.stage.view,
+                 &(OverlayContent){.swell = viewer.renderer.swell,
+                                   .settings = &viewer.renderer.settings,
+                                   .view = &viewer.renderer.view,
                                    .time = time,
                                    .live = true,
                                    .frame_rate = viewer.clock.frame_rate,
@@ -49,8 +49,8 @@ static void draw_overlay(double time)
 
 static void update_title(void)
 {
-    const SwellSettings *settings = &viewer.stage.settings;
-    SwellInfo info = swell_info(viewer.stage.swell);
+    const SwellSettings *settings = &viewer.renderer.settings;
+    SwellInfo info = swell_info(viewer.renderer.swell);
     double rate = viewer.clock.frame_rate;
     g_autofree char *title = g_strdup_printf(
         "swell | %s %dx%d | %s | %s | %.*f fps%s", swell_scene_names[settings->scene],
@@ -62,7 +62,7 @@ static void update_title(void)
 static bool draw_frame(SwellError *error)
 {
     double time = viewer_time(&viewer);
-    if (!swell_draw(viewer.stage.swell, time, &viewer.stage.view, error)) {
+    if (!swell_draw(viewer.renderer.swell, time, &viewer.renderer.view, error)) {
         if (error->status != SWELL_ERROR_MEMORY || !viewer_fall_back(&viewer))
             return false;
         viewer_remark(&viewer, "%s", error->message);
@@ -117,15 +117,16 @@ int run_window(const Options *options)
                             "for a loop that never ends");
     Reloader *reloader = options->kernel ? reloader_start(&viewer, options->kernel) : NULL;
     SwellError error;
-    bool ran = stage_open(&viewer.stage, options, &error) &&
-               desktop_open(viewer.stage.view.width, viewer.stage.view.height, on_close, &error);
+    bool ran =
+        renderer_open(&viewer.renderer, options, &error) &&
+        desktop_open(viewer.renderer.view.width, viewer.renderer.view.height, on_close, &error);
     if (ran) {
         input_connect(&viewer);
         ran = viewer_start(&viewer, &error) && run_frames(options->frames, &error);
     }
     reloader_stop(reloader);
     desktop_close();
-    stage_close(&viewer.stage);
+    renderer_close(&viewer.renderer);
     // Ctrl-C also ends a kernel's trial, which is no fault of the kernel's.
     return ran || desktop_is_ending() ? EXIT_SUCCESS : report_error(&error);
 }

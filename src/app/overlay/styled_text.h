@@ -5,7 +5,7 @@
 
 typedef struct Pen {
     int size; // pixels
-    Colour colour;
+    Rgba colour;
 } Pen;
 
 typedef struct Text {

@@ -1,4 +1,4 @@
-#include "text.h"
+#include "styled_text.h"
 
 enum { ELLIPSIS = 0x2026 };
 
@@ -9,10 +9,10 @@ typedef struct Letter {
     int x, baseline;
 } Letter;
 
-typedef struct Line {
+typedef struct TextLine {
     guint end, next; // past its last letter; the next line's first
     int size;        // of its largest letter
-} Line;
+} TextLine;
 
 static Letter *letter_at(const Text *text, guint index)
 {
@@ -36,24 +36,24 @@ void text_add(Text *text, Pen pen, const char *format, ...)
 }
 
 // Places letters from `first` on, up to a newline or to the last space that fits.
-static Line place_line(Text *text, Atlas *atlas, guint first, int max_width)
+static TextLine place_line(Text *text, Atlas *atlas, guint first, int max_width)
 {
-    Line line = {text->letters->len, text->letters->len, 0};
+    TextLine line = {text->letters->len, text->letters->len, 0};
     guint last_space = first;
     int x = 0;
     for (guint i = first; i < text->letters->len; i++) {
         Letter *letter = letter_at(text, i);
         line.size = MAX(line.size, letter->pen.size);
         if (letter->code == '\n')
-            return (Line){i, i + 1, line.size};
+            return (TextLine){i, i + 1, line.size};
         if (letter->code == ' ')
             last_space = i;
         letter->glyph = atlas_letter(atlas, letter->code, letter->pen.size);
         letter->x = x;
         x += letter->glyph->advance;
         if (x > max_width && i > first)
-            return last_space > first ? (Line){last_space, last_space + 1, line.size}
-                                      : (Line){i, i, line.size};
+            return last_space > first ? (TextLine){last_space, last_space + 1, line.size}
+                                      : (TextLine){i, i, line.size};
     }
     return line;
 }
@@ -79,7 +79,7 @@ void text_fit(Text *text, Atlas *atlas, int max_width, int max_height)
     text->width = text->height = 0;
     guint first = 0, kept = 0; // letters that are shown move up over those that are not
     while (text->letters && first < text->letters->len) {
-        Line line = place_line(text, atlas, first, max_width);
+        TextLine line = place_line(text, atlas, first, max_width);
         int line_height = line.size * 4 / 3;
         if (text->height + line_height > max_height) {
             kept = add_ellipsis(text, atlas, kept, max_width);

@@ -1,54 +1,54 @@
-#include "chart.h"
+#include "timings.h"
 
 #include <math.h>
 
-#include "text.h"
+#include "styled_text.h"
 
 enum { BAR_TRANSPARENCY = 0x30 }; // taken off a colour's alpha
 
-static const Colour stage_colours[SWELL_STAGE_COUNT] = {COLOUR_VIOLET, COLOUR_GREEN, COLOUR_AMBER,
-                                                        COLOUR_BLUE};
+static const Rgba stage_colours[SWELL_STAGE_COUNT] = {COLOUR_VIOLET, COLOUR_GREEN, COLOUR_AMBER,
+                                                      COLOUR_BLUE};
 
-void chart_record(Chart *chart, const double stage_ms[SWELL_STAGE_COUNT])
+void timings_record(Timings *timings, const double stage_ms[SWELL_STAGE_COUNT])
 {
     for (int stage = 0; stage < SWELL_STAGE_COUNT; stage++)
-        chart->ms[chart->next][stage] = (float)stage_ms[stage];
-    chart->next = (chart->next + 1) % CHART_FRAMES;
-    chart->count = MIN(chart->count + 1, CHART_FRAMES);
+        timings->ms[timings->next][stage] = (float)stage_ms[stage];
+    timings->next = (timings->next + 1) % KEPT_FRAMES;
+    timings->count = MIN(timings->count + 1, KEPT_FRAMES);
 }
 
-static const float *frames_ago(const Chart *chart, int age)
+static const float *frames_ago(const Timings *timings, int age)
 {
-    return chart->ms[(chart->next - 1 - age + CHART_FRAMES) % CHART_FRAMES];
+    return timings->ms[(timings->next - 1 - age + KEPT_FRAMES) % KEPT_FRAMES];
 }
 
 // Over the last frames that make up half a second of work, so that the digits can be read.
-static double recent_mean(const Chart *chart, int stage)
+static double recent_mean(const Timings *timings, int stage)
 {
     double sum = 0, elapsed = 0;
     int age = 0;
-    for (; age < chart->count && elapsed < 500; age++) {
-        sum += frames_ago(chart, age)[stage];
+    for (; age < timings->count && elapsed < 500; age++) {
+        sum += frames_ago(timings, age)[stage];
         for (int i = 0; i < SWELL_STAGE_COUNT; i++)
-            elapsed += frames_ago(chart, age)[i];
+            elapsed += frames_ago(timings, age)[i];
     }
     return sum / MAX(age, 1);
 }
 
-static void draw_bars(const Chart *chart, Canvas *canvas, Rect plot)
+static void draw_bars(const Timings *timings, Canvas *canvas, Rect plot)
 {
     double usual_ms = 0;
     for (int stage = 0; stage < SWELL_STAGE_COUNT; stage++)
-        usual_ms += recent_mean(chart, stage);
+        usual_ms += recent_mean(timings, stage);
     double pixels_per_ms = plot.height / (1.6 * fmax(usual_ms, 1e-3));
 
     canvas_box(canvas, plot, COLOUR_FAINT);
-    int step = plot.width / CHART_FRAMES;
-    for (int age = 0; age < chart->count; age++) {
+    int step = plot.width / KEPT_FRAMES;
+    for (int age = 0; age < timings->count; age++) {
         Rect bar = {plot.x + plot.width - (age + 1) * step, plot.y + plot.height, step, 0};
         double ms = 0;
         for (int stage = 0; stage < SWELL_STAGE_COUNT; stage++) {
-            ms += frames_ago(chart, age)[stage];
+            ms += frames_ago(timings, age)[stage];
             int top = plot.y + plot.height - (int)lround(fmin(ms * pixels_per_ms, plot.height));
             bar.height = bar.y - top;
             bar.y = top;
@@ -57,8 +57,8 @@ static void draw_bars(const Chart *chart, Canvas *canvas, Rect plot)
     }
 }
 
-int chart_draw(const Chart *chart, Canvas *canvas, Sizes sizes, Rect room, SwellPath path,
-               double frame_rate)
+int timings_draw(const Timings *timings, Canvas *canvas, Sizes sizes, Rect room, SwellPath path,
+                 double frame_rate)
 {
     const char *names[] = {"map", "kernel", path == SWELL_PATH_COPY ? "copy" : "unmap", "draw"};
     g_auto(Text) rate = {0}, stages = {0};
@@ -66,7 +66,7 @@ int chart_draw(const Chart *chart, Canvas *canvas, Sizes sizes, Rect room, Swell
              frame_rate < 9.95, frame_rate);
     text_add(&rate, (Pen){sizes.normal, COLOUR_DIM}, " fps");
     for (int stage = SWELL_STAGE_COUNT - 1; stage >= 0; stage--) { // as the bars are stacked
-        double ms = recent_mean(chart, stage);
+        double ms = recent_mean(timings, stage);
         text_add(&stages, (Pen){sizes.small, stage_colours[stage]}, "%-6s", names[stage]);
         text_add(&stages, (Pen){sizes.small, COLOUR_BRIGHT}, "%6.*f", ms < 99.9 ? 2 : 0, ms);
         text_add(&stages, (Pen){sizes.small, COLOUR_DIM}, " ms\n");
@@ -74,7 +74,7 @@ int chart_draw(const Chart *chart, Canvas *canvas, Sizes sizes, Rect room, Swell
     text_fit(&rate, canvas->atlas, G_MAXINT, G_MAXINT);
     text_fit(&stages, canvas->atlas, G_MAXINT, G_MAXINT);
 
-    int gap = sizes.gap, plot_width = CHART_FRAMES * MAX(sizes.normal / 9, 1);
+    int gap = sizes.gap, plot_width = KEPT_FRAMES * MAX(sizes.normal / 9, 1);
     Rect panel = {0, room.y, plot_width + stages.width + 4 * gap + gap / 2,
                   stages.height + 2 * gap};
     bool whole = panel.width <= room.width / 2 && panel.height <= room.height;
@@ -88,7 +88,7 @@ int chart_draw(const Chart *chart, Canvas *canvas, Sizes sizes, Rect room, Swell
     canvas_round_box(canvas, panel, gap, COLOUR_PANEL);
     text_draw(&rate, canvas, left, panel.y + gap);
     if (whole) {
-        draw_bars(chart, canvas,
+        draw_bars(timings, canvas,
                   (Rect){left, panel.y + gap + rate.height, plot_width,
                          stages.height - rate.height - gap / 3});
         text_draw(&stages, canvas, left + plot_width + gap * 3 / 2, panel.y + gap);

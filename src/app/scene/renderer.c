@@ -1,0 +1,186 @@
+#include "renderer.h"
+
+#include <GL/glew.h>
+#include <stdlib.h>
+
+#include "common/messages.h"
+#include "common/pictures/picture.h"
+#include "kernel_file.h"
+#include "kernel_trial.h"
+#include "warm_up.h"
+
+static bool is_mesh(SwellScene scene)
+{
+    return swell_scene_kind(scene) == SWELL_KIND_VERTICES;
+}
+
+// A pixel kernel can also paint a mesh.
+static bool can_run_in(const SwellKernel *kernel, SwellScene scene)
+{
+    SwellKind kind = swell_kernel_kind(kernel);
+    return kind == swell_scene_kind(scene) || (kind == SWELL_KIND_PIXELS && is_mesh(scene));
+}
+
+static bool wants_pattern(const Options *options)
+{
+    return g_strcmp0(options->texture, "pattern") == 0;
+}
+
+bool renderer_open(Renderer *renderer, const Options *options, SwellError *error)
+{
+    *renderer = (Renderer){.options = options};
+    if (options->kernel) {
+        renderer->kernel = read_kernel_file(options->kernel, error);
+        if (!renderer->kernel)
+            return false;
+    }
+    SwellScene implied = scene_for_kernel(renderer->kernel);
+    renderer->first_scene = options->scene == NOT_GIVEN ? implied : (SwellScene)options->scene;
+    if (renderer->kernel && !can_run_in(renderer->kernel, renderer->first_scene))
+        return fail_with(error, SWELL_ERROR_ARGUMENT,
+                         "%s is a kernel for the %s, not the %s: name that scene, or none",
+                         options->kernel, swell_scene_names[implied],
+                         swell_scene_names[renderer->first_scene]);
+
+    renderer->settings = renderer_settings(renderer, renderer->first_scene);
+    renderer->view = options_view(options, renderer->first_scene);
+    if (renderer->settings.path != SWELL_PATH_CPU)
+        renderer->warm_up = start_warm_up();
+    return true;
+}
+
+SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene)
+{
+    SwellSettings settings = options_settings(renderer->options, scene);
+    settings.live_picture = is_mesh(scene) && wants_pattern(renderer->options);
+    if (!renderer->kernel || !can_run_in(renderer->kernel, scene))
+        return settings;
+
+    // A vertex kernel replaces one mesh and leaves the other. A pixel kernel replaces the pattern
+    // wherever that shows.
+    bool paints = swell_kernel_kind(renderer->kernel) == SWELL_KIND_PIXELS;
+    if (scene == renderer->first_scene || (paints && (settings.live_picture || !is_mesh(scene)))) {
+        settings.kernel = renderer->kernel;
+        settings.live_picture |= paints && is_mesh(scene);
+    }
+    return settings;
+}
+
+static bool set_picture(Swell *swell, const char *path, SwellError *error)
+{
+    GLint max_side = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &max_side);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GdkPixbuf) picture = load_picture(path, max_side, &failure);
+    if (!picture)
+        return fail_for_file(error, failure);
+    return swell_set_picture(swell, gdk_pixbuf_read_pixels(picture), gdk_pixbuf_get_width(picture),
+                             gdk_pixbuf_get_height(picture), error);
+}
+
+static bool create(Renderer *renderer, const SwellSettings *settings, SwellError *error)
+{
+    renderer->swell = swell_create(settings, error);
+    if (!renderer->swell) {
+        if (error->status == SWELL_ERROR_UNAVAILABLE && renderer->options->path != NOT_GIVEN)
+            g_strlcat(error->message, ". Leave out --path, or see 'swell doctor'",
+                      sizeof error->message);
+        return false;
+    }
+    const char *texture = renderer->options->texture;
+    if (!texture || wants_pattern(renderer->options) ||
+        set_picture(renderer->swell, texture, error))
+        return true;
+    renderer_release(renderer);
+    return false;
+}
+
+static bool apply(Renderer *renderer, const SwellSettings *settings, SwellError *error)
+{
+    if (!(renderer->swell ? swell_configure(renderer->swell, settings, error)
+                          : create(renderer, settings, error)))
+        return false;
+    renderer->settings = *settings;
+
+    static bool said;
+    if (settings->path == SWELL_PATH_AUTO && !said) {
+        SwellInfo info = swell_info(renderer->swell);
+        say("using the %s path: %s", swell_path_names[info.path], info.path_reason);
+        said = true;
+    }
+    return true;
+}
+
+// Whether the kernel has passed its trial on the path that the settings will take.
+static bool is_tried(const Renderer *renderer, const SwellSettings *settings)
+{
+    SwellPath path = settings->path;
+    if (renderer->swell && path == renderer->settings.path)
+        path = swell_info(renderer->swell).path;
+    return path != SWELL_PATH_AUTO && swell_kernel_binary(settings->kernel, path, &(size_t){0});
+}
+
+bool renderer_apply(Renderer *renderer, const SwellSettings *settings, SwellError *error)
+{
+    if (!settings->kernel || is_tried(renderer, settings))
+        return apply(renderer, settings, error);
+
+    // The built-in kernel goes first, which settles the path.
+    bool existed = renderer->swell;
+    SwellSettings old = renderer->settings, wanted = *settings, trial = wanted;
+    trial.kernel = NULL;
+    if (!apply(renderer, &trial, error))
+        return false;
+    trial.kernel = wanted.kernel;
+    trial.path = swell_info(renderer->swell).path;
+    if ((is_tried(renderer, &wanted) ||
+         try_kernel(renderer->options->kernel, &trial, renderer->options->time, error)) &&
+        apply(renderer, &wanted, error))
+        return true;
+
+    if (!existed)
+        renderer_release(renderer);
+    else
+        swell_configure(renderer->swell, &old, NULL);
+    renderer->settings = old;
+    return false;
+}
+
+void renderer_release(Renderer *renderer)
+{
+    swell_destroy(g_steal_pointer(&renderer->swell), NULL);
+}
+
+void renderer_close(Renderer *renderer)
+{
+    renderer_release(renderer);
+    g_clear_pointer(&renderer->kernel, swell_kernel_destroy);
+    g_clear_pointer(&renderer->warm_up, g_thread_join);
+}
+
+json_t *renderer_json(const Renderer *renderer)
+{
+    const SwellSettings *settings = &renderer->settings;
+    SwellInfo info = swell_info(renderer->swell);
+    bool has_texels =
+        settings->live_picture || swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS;
+    bool routed = has_texels && info.path == SWELL_PATH_INTEROP;
+    // clang-format off
+    return json_pack("{ss si si ss ss so ss* ss* so*}",
+                     "scene", swell_scene_names[settings->scene],
+                     "width", settings->width,
+                     "height", settings->height,
+                     "path", swell_path_names[info.path],
+                     "draw", swell_draw_names[info.draw],
+                     "renderer", json_text((const char *)glGetString(GL_RENDERER)),
+                     "route", routed ? swell_route_names[settings->route] : NULL,
+                     "style", is_mesh(settings->scene) ? swell_style_names[renderer->view.style] : NULL,
+                     "kernel", settings->kernel ? json_text(renderer->options->kernel) : NULL);
+    // clang-format on
+}
+
+int report_error(const SwellError *error)
+{
+    say("%s", error->message);
+    return error->status == SWELL_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
+}
