@@ -3,7 +3,7 @@
 CUDA_SOURCES := $(wildcard src/lib/paths/cuda/*.c) src/lib/compile/nvrtc.c
 LIBRARY_SOURCES := $(filter-out $(if $(HAVE_CUDA),,$(CUDA_SOURCES)),$(wildcard src/lib/*.c src/lib/*/*.c src/lib/*/*/*.c))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNEL_OBJECTS)
-LIBRARY_LIBS := -lGLEW -lGL -lEGL $(CUDA_LIBS) -ldl -lpthread -lm
+LIBRARY_LIBS := -lGLEW -lGL -lEGL -lglib-2.0 $(CUDA_LIBS) -ldl -lpthread -lm
 
 # Raise it whenever a struct or a function in swell.h changes shape.
 SONAME := libswell.so.0

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "output_guard.h"
+
 struct OutputFile {
     char *path;   // as the user knows it
     char *target; // with links followed; NULL for a pipe or a device, which is written in place
@@ -114,6 +116,8 @@ static const char *advice(int failure)
 
 OutputFile *file_begin(const char *path, GError **error)
 {
+    if (!check_not_an_input(path, error))
+        return NULL;
     g_mutex_lock(&one_at_a_time);
     OutputFile *file = g_new0(OutputFile, 1);
     file->path = g_strdup(path);

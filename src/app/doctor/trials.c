@@ -1,22 +1,14 @@
 #include "trials.h"
 
-#include <fcntl.h>
-#include <glib.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+#include "lib/base/child.h"
 
 // In memory that parent and child both see, at the same address.
 static struct Shared {
+    void (*probe)(Facts *facts);
     Facts facts;
     Trial *running;
-    _Atomic gint64 since;
 } * shared;
 
 char *without_personal_details(const char *message)
@@ -35,7 +27,6 @@ bool trial_begin(Trial *trial)
     if (trial->outcome != NOT_TRIED)
         return false;
     shared->running = trial;
-    shared->since = g_get_monotonic_time();
     return true;
 }
 
@@ -47,29 +38,9 @@ void trial_end(Trial *trial, bool works, const char *detail)
     shared->running = NULL;
 }
 
-G_NORETURN static void be_the_child(void (*probe)(Facts *))
+static void run_probe(void *unused G_GNUC_UNUSED)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    // Drivers print what they please, users' paths included.
-    int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    probe(&shared->facts);
-    _exit(0);
-}
-
-// False if the child had to be killed. One that is stuck inside a driver cannot be waited for.
-static bool wait_for(pid_t child, double limit_seconds)
-{
-    while (waitpid(child, NULL, WNOHANG) == 0) {
-        if ((double)(g_get_monotonic_time() - shared->since) > limit_seconds * G_USEC_PER_SEC) {
-            kill(child, SIGKILL);
-            return false;
-        }
-        g_usleep(2000);
-    }
-    return true;
+    shared->probe(&shared->facts);
 }
 
 void probe_in_child(void (*probe)(Facts *facts), Facts *facts, double limit_seconds)
@@ -77,16 +48,16 @@ void probe_in_child(void (*probe)(Facts *facts), Facts *facts, double limit_seco
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return;
+    shared->probe = probe;
     shared->facts = *facts;
     do {
         shared->running = NULL;
-        shared->since = g_get_monotonic_time();
-        pid_t child = fork();
-        if (child == 0)
-            be_the_child(probe);
-        bool ended = child < 0 || wait_for(child, limit_seconds);
+        // What it prints is dropped: drivers print what they please, users' paths included.
+        g_auto(ChildResult) run = {0};
+        child_run(&(ChildSpec){.in_child = run_probe, .seconds = limit_seconds}, NULL, 0, &run,
+                  NULL);
         if (shared->running)
-            shared->running->outcome = ended ? CRASHES : HANGS;
+            shared->running->outcome = run.timed_out ? HANGS : CRASHES;
     } while (shared->running);
     *facts = shared->facts;
     munmap(shared, sizeof *shared);

@@ -6,9 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/base/decode_text.h"
 #include "lib/base/embed.h"
 #include "lib/base/error.h"
-#include "text.h"
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
 
 EMBED(packed_headers, "kernel_headers.bin"); // a name and a text for each, all ending in NUL
 
@@ -136,12 +141,12 @@ bool source_read(Source *source, const char *name, const char *bytes, size_t len
     char *path = strdup(name);
     *source = (Source){.name = quotable(name),
                        .folder = path ? strdup(dirname(path)) : NULL,
-                       .text = calloc(length + 1, 2)};
+                       .text = decode_text(bytes, length)};
     free(path);
-    if (!source->name || !source->folder || !source->text)
+    if (!source->name || !source->folder)
         return FAIL(error, SWELL_ERROR_MEMORY, "out of memory");
 
-    if (!decode_text(source->text, bytes, length))
+    if (!source->text)
         return FAIL(error, SWELL_ERROR_COMPILE, "%s is not plain text; save it as UTF-8", name);
 
     const char *function = find_function(source->text, &source->kind);
