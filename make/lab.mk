@@ -1,11 +1,4 @@
-# The coursework: the CUDA stand-in, the runner that hosts it, and the files that are built in.
-
-# Link this instead of cudart to run C code on the stand-in (see src/standin/standin.h).
-STANDIN_SOURCES := $(wildcard src/standin/*.c src/standin/runtime/*.c src/standin/interop/*.c)
-$(BUILD)/standin.a: $(call objects,$(STANDIN_SOURCES))
-	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
-
-$(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
+# The coursework: the runner that hosts the stand-in, and the files that are built in.
 
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
 RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) \

@@ -4,50 +4,18 @@
 // undefined is a fault here: each map gives fresh memory between guard pages, device memory is
 // unreadable outside kernels and copies, and OpenGL's calls are watched. It serves one thread.
 //
-// This header is for the program that hosts it. It knows nothing of labs but the rules' ids.
+// This header is for the program that hosts it.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
+#include "faults.h"
 #include "poison.h"
-#include "rules.h"
-
-// The calls that led somewhere, innermost first. Each address lies within its instruction.
-typedef struct StandinTrace {
-    int depth;
-    void *addresses[24];
-} StandinTrace;
-
-typedef struct StandinFault {
-    Rule rule;
-    char detail[240];
-    StandinTrace trace;
-} StandinFault;
 
 // Starts watching memory and, once GLEW is ready, OpenGL; the first CUDA call does so too.
 // If the handler returns, the faulty call fails with CUDA's error, or a faulty access ends the
 // process. The default handler, NULL, prints the fault and aborts.
-void standin_start(void (*handler)(const StandinFault *fault));
-
-// Passes a fault of the host's own finding to the handler. With no trace, it is the caller's.
-void standin_report(Rule rule, const StandinTrace *trace, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-
-// The same from a signal handler, for the instruction that the signal interrupted.
-void standin_report_signal(Rule rule, const char *detail);
-
-// What has been done since the host last set this to zero.
-typedef struct StandinTally {
-    int launches, registrations, buffer_maps, array_copies, unpacks;
-    size_t surface_writes, most_threads; // in one launch
-    size_t host_bytes, largest_copy;     // between the host and CUDA's or OpenGL's memory
-    const char *largest_copy_call;
-    StandinTrace largest_copy_trace, registration_trace;
-} StandinTally;
-
-extern StandinTally standin_tally;
+void standin_start(StandinHandler *handler);
 
 // Everything that has been made and not released, in CUDA and OpenGL.
 typedef struct StandinLive {
@@ -60,9 +28,6 @@ StandinLive standin_live(void);
 
 // Releases all of that.
 void standin_release_all(void);
-
-// Kernels may not touch these whole pages: the variables of the code that launches them.
-void standin_hide_from_kernels(void *pages, size_t size);
 
 typedef enum StandinGlKind { STANDIN_BUFFER, STANDIN_TEXTURE } StandinGlKind;
 

@@ -10,6 +10,7 @@
 
 #include "common/messages.h"
 #include "runner.h"
+#include "standin/memory/allocation.h"
 
 static void send_bytes(const void *bytes, size_t size)
 {
@@ -40,6 +41,7 @@ void finish(int status)
 
 static void on_fault(const StandinFault *fault)
 {
+    standin_unhide();
     if (fault->rule == RULE_OVERRUN)
         program_check_storage(false); // which would be the cause
 

@@ -8,6 +8,7 @@
 
 #include "lab_program.h"
 #include "runner.h"
+#include "standin/memory/allocation.h"
 
 static LabProgram program;
 static uintptr_t base, end; // of its addresses

@@ -1,4 +1,4 @@
-// Register, map, unmap and unregister. A map copies OpenGL's data into a fresh block, and the
+// Register, map, unmap and unregister. A map copies OpenGL's data into a fresh allocation, and the
 // unmap copies it back.
 #include "standin/runtime/internal.h"
 
@@ -136,14 +136,14 @@ static Resource *resource_of(cudaGraphicsResource_t handle)
 
 static void transfer(const Resource *resource, bool to_gl)
 {
-    standin_block_open(resource->mapping, true);
+    standin_allocation_open(resource->mapping, true);
     standin_gl_transfer(resource, resource->mapping->start, to_gl);
-    standin_block_open(resource->mapping, false);
+    standin_allocation_open(resource->mapping, false);
 }
 
 static bool map(Resource *resource)
 {
-    resource->mapping = standin_block_new(KIND_RESOURCE, resource->size, POISON_DISCARDED);
+    resource->mapping = standin_allocation_new(MEMORY_MAPPED, resource->size, POISON_DISCARDED);
     if (!resource->mapping)
         return false;
     if (!(resource->flags & cudaGraphicsRegisterFlagsWriteDiscard))
@@ -157,7 +157,7 @@ static bool map(Resource *resource)
 
 static void end_mapping(Resource *resource)
 {
-    standin_block_retire(resource->mapping);
+    standin_allocation_retire(resource->mapping);
     resource->mapping = NULL;
 }
 

@@ -1,16 +1,11 @@
 // The way in to every call, and the way out for errors and faults.
-#include <execinfo.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "internal.h"
 
-StandinTally standin_tally;
 const char *standin_call = "";
 
-static void (*fault_handler)(const StandinFault *fault);
 static cudaError_t last_error;
 
 static void start_watching(void)
@@ -19,9 +14,9 @@ static void start_watching(void)
     standin_watch_gl();
 }
 
-void standin_start(void (*handler)(const StandinFault *fault))
+void standin_start(StandinHandler *handler)
 {
-    fault_handler = handler;
+    standin_set_handler(handler);
     start_watching();
 }
 
@@ -30,48 +25,6 @@ cudaError_t standin_enter(const char *call)
     standin_call = call;
     start_watching();
     return cudaSuccess;
-}
-
-// ---- Faults -------------------------------------------------------------------------------------
-
-StandinTrace standin_trace(void)
-{
-    StandinTrace trace;
-    trace.depth = backtrace(trace.addresses, sizeof trace.addresses / sizeof *trace.addresses);
-    for (int i = 0; i < trace.depth; i++) // a return address may belong to the next line
-        trace.addresses[i] = (char *)trace.addresses[i] - 1;
-    return trace;
-}
-
-void standin_report(Rule rule, const StandinTrace *trace, const char *format, ...)
-{
-    standin_unhide();
-    StandinFault fault = {rule, "", trace ? *trace : standin_trace()};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(fault.detail, sizeof fault.detail, format, arguments);
-    va_end(arguments);
-
-    if (fault_handler) {
-        fault_handler(&fault);
-        return;
-    }
-    fprintf(stderr, "CUDA stand-in: %s: %s\n", rules[rule].name, fault.detail);
-    backtrace_symbols_fd(fault.trace.addresses, fault.trace.depth, fileno(stderr));
-    abort();
-}
-
-__attribute__((noinline)) void standin_report_signal(Rule rule, const char *detail)
-{
-    standin_unhide();
-    StandinTrace trace = standin_trace();
-    // After the handler and its trampoline comes the interrupted instruction itself, which
-    // is no return address, and so needed no correction.
-    for (int i = 0; i + 1 < trace.depth; i++) {
-        if (trace.addresses[i] == (char *)__builtin_return_address(0) - 1 && i + 2 < trace.depth)
-            trace.addresses[i + 2] = (char *)trace.addresses[i + 2] + 1;
-    }
-    standin_report(rule, &trace, "%s", detail);
 }
 
 cudaError_t standin_refuse(cudaError_t error)
@@ -97,16 +50,6 @@ cudaError_t standin_need(const void *pointer)
     standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
                   "was given NULL where it needs the address of a variable");
     return cudaErrorInvalidValue;
-}
-
-void standin_count_host_copy(const char *call, size_t size)
-{
-    standin_tally.host_bytes += size;
-    if (size > standin_tally.largest_copy) {
-        standin_tally.largest_copy = size;
-        standin_tally.largest_copy_call = call;
-        standin_tally.largest_copy_trace = standin_trace();
-    }
 }
 
 // ---- Errors -------------------------------------------------------------------------------------

@@ -8,37 +8,38 @@ typedef struct Rows {
     size_t pitch;
 } Rows;
 
-static bool on_device(const Block *block)
+static bool on_device(const Allocation *allocation)
 {
-    return block && block->kind != KIND_PINNED_MEMORY;
+    return allocation && allocation->kind != MEMORY_PINNED;
 }
 
 static cudaError_t check_range(const void *start, size_t size, bool writing)
 {
     if (!start)
         return standin_fault(RULE_NULL_POINTER, cudaErrorInvalidValue, "was given a null pointer");
-    const Block *block = standin_block_at(start);
+    const Allocation *allocation = standin_allocation_at(start);
     char detail[128];
-    Rule rule = block ? standin_judge_access(block, start, size, writing, detail, sizeof detail)
-                      : RULE_NONE;
+    Rule rule = allocation
+                    ? standin_judge_access(allocation, start, size, writing, detail, sizeof detail)
+                    : RULE_NONE;
     return rule ? standin_fault(rule, cudaErrorInvalidValue, "%s", detail) : cudaSuccess;
 }
 
-static cudaError_t check_side(const char *side, const Block *block, bool said_device)
+static cudaError_t check_side(const char *side, const Allocation *allocation, bool said_device)
 {
     // Both the host and the device can reach pinned and managed memory.
-    bool either = block && block->kind >= KIND_MANAGED_MEMORY;
-    if (either || said_device == on_device(block))
+    bool either = allocation && allocation->kind >= MEMORY_MANAGED;
+    if (either || said_device == on_device(allocation))
         return cudaSuccess;
     return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
                          "is told that its %s is %s memory, and it is not", side,
                          said_device ? "device" : "host");
 }
 
-static void open_block(Block *block, bool open)
+static void open_allocation(Allocation *allocation, bool open)
 {
-    if (block)
-        standin_block_open(block, open);
+    if (allocation)
+        standin_allocation_open(allocation, open);
 }
 
 static cudaError_t copy(void *to, size_t to_pitch, Rows from, size_t width, size_t height,
@@ -52,7 +53,7 @@ static cudaError_t copy(void *to, size_t to_pitch, Rows from, size_t width, size
                              width > to_pitch ? to_pitch : from.pitch);
     TRY(check_range(to, (height - 1) * to_pitch + width, true));
     TRY(check_range(from.start, (height - 1) * from.pitch + width, false));
-    Block *target = standin_block_at(to), *source = standin_block_at(from.start);
+    Allocation *target = standin_allocation_at(to), *source = standin_allocation_at(from.start);
     if (kind != cudaMemcpyDefault) {
         bool within = kind == cudaMemcpyDeviceToDevice;
         TRY(check_side("destination", target, within || kind == cudaMemcpyHostToDevice));
@@ -61,12 +62,12 @@ static cudaError_t copy(void *to, size_t to_pitch, Rows from, size_t width, size
     if (on_device(target) != on_device(source))
         standin_count_host_copy(standin_call, width * height);
 
-    open_block(target, true);
-    open_block(source, true);
+    open_allocation(target, true);
+    open_allocation(source, true);
     for (size_t y = 0; y < height; y++)
         memmove((char *)to + y * to_pitch, (const char *)from.start + y * from.pitch, width);
-    open_block(target, false);
-    open_block(source, false);
+    open_allocation(target, false);
+    open_allocation(source, false);
     return cudaSuccess;
 }
 
@@ -103,7 +104,7 @@ cudaError_t standin_copy_symbol(void *to, const void *from, size_t size, bool fi
     TRY(standin_enter("the copy of a symbol"));
     if (!fits)
         return standin_fault(RULE_OVERRUN, cudaErrorInvalidValue, "is longer than the variable");
-    if (!standin_block_at(to) && !standin_block_at(from))
+    if (!standin_allocation_at(to) && !standin_allocation_at(from))
         standin_count_host_copy(standin_call, size);
     return copy(to, size, (Rows){from, size}, size, 1, cudaMemcpyDefault);
 }
@@ -172,12 +173,12 @@ static cudaError_t fill(void *pointer, int value, size_t size)
     if (size == 0)
         return cudaSuccess;
     TRY(check_range(pointer, size, true));
-    Block *block = standin_block_at(pointer);
-    if (!block)
+    Allocation *allocation = standin_allocation_at(pointer);
+    if (!allocation)
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue, "was given host memory");
-    standin_block_open(block, true);
+    standin_allocation_open(allocation, true);
     memset(pointer, value, size);
-    standin_block_open(block, false);
+    standin_allocation_open(allocation, false);
     return cudaSuccess;
 }
 

@@ -5,6 +5,7 @@
 
 #include "standin/include/cuda_gl_interop.h"
 #include "standin/include/standin_kernels.h"
+#include "standin/memory/allocation.h"
 #include "standin/standin.h"
 
 #define STANDIN_MEMORY ((size_t)4 << 30) // the imaginary device's
@@ -35,9 +36,6 @@ cudaError_t standin_fault(Rule rule, cudaError_t error, const char *format, ...)
 // Fails the call unless the pointer to its result is there.
 cudaError_t standin_need(const void *pointer);
 
-StandinTrace standin_trace(void);
-void standin_count_host_copy(const char *call, size_t size);
-
 // ---- objects.c ----
 
 // The order matters: OpenGL's objects come first, and memory last, ending with what the host may
@@ -54,8 +52,6 @@ typedef enum Kind {
     KIND_PINNED_MEMORY,
 } Kind;
 
-typedef struct Block Block;
-
 typedef struct TexelFormat {
     GLenum internal, format, type;
     int size;
@@ -69,8 +65,8 @@ typedef struct Resource {
     int width, height; // in texels
     size_t size;       // in bytes
     unsigned flags;
-    Block *mapping;  // NULL unless mapped
-    uintptr_t array; // the handle of a mapped texture, new at each map
+    Allocation *mapping; // NULL unless mapped
+    uintptr_t array;     // the handle of a mapped texture, new at each map
     StandinTrace map_trace;
 } Resource;
 
@@ -83,9 +79,9 @@ typedef struct Object {
     union {
         StandinTrace storage_trace; // OpenGL's objects
         Resource resource;
-        uintptr_t array; // a surface's
-        double seconds;  // an event's
-        Block *block;    // memory
+        uintptr_t array;        // a surface's
+        double seconds;         // an event's
+        Allocation *allocation; // memory
     };
 } Object;
 
@@ -101,40 +97,6 @@ void standin_release_cuda(void);
 // Finds the object, or fails the call.
 cudaError_t standin_get(Kind kind, uintptr_t handle, Object **object);
 cudaError_t standin_destroy(Kind kind, uintptr_t handle);
-
-// ---- blocks.c ----
-
-// Memory between guard pages.
-struct Block {
-    Kind kind; // KIND_RESOURCE for a mapping
-    char *start;
-    size_t size;
-    bool read_only, retired;
-    char *pages; // which hold start to start + size, at their very end
-    size_t page_bytes, guard_bytes;
-    Block *older;
-};
-
-Block *standin_block_new(Kind kind, size_t size, uint32_t poison);
-void standin_block_retire(Block *block);
-
-// Includes guard pages and retired blocks.
-Block *standin_block_at(const void *address);
-
-// Makes a block's memory usable as the device would find it, or as the host does.
-void standin_block_open(Block *block, bool open);
-
-// The same for all memory, around a kernel. Closing reports writes just outside a block.
-void standin_begin_kernel(void);
-void standin_end_kernel(void);
-void standin_unhide(void);
-
-// The rule, if any, that the device breaks by such an access, and the words for it.
-Rule standin_judge_access(const Block *block, const void *address, size_t size, bool writing,
-                          char *detail, size_t capacity);
-
-void standin_watch_memory(void);
-void standin_poison(void *memory, size_t size, uint32_t poison);
 
 // ---- The rest ----
 

@@ -96,13 +96,13 @@ static cudaError_t check_shape(StandinIndex grid, StandinIndex block)
 static cudaError_t check_arguments(const StandinLaunch *launch)
 {
     for (int i = 0; i < launch->argument_count; i++) {
-        const Block *block = standin_block_at(launch->pointers[i]);
-        if (launch->pointers[i] && !block)
+        const Allocation *allocation = standin_allocation_at(launch->pointers[i]);
+        if (launch->pointers[i] && !allocation)
             return standin_fault(RULE_HOST_MEMORY_IN_KERNEL, cudaErrorIllegalAddress,
                                  "passes a pointer that is not to device memory, as argument %d",
                                  i + 1);
-        if (block && block->kind == KIND_PINNED_MEMORY)
-            standin_count_host_copy("a kernel's use of pinned memory", block->size);
+        if (allocation && allocation->kind == MEMORY_PINNED)
+            standin_count_host_copy("a kernel's use of pinned memory", allocation->size);
     }
     return cudaSuccess;
 }

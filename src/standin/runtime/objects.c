@@ -64,9 +64,9 @@ void standin_remove(Object *object)
     *link = object->older;
 
     if (object->kind >= KIND_DEVICE_MEMORY)
-        standin_block_retire(object->block);
+        standin_allocation_retire(object->allocation);
     if (object->kind == KIND_RESOURCE && object->resource.mapping)
-        standin_block_retire(object->resource.mapping);
+        standin_allocation_retire(object->resource.mapping);
     free(object);
 }
 

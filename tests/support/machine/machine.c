@@ -91,7 +91,7 @@ static size_t memory_left(void)
 {
     size_t used = 0;
     for (const Object *object = standin_objects; object; object = object->older)
-        used += object->kind == KIND_DEVICE_MEMORY ? object->block->size : 0;
+        used += object->kind == KIND_DEVICE_MEMORY ? object->allocation->size : 0;
     return used < machine.memory ? machine.memory - used : 0;
 }
 

@@ -7,7 +7,7 @@ static size_t memory_in_use(void)
 {
     size_t size = 0;
     for (const Object *object = standin_objects; object; object = object->older)
-        size += object->kind >= KIND_DEVICE_MEMORY ? object->block->size : 0;
+        size += object->kind >= KIND_DEVICE_MEMORY ? object->allocation->size : 0;
     return size;
 }
 
@@ -18,13 +18,16 @@ static cudaError_t allocate(Kind kind, void **pointer, size_t size)
         *pointer = NULL;
         return cudaSuccess;
     }
-    Block *block = size <= STANDIN_MEMORY - memory_in_use()
-                       ? standin_block_new(kind, size, POISON_FRESH)
-                       : NULL;
-    if (!block)
+    MemoryKind memory = kind == KIND_PINNED_MEMORY    ? MEMORY_PINNED
+                        : kind == KIND_MANAGED_MEMORY ? MEMORY_MANAGED
+                                                      : MEMORY_DEVICE;
+    Allocation *allocation = size <= STANDIN_MEMORY - memory_in_use()
+                                 ? standin_allocation_new(memory, size, POISON_FRESH)
+                                 : NULL;
+    if (!allocation)
         return standin_refuse(cudaErrorMemoryAllocation);
-    standin_add(kind, (uintptr_t)block->start)->block = block;
-    *pointer = block->start;
+    standin_add(kind, (uintptr_t)allocation->start)->allocation = allocation;
+    *pointer = allocation->start;
     return cudaSuccess;
 }
 

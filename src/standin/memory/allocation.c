@@ -1,4 +1,6 @@
 // Device memory, imitated with page protection so that a wrong access stops at its instruction.
+#include "allocation.h"
+
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,16 +8,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "internal.h"
-
 enum {
     ALIGNMENT = 16, // a float4's; more would leave a gap before the guard page
     LEAST_GUARD = 1 << 20,
     RETIRED_KEPT = 64, // their addresses stay reserved, so that a stale pointer is recognised
-    CANARY = 0xc3,     // fills the parts of a block's pages that are not the block's
+    CANARY = 0xc3,     // fills the parts of an allocation's pages that are not the allocation's
 };
 
-static Block *blocks; // newest first
+static Allocation *allocations; // newest first
 static bool in_kernel;
 static void *hidden_pages;
 static size_t hidden_size;
@@ -31,7 +31,7 @@ void standin_poison(void *memory, size_t size, uint32_t poison)
         memcpy((char *)memory + i, &poison, sizeof poison);
 }
 
-Block *standin_block_new(Kind kind, size_t size, uint32_t poison)
+Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison)
 {
     size_t page_bytes = round_up(size, sysconf(_SC_PAGESIZE));
     size_t guard_bytes = page_bytes + LEAST_GUARD;
@@ -40,30 +40,31 @@ Block *standin_block_new(Kind kind, size_t size, uint32_t poison)
     if (reserved == MAP_FAILED)
         return NULL;
     char *pages = reserved + guard_bytes, *start = pages + page_bytes - round_up(size, ALIGNMENT);
-    Block *block = malloc(sizeof *block);
-    if (!block || mprotect(pages, page_bytes, PROT_READ | PROT_WRITE) != 0) {
+    Allocation *allocation = malloc(sizeof *allocation);
+    if (!allocation || mprotect(pages, page_bytes, PROT_READ | PROT_WRITE) != 0) {
         munmap(reserved, page_bytes + 2 * guard_bytes);
-        free(block);
+        free(allocation);
         return NULL;
     }
-    *block = (Block){kind, start, size, false, false, pages, page_bytes, guard_bytes, blocks};
+    *allocation =
+        (Allocation){kind, start, size, false, false, pages, page_bytes, guard_bytes, allocations};
     memset(pages, CANARY, start - pages);
     standin_poison(start, size, poison);
     memset(start + size, CANARY, round_up(size, ALIGNMENT) - size);
-    standin_block_open(block, false);
-    return blocks = block;
+    standin_allocation_open(allocation, false);
+    return allocations = allocation;
 }
 
-void standin_block_retire(Block *block)
+void standin_allocation_retire(Allocation *allocation)
 {
-    block->retired = true;
-    madvise(block->pages, block->page_bytes, MADV_DONTNEED);
-    standin_block_open(block, false);
+    allocation->retired = true;
+    madvise(allocation->pages, allocation->page_bytes, MADV_DONTNEED);
+    standin_allocation_open(allocation, false);
 
     int retired = 0;
-    for (Block **link = &blocks; *link;) {
-        Block *old = *link;
-        if (old != block && old->retired && ++retired > RETIRED_KEPT) {
+    for (Allocation **link = &allocations; *link;) {
+        Allocation *old = *link;
+        if (old != allocation && old->retired && ++retired > RETIRED_KEPT) {
             *link = old->older;
             munmap(old->pages - old->guard_bytes, old->page_bytes + 2 * old->guard_bytes);
             free(old);
@@ -73,47 +74,48 @@ void standin_block_retire(Block *block)
     }
 }
 
-Block *standin_block_at(const void *address)
+Allocation *standin_allocation_at(const void *address)
 {
-    for (Block *block = blocks; block; block = block->older) {
-        uintptr_t offset = (uintptr_t)address - (uintptr_t)(block->pages - block->guard_bytes);
-        if (offset < block->page_bytes + 2 * block->guard_bytes)
-            return block;
+    for (Allocation *allocation = allocations; allocation; allocation = allocation->older) {
+        uintptr_t offset =
+            (uintptr_t)address - (uintptr_t)(allocation->pages - allocation->guard_bytes);
+        if (offset < allocation->page_bytes + 2 * allocation->guard_bytes)
+            return allocation;
     }
     return NULL;
 }
 
-static bool host_may_use(const Block *block)
+static bool host_may_use(const Allocation *allocation)
 {
-    return block->kind == KIND_PINNED_MEMORY || block->kind == KIND_MANAGED_MEMORY;
+    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
 }
 
-void standin_block_open(Block *block, bool open)
+void standin_allocation_open(Allocation *allocation, bool open)
 {
-    bool usable = !block->retired && (open || host_may_use(block));
-    int access = block->read_only ? PROT_READ : PROT_READ | PROT_WRITE;
-    mprotect(block->pages, block->page_bytes, usable ? access : PROT_NONE);
+    bool usable = !allocation->retired && (open || host_may_use(allocation));
+    int access = allocation->read_only ? PROT_READ : PROT_READ | PROT_WRITE;
+    mprotect(allocation->pages, allocation->page_bytes, usable ? access : PROT_NONE);
 }
 
-Rule standin_judge_access(const Block *block, const void *address, size_t size, bool writing,
-                          char *detail, size_t capacity)
+Rule standin_judge_access(const Allocation *allocation, const void *address, size_t size,
+                          bool writing, char *detail, size_t capacity)
 {
-    bool mapped = block->kind == KIND_RESOURCE;
-    ptrdiff_t offset = (const char *)address - block->start;
-    if (block->retired) {
+    bool mapped = allocation->kind == MEMORY_MAPPED;
+    ptrdiff_t offset = (const char *)address - allocation->start;
+    if (allocation->retired) {
         snprintf(detail, capacity, "used %s",
                  mapped ? "a pointer from a map that has ended" : "memory that has been freed");
         return RULE_STALE_POINTER;
     }
-    if (offset < 0 || (size_t)offset > block->size || size > block->size - offset) {
+    if (offset < 0 || (size_t)offset > allocation->size || size > allocation->size - offset) {
         snprintf(detail, capacity, "went %s of %s of %zu bytes, to byte %td",
                  offset < 0 ? "before the start" : "past the end",
-                 mapped ? "a mapped buffer" : "an allocation", block->size,
+                 mapped ? "a mapped buffer" : "an allocation", allocation->size,
                  offset < 0 ? offset : offset + (ptrdiff_t)size - 1);
         return RULE_OVERRUN;
     }
     snprintf(detail, capacity, "wrote to a resource that is registered as read-only");
-    return writing && block->read_only ? RULE_READ_ONLY_WRITTEN : RULE_NONE;
+    return writing && allocation->read_only ? RULE_READ_ONLY_WRITTEN : RULE_NONE;
 }
 
 // ---- Around a kernel ----------------------------------------------------------------------------
@@ -132,21 +134,21 @@ void standin_unhide(void)
 
 void standin_begin_kernel(void)
 {
-    for (Block *block = blocks; block; block = block->older) {
-        if (!block->retired)
-            standin_block_open(block, true);
+    for (Allocation *allocation = allocations; allocation; allocation = allocation->older) {
+        if (!allocation->retired)
+            standin_allocation_open(allocation, true);
     }
     if (hidden_size)
         mprotect(hidden_pages, hidden_size, PROT_NONE);
     in_kernel = true;
 }
 
-static void check_canaries(const Block *block, const char *from, const char *to)
+static void check_canaries(const Allocation *allocation, const char *from, const char *to)
 {
     while (from < to && *from == (char)CANARY)
         from++;
     char detail[128];
-    if (from < to && standin_judge_access(block, from, 1, true, detail, sizeof detail))
+    if (from < to && standin_judge_access(allocation, from, 1, true, detail, sizeof detail))
         standin_report(RULE_OVERRUN, NULL, "the kernel launched here %s", detail);
 }
 
@@ -154,12 +156,13 @@ void standin_end_kernel(void)
 {
     in_kernel = false;
     standin_unhide();
-    for (Block *block = blocks; block; block = block->older) {
-        if (block->retired)
+    for (Allocation *allocation = allocations; allocation; allocation = allocation->older) {
+        if (allocation->retired)
             continue;
-        check_canaries(block, block->pages, block->start);
-        check_canaries(block, block->start + block->size, block->pages + block->page_bytes);
-        standin_block_open(block, false);
+        check_canaries(allocation, allocation->pages, allocation->start);
+        check_canaries(allocation, allocation->start + allocation->size,
+                       allocation->pages + allocation->page_bytes);
+        standin_allocation_open(allocation, false);
     }
 }
 
@@ -167,12 +170,13 @@ void standin_end_kernel(void)
 
 static Rule explain(const char *address, char *detail, size_t capacity)
 {
-    const Block *block = standin_block_at(address);
-    if (block && !in_kernel && !host_may_use(block)) {
+    const Allocation *allocation = standin_allocation_at(address);
+    if (allocation && !in_kernel && !host_may_use(allocation)) {
         snprintf(detail, capacity, "followed a device pointer");
         return RULE_HOST_DEREFERENCE;
     }
-    Rule rule = block ? standin_judge_access(block, address, 1, true, detail, capacity) : RULE_NONE;
+    Rule rule = allocation ? standin_judge_access(allocation, address, 1, true, detail, capacity)
+                           : RULE_NONE;
     if (rule)
         return rule;
     if ((uintptr_t)address - (uintptr_t)hidden_pages < hidden_size) {
