@@ -21,7 +21,7 @@ $(ON_STANDIN)/%.o: private CUDA_CFLAGS := -DSWELL_HAVE_CUDA -DSWELL_OLDEST_CAPAB
 $(ON_STANDIN)/%.o: %.c | $(BUILD)/toolkit
 	$(call step,cc) $(COMPILE) -c $< -o $@
 
-$(ON_STANDIN)/src/lib/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNELS:%=$(ON_STANDIN)/fatbin/%.fatbin)
+$(ON_STANDIN)/src/lib/base/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNELS:%=$(ON_STANDIN)/fatbin/%.fatbin)
 
 $(ON_STANDIN)/libswell.o: $(CUDA_AWARE:%.c=$(ON_STANDIN)/%.o) $(OBJ)/tests/support/machine/compiler.o \
     $(filter-out $(call objects,$(CUDA_AWARE) src/lib/compile/nvrtc.c),$(LIBRARY_OBJECTS))

@@ -1,9 +1,17 @@
 # The built-in kernels. Each is compiled twice: by nvcc into a fatbin that the library embeds, and
 # by the C++ compiler into an object for the cpu path.
 
-KERNEL_HEADERS := $(wildcard kernels/*.h kernels/*/*.h)
-KERNEL_INCLUDES := -Ikernels -Ikernels/scenes -Ikernels/wrapper -Ikernels/dense
-KERNELS := $(basename $(notdir $(wildcard kernels/scenes/*.cu kernels/dense/*.cu)))
+KERNEL_HEADERS := $(wildcard kernels/*/*.h)
+KERNEL_INCLUDES := -Ikernels/dialect -Ikernels/scenes -Ikernels/wrapper -Ikernels/dense
+
+# What each file in kernels/scenes computes. The files in kernels/dense need no wrapper.
+KIND_grid := VERTICES
+KIND_sphere := VERTICES
+KIND_particles := PARTICLES
+KIND_pattern := PIXELS
+KIND_planet := PIXELS
+KERNELS := grid sphere particles pattern planet rasterise resolve
+
 KERNEL_OBJECTS := $(KERNELS:%=$(OBJ)/kernels/%.o)
 KERNEL_IMAGES := $(if $(HAVE_CUDA),$(KERNELS:%=$(BUILD)/fatbin/%.fatbin))
 vpath %.cu kernels/scenes kernels/dense
@@ -13,10 +21,8 @@ vpath %.cu kernels/scenes kernels/dense
 CPU_KERNEL_FLAGS := -std=c++14 -O3 -fPIC -fno-exceptions -fno-rtti -fno-math-errno \
                     -fno-trapping-math -fno-tree-sink --param=vect-epilogues-nomask=0
 
-# A scene goes through the wrapper, as whichever kind of function it defines.
-kind_of = $(shell sed -n 's/.* vertex.int.*/VERTICES/p; s/.* seed.int.*/PARTICLES/p; s/.* pixel.int.*/PIXELS/p' $(1))
-kernel_input = $(if $(filter kernels/dense/%,$(1)),$(1),kernels/wrapper/module.cu \
-                   -DSWELL_FILE='"$(notdir $(1))"' -DSWELL_$(call kind_of,$(1)))
+# The compilers' input for the kernel $*, whose file is $(1).
+kernel_input = $(if $(KIND_$*),kernels/wrapper/module.cu -DSWELL_FILE='"$*.cu"' -DSWELL_$(KIND_$*),$(1))
 
 $(OBJ)/kernels/%.o: %.cu $(KERNEL_HEADERS) make/kernels.mk
 	$(call step,c++) $(CXX) $(CPU_KERNEL_FLAGS) $(WARNINGS) $(filter %=address,$(SANITIZERS)) -g1 \

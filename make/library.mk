@@ -15,7 +15,7 @@ LINK_SHARED = $(LINK) -shared -Wl,-z,defs,-z,nodelete,--version-script=$< $(filt
 
 all: $(BUILD)/libswell.a $(BUILD)/libswell.so $(BUILD)/swell.pc
 
-$(OBJ)/src/lib/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNEL_IMAGES)
+$(OBJ)/src/lib/base/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNEL_IMAGES)
 $(OBJ)/src/lib/draw/shaders.o: $(wildcard shaders/*) $(KERNEL_HEADERS)
 
 # One object, in which all names but swell_* are local, so that none can clash with a host's.
@@ -40,7 +40,7 @@ $(BUILD)/swell.pc: $(BUILD)/toolkit src/lib/swell.h make/library.mk
 	    'Libs.private: $(LIBRARY_LIBS) -lgomp' >$@
 
 # For compiling users' kernels: the wrapper's headers, and empty ones in place of those standard
-# headers whose contents kernels/dialect.h supplies.
+# headers whose contents kernels/dialect/dialect.h supplies.
 STANDARD_HEADERS := math.h cmath stdint.h cstdint stdlib.h cstdlib stddef.h cstddef stdio.h cstdio \
     float.h cfloat limits.h climits assert.h cassert algorithm iostream cuda.h cuda_runtime.h \
     cuda_runtime_api.h cuda_gl_interop.h device_launch_parameters.h device_functions.h \
@@ -48,6 +48,6 @@ STANDARD_HEADERS := math.h cmath stdint.h cstdint stdlib.h cstdlib stddef.h cstd
 $(BUILD)/kernel_headers.bin: $(KERNEL_HEADERS) make/library.mk
 	$(call step,pack) { printf '%s\0\0' $(STANDARD_HEADERS); for header in $(KERNEL_HEADERS); do \
 	    printf '%s\0' $${header##*/}; cat $$header; printf '\0'; done; } >$@
-$(OBJ)/src/lib/compile/source.o: $(BUILD)/kernel_headers.bin
+$(OBJ)/src/lib/compile/kernel_source.o: $(BUILD)/kernel_headers.bin
 $(OBJ)/src/lib/compile/gcc.o: make/kernels.mk
 C_LANGUAGE += -DSWELL_CPU_KERNEL_FLAGS='"$(CPU_KERNEL_FLAGS)"' -DSWELL_CUDA_LIBDIR='"$(CUDA_LIBDIR)"'

@@ -32,7 +32,7 @@ tidy-lab/%: %
 	@sed -E 's/(\w+)<<<(.*)>>>/(void)standin::Shape(\2), \1/' $< >$(BUILD)/tidy/$<
 	@clang-tidy --quiet --config-file=.clang-tidy --checks=-bugprone-reserved-identifier$(UNFINISHED) \
 	    $(BUILD)/tidy/$< -- -x c++ -std=gnu++17 -fno-caret-diagnostics -DGLEW_NO_GLU \
-	    -DSTANDIN_BARRIERS=false -Ikernels -Isrc/standin/include -include cuda_runtime.h
+	    -DSTANDIN_BARRIERS=false -Ikernels/dialect -Isrc/standin/include -include cuda_runtime.h
 
 format:
 	clang-format -i $(CODE)

@@ -15,9 +15,9 @@ typedef struct View View;
 #include "view.h"
 
 // How a CUDA launch covers a grid. Each thread walks down `rows_per_thread` rows of one column.
-typedef struct Shape {
+typedef struct LaunchShape {
     int block_width, block_height, rows_per_thread;
-} Shape;
+} LaunchShape;
 
 // What one CPU thread takes on at a time.
 enum { TILE_WIDTH = 512, TILE_HEIGHT = 16 };
@@ -37,7 +37,7 @@ typedef struct Moment {
 
 typedef struct Job {
     Params params; // its width and height are what the launch covers
-    Shape shape;
+    LaunchShape shape;
     int scalar; // on the CPU: one thread and no vector instructions, as in the classic loop
 
     // Where the output goes. Texels go through the surface object if there is one.

@@ -1,11 +1,14 @@
 // One frame, on any path: prepare, map, run the kernels, unmap, draw.
 #include <math.h>
 
-#include "instance.h"
 #include "lib/base/error.h"
+#include "lib/base/scenes.h"
 #include "lib/draw/draw_method.h"
 #include "lib/draw/view_uniforms.h"
-#include "scenes.h"
+#include "lib/instance/dense.h"
+#include "lib/instance/jobs.h"
+#include "lib/instance/mesh_texture.h"
+#include "lib/instance/settings.h"
 
 typedef struct Frame {
     double time;
@@ -30,7 +33,7 @@ static SwellKind kind_of(const Swell *swell)
 static bool add_target(Frame *frame, Target *target, bool for_gl, SwellError *error)
 {
     frame->targets[frame->target_count++] = target;
-    return target_plan_frame(target, for_gl, false, error);
+    return target_set_use(target, for_gl, false, error);
 }
 
 SwellDraw swell_choose_draw(const Swell *swell, const SwellView *view)
@@ -49,7 +52,7 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
                     "there is nothing to draw in; bind a complete framebuffer");
     frame->drawn = true;
     frame->style = style_of(&swell->settings, view);
-    frame->view = plan_view(&swell->settings, view);
+    frame->view = make_view_uniforms(&swell->settings, view);
     swell->last_frame.draw = swell_choose_draw(swell, view);
     swell->last_frame.point_diameter = frame->view.point_diameter;
     frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
@@ -125,24 +128,25 @@ static bool run_kernels(Swell *swell, const Frame *frame, SwellError *error)
 
 static bool draw(Swell *swell, const Frame *frame, SwellError *error)
 {
-    static const Subject subjects[] = {[SWELL_KIND_VERTICES] = SUBJECT_VERTICES,
-                                       [SWELL_KIND_PARTICLES] = SUBJECT_PARTICLES,
-                                       [SWELL_KIND_PIXELS] = SUBJECT_PIXELS};
-    Subject dense_subject = frame->style == SWELL_STYLE_SOLID ? SUBJECT_SURFACE : SUBJECT_PIXELS;
+    static const Content contents[] = {[SWELL_KIND_VERTICES] = CONTENT_VERTICES,
+                                       [SWELL_KIND_PARTICLES] = CONTENT_PARTICLES,
+                                       [SWELL_KIND_PIXELS] = CONTENT_PIXELS};
+    Content dense_content = frame->style == SWELL_STYLE_SOLID ? CONTENT_SURFACE : CONTENT_PIXELS;
     const Target *source = frame->dense ? &swell->dense.screen : &swell->output;
     if (frame->picture.live)
         make_mipmaps(frame->picture.texture);
-    return paint(&swell->painter,
-                 &(Painting){.subject = frame->dense ? dense_subject : subjects[kind_of(swell)],
-                             .source = source->name,
-                             .source_width = source->spec.width,
-                             .source_height = source->spec.height,
-                             .covered = swell->dense.covered,
-                             .style = frame->style,
-                             .culled = frame->culled,
-                             .picture = frame->picture.texture,
-                             .view = frame->view},
-                 error);
+    return gl_draw(
+        &swell->draw_objects,
+        &(DrawRequest){.content = frame->dense ? dense_content : contents[kind_of(swell)],
+                       .source = source->name,
+                       .source_width = source->spec.width,
+                       .source_height = source->spec.height,
+                       .covered = swell->dense.covered,
+                       .style = frame->style,
+                       .culled = frame->culled,
+                       .picture = frame->picture.texture,
+                       .view = frame->view},
+        error);
 }
 
 // ---- The frame ----

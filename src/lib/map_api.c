@@ -1,6 +1,6 @@
 // Lends the output's memory to code other than the scene's kernel.
-#include "instance.h"
 #include "lib/base/error.h"
+#include "lib/instance/jobs.h"
 
 bool swell_begin(Swell *swell, SwellMapping *mapping, SwellError *error)
 {
@@ -9,21 +9,21 @@ bool swell_begin(Swell *swell, SwellMapping *mapping, SwellError *error)
         return FAIL(error, SWELL_ERROR_ARGUMENT, "the mapping is NULL");
     if (!enter_call(swell, &saved, error))
         return false;
-    swell->lent = map_output(swell, true, error);
+    swell->mapped_by_host = map_output(swell, true, error);
     leave_transfer_state(&saved);
-    if (swell->lent)
+    if (swell->mapped_by_host)
         *mapping = (SwellMapping){swell->output.pointer, swell->output.spec.bytes,
                                   processor_of(swell)->is_gpu, .stream = NULL};
-    return swell->lent;
+    return swell->mapped_by_host;
 }
 
 bool swell_end(Swell *swell, SwellError *error)
 {
     if (!check_context(swell, error))
         return false;
-    if (!swell->lent)
+    if (!swell->mapped_by_host)
         return FAIL(error, SWELL_ERROR_ARGUMENT, "swell_end needs a swell_begin before it");
-    swell->lent = false;
+    swell->mapped_by_host = false;
     processor_of(swell)->enter(swell->choice.device, NULL); // come what may, try to unmap
     TransferState saved = enter_transfer_state();
     bool ended = unmap_output(swell, error);

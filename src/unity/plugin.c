@@ -10,17 +10,17 @@
 
 // ---- What passes between the two threads --------------------------------------------------------
 
-typedef struct Request {
+typedef struct UnityRequest {
     double time;
     uintptr_t texture;
     int width, height;
     SwellPath path;
     unsigned kernel_edition; // counts the calls of SetKernel
-} Request;
+} UnityRequest;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // never held during GL or CUDA work
 static struct {
-    Request request;
+    UnityRequest request;
     char *kernel_name, *kernel_source;
     SwellPath path_taken;
     SwellError failure;
@@ -126,7 +126,7 @@ static void stop(void)
         link = &(*link)->next;
 }
 
-static SwellSettings settings_for(const Request *request)
+static SwellSettings settings_for(const UnityRequest *request)
 {
     SwellSettings settings = swell_defaults(SWELL_SCENE_PATTERN);
     settings.texture.name = (unsigned)request->texture;
@@ -187,7 +187,7 @@ static bool change_kernel(Filler *filler, SwellSettings settings, SwellError *er
 }
 
 // Returns the path taken, or auto after a failure.
-static SwellPath fill(const Request *request)
+static SwellPath fill(const UnityRequest *request)
 {
     if (request->texture > UINT32_MAX) {
         report(&(SwellError){SWELL_ERROR_HANDLE,
@@ -210,7 +210,7 @@ static void on_render_event(int event_id)
 {
     (void)event_id;
     pthread_mutex_lock(&lock);
-    Request request = shared.request;
+    UnityRequest request = shared.request;
     pthread_mutex_unlock(&lock);
 
     SwellPath path = SWELL_PATH_AUTO;

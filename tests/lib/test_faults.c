@@ -129,7 +129,7 @@ static void glew_may_miss_glx_but_not_opengl(void **state G_GNUC_UNUSED)
 static bool compile_grid(int capability, Bytes *image)
 {
     const char *text = swell_scene_source(SWELL_SCENE_GRID);
-    Source source;
+    KernelSource source;
     bool compiled = source_read(&source, "grid.cu", text, strlen(text), &failure) &&
                     compile_for_gpu(&source, capability, image, &failure);
     source_free(&source);

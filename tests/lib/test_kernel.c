@@ -44,7 +44,7 @@ static void assert_cuda_accepts(const char *file, const char *kind)
     g_autofree char *full = g_canonicalize_filename(file, NULL);
     write_scratch("whole.cu",
                   text_of("#include \"wrapper.h\"\n#include \"%s\"\n#include \"entry.h\"\n", full));
-    run_ok("K=\"$ROOT/kernels\"; nvcc -ptx --expt-relaxed-constexpr -DSWELL_%s -I\"$K\" "
+    run_ok("K=\"$ROOT/kernels\"; nvcc -ptx --expt-relaxed-constexpr -DSWELL_%s -I\"$K/dialect\" "
            "-I\"$K/wrapper\" -I\"$K/dense\" whole.cu",
            kind);
 }

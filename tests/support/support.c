@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "lib/draw/palette.h"
+#include "lib/draw/colour_tables.h"
 
 // Each of these variables holds a pattern for tests' names, such as "* on cpu".
 __attribute__((constructor)) static void choose_tests(void)

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "bench_case.h"
+#include "bench_output.h"
 #include "common/files.h"
 #include "common/messages.h"
-#include "report.h"
-#include "trial.h"
 
 // The sides to sweep, and the largest on each path that keeps the whole under a minute.
 static const struct {
@@ -20,13 +20,13 @@ static const struct {
     [SWELL_SCENE_PATTERN] = {{64, 512}, {0, 512, 512, 512}},
 };
 
-// Shared out among the trials, each of which makes about this many measurements.
+// Shared out among the cases, each of which makes about this many measurements.
 static const double SWEEP_SECONDS = 20, MEASUREMENTS = 5;
 
 typedef struct Bench {
     Options options; // with the benchmark's own defaults
     Offscreen offscreen;
-    GArray *trials; // of SwellSettings
+    GArray *cases; // of SwellSettings
     json_t *rows, *skipped;
     OutputFile *chart; // of --plot
     SwellError error;
@@ -39,20 +39,20 @@ static bool prints_table(const Bench *bench)
 
 // ---- What to time -------------------------------------------------------------------------------
 
-static void add_trial(Bench *bench, SwellSettings settings, Size size)
+static void add_case(Bench *bench, SwellSettings settings, Size size)
 {
     settings.width = size.width;
     settings.height = size.height;
-    g_array_append_val(bench->trials, settings);
+    g_array_append_val(bench->cases, settings);
 }
 
-static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
+static void add_sizes(Bench *bench, SwellScene scene, SwellPath path)
 {
     const Options *options = &bench->options;
     SwellSettings settings = renderer_settings(&bench->offscreen.renderer, scene);
     settings.path = path;
     for (int i = 0; i < options->grid_count; i++)
-        add_trial(bench, settings, options->grids[i]);
+        add_case(bench, settings, options->grids[i]);
     if (options->grid_count > 0)
         return;
 
@@ -60,13 +60,13 @@ static void plan_sizes(Bench *bench, SwellScene scene, SwellPath path)
     bool pixels = swell_scene_kind(scene) == SWELL_KIND_PIXELS;
     int largest = pixels && options->scene != NOT_GIVEN ? 0 : sweeps[scene].largest[path];
     for (const int *side = sweeps[scene].sides; *side && *side <= largest; side++)
-        add_trial(bench, settings, (Size){*side, *side});
+        add_case(bench, settings, (Size){*side, *side});
     if (pixels || sweeps[scene].sides[0] == 0) // a scene with no sweep has its usual size
-        add_trial(bench, settings, (Size){settings.width, settings.height});
+        add_case(bench, settings, (Size){settings.width, settings.height});
 }
 
 // The paths that work are the one that `auto` finds and those after it.
-static bool plan(Bench *bench)
+static bool list_cases(Bench *bench)
 {
     Renderer *renderer = &bench->offscreen.renderer;
     const Options *options = &bench->options;
@@ -80,24 +80,25 @@ static bool plan(Bench *bench)
     for (SwellScene scene = 0; scene < SWELL_SCENE_COUNT; scene++)
         if (scene == renderer->first_scene || (options->scene == NOT_GIVEN && !options->kernel))
             for (SwellPath path = first; path <= last; path++)
-                plan_sizes(bench, scene, path);
+                add_sizes(bench, scene, path);
     return true;
 }
 
 // ---- Timing it ----------------------------------------------------------------------------------
 
-static bool run_trials(Bench *bench)
+static bool run_cases(Bench *bench)
 {
-    guint count = bench->trials->len;
-    Trial trial = {&bench->offscreen, .seconds = MIN(SWEEP_SECONDS / MEASUREMENTS / count, 0.7),
-                   bench->rows, bench->skipped};
+    guint count = bench->cases->len;
+    BenchCase bench_case = {&bench->offscreen,
+                            .seconds = MIN(SWEEP_SECONDS / MEASUREMENTS / count, 0.7), bench->rows,
+                            bench->skipped};
     for (guint i = 0; i < count; i++) {
         size_t row = json_array_size(bench->rows), skip = json_array_size(bench->skipped);
-        trial.settings = g_array_index(bench->trials, SwellSettings, i);
-        bench->offscreen.renderer.view = options_view(&bench->options, trial.settings.scene);
+        bench_case.settings = g_array_index(bench->cases, SwellSettings, i);
+        bench->offscreen.renderer.view = options_view(&bench->options, bench_case.settings.scene);
         if (!prints_table(bench)) // where the rows themselves show how far it has come
             show_progress("timing", i, count);
-        if (!run_trial(&trial, &bench->error))
+        if (!run_case(&bench_case, &bench->error))
             return false;
         while (prints_table(bench) && row < json_array_size(bench->rows))
             print_table_row(json_array_get(bench->rows, row++));
@@ -136,7 +137,7 @@ static int sweep(Bench *bench)
 {
     if (!begin_chart(bench) ||
         !renderer_open(&bench->offscreen.renderer, &bench->options, &bench->error) ||
-        !offscreen_start(&bench->offscreen, &bench->error) || !plan(bench))
+        !offscreen_start(&bench->offscreen, &bench->error) || !list_cases(bench))
         return report_error(&bench->error);
 
     Size size = bench->options.size;
@@ -147,7 +148,7 @@ static int sweep(Bench *bench)
         printf("%s\n\n", caption);
         print_table_heading();
     }
-    if (!run_trials(bench))
+    if (!run_cases(bench))
         return report_error(&bench->error);
 
     if (prints_table(bench))
@@ -162,7 +163,7 @@ static int sweep(Bench *bench)
 
 int run_bench(const Options *options)
 {
-    Bench bench = {*options, .trials = g_array_new(FALSE, FALSE, sizeof(SwellSettings)),
+    Bench bench = {*options, .cases = g_array_new(FALSE, FALSE, sizeof(SwellSettings)),
                    json_array(), json_array()};
     // One picture size and one camera for every scene, so that figures can be compared.
     if (options->size.width == 0)
@@ -174,7 +175,7 @@ int run_bench(const Options *options)
     int status = sweep(&bench);
     file_discard(bench.chart);
     offscreen_close(&bench.offscreen);
-    g_array_unref(bench.trials);
+    g_array_unref(bench.cases);
     json_decref(bench.rows);
     json_decref(bench.skipped);
     return status;

@@ -1,7 +1,7 @@
 // The two compilers that a user's kernel goes through.
 #pragma once
 
-#include "source.h"
+#include "kernel_source.h"
 
 typedef struct Bytes {
     char *data; // free it
@@ -9,10 +9,10 @@ typedef struct Bytes {
 } Bytes;
 
 // By g++: a shared library, for this very processor.
-bool compile_for_cpu(const Source *source, Bytes *library, SwellError *error);
+bool compile_for_cpu(const KernelSource *source, Bytes *library, SwellError *error);
 
 // By NVRTC: a cubin, or PTX for a GPU that is newer than NVRTC. The capability is 90 for sm_90.
-bool compile_for_gpu(const Source *source, int capability, Bytes *image, SwellError *error);
+bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, SwellError *error);
 
 // Of the current CUDA device. With none, the oldest that this build knows.
 int current_capability(void);

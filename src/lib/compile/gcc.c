@@ -28,7 +28,7 @@ static bool write_text(const char *folder, const char *name, const char *text, G
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static bool write_sources(const char *folder, const Source *source, GError **error)
+static bool write_sources(const char *folder, const KernelSource *source, GError **error)
 {
     Headers headers = kernel_headers();
     for (int i = 0; i < headers.count; i++)
@@ -37,7 +37,8 @@ static bool write_sources(const char *folder, const Source *source, GError **err
     return write_text(folder, "kernel.cpp", source->program, error);
 }
 
-static bool run_compiler(const char *folder, const Source *source, ChildResult *run, GError **error)
+static bool run_compiler(const char *folder, const KernelSource *source, ChildResult *run,
+                         GError **error)
 {
     g_autofree char *ours = g_shell_quote(folder), *theirs = g_shell_quote(source->folder);
     const char *unroll = strstr(source->text, "#pragma unroll") ? UNROLL : "";
@@ -47,7 +48,8 @@ static bool run_compiler(const char *folder, const Source *source, ChildResult *
            child_run(&(ChildSpec){.words = (const char *const *)words}, NULL, 0, run, error);
 }
 
-static bool compile_in(const char *folder, const Source *source, Bytes *library, SwellError *error)
+static bool compile_in(const char *folder, const KernelSource *source, Bytes *library,
+                       SwellError *error)
 {
     g_autoptr(GError) failure = NULL;
     g_auto(ChildResult) run = {0};
@@ -75,7 +77,7 @@ static void remove_flat_folder(const char *folder)
     g_rmdir(folder);
 }
 
-bool compile_for_cpu(const Source *source, Bytes *library, SwellError *error)
+bool compile_for_cpu(const KernelSource *source, Bytes *library, SwellError *error)
 {
     const char *temporary = getenv("TMPDIR"); // g_get_tmp_dir would miss a host's later change
     if (!temporary || !*temporary)

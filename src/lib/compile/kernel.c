@@ -30,7 +30,7 @@ typedef struct Build {
 } Build;
 
 struct SwellKernel {
-    Source source;
+    KernelSource source;
     Build *builds;
 };
 
@@ -40,7 +40,7 @@ int current_capability(void)
     return -1;
 }
 
-bool compile_for_gpu(const Source *source, int capability, Bytes *image, SwellError *error)
+bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, SwellError *error)
 {
     (void)source, (void)capability, (void)image;
     return FAIL(error, SWELL_ERROR_UNAVAILABLE, "this swell was built without CUDA");

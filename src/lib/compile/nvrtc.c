@@ -82,7 +82,7 @@ static bool fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, si
     return FAIL(error, SWELL_ERROR_MEMORY, "cannot fetch NVRTC's result");
 }
 
-static bool explain(nvrtcProgram program, nvrtcResult result, const Source *source,
+static bool explain(nvrtcProgram program, nvrtcResult result, const KernelSource *source,
                     SwellError *error)
 {
     if (result != NVRTC_ERROR_COMPILATION)
@@ -97,7 +97,7 @@ static bool explain(nvrtcProgram program, nvrtcResult result, const Source *sour
     return false;
 }
 
-bool compile_for_gpu(const Source *source, int capability, Bytes *image, SwellError *error)
+bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, SwellError *error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_nvrtc);

@@ -3,7 +3,7 @@
 #include <cglm/cglm.h>
 
 #include "camera.h"
-#include "lib/scenes.h"
+#include "lib/base/scenes.h"
 #include "view_uniforms.h"
 
 // How near the camera can be to the mesh.

@@ -13,13 +13,13 @@ static const struct {
     GLenum mode;
     int corners, right[6], down[6];
     int reach_right, reach_down;
-} patterns[CELL_KINDS] = {
-    [CELLS_TRIANGLES] = {GL_TRIANGLES, 6, {0, 0, 1, 0, 1, 1}, {0, 1, 1, 0, 1, 0}, 1, 1},
-    [CELLS_ACROSS] = {GL_LINES, 2, {0, 1}, {0, 0}, 1, 0},
-    [CELLS_DOWN] = {GL_LINES, 2, {0, 0}, {0, 1}, 0, 1},
+} patterns[INDEX_PATTERNS] = {
+    [INDEX_TRIANGLES] = {GL_TRIANGLES, 6, {0, 0, 1, 0, 1, 1}, {0, 1, 1, 0, 1, 0}, 1, 1},
+    [INDEX_ACROSS] = {GL_LINES, 2, {0, 1}, {0, 0}, 1, 0},
+    [INDEX_DOWN] = {GL_LINES, 2, {0, 0}, {0, 1}, 0, 1},
 };
 
-static bool write_run(GLuint buffer, CellKind kind, int width, int count, SwellError *error)
+static bool write_run(GLuint buffer, IndexPattern kind, int width, int count, SwellError *error)
 {
     int corners = patterns[kind].corners, columns = width - patterns[kind].reach_right;
     if (!allocate_gl_buffer(buffer, sizeof(GLuint) * corners * count, error))
@@ -35,7 +35,8 @@ static bool write_run(GLuint buffer, CellKind kind, int width, int count, SwellE
     return true;
 }
 
-bool draw_cells(Cells *cells, CellKind kind, int width, int height, SwellError *error)
+bool draw_indexed(IndexBuffers *indices, IndexPattern kind, int width, int height,
+                  SwellError *error)
 {
     int columns = width - patterns[kind].reach_right, rows = height - patterns[kind].reach_down;
     if (columns == 0 || rows == 0)
@@ -43,17 +44,17 @@ bool draw_cells(Cells *cells, CellKind kind, int width, int height, SwellError *
 
     // A run is some whole rows or, in a very wide grid, a part of one.
     int run_columns = MIN(columns, LONGEST_RUN), run_rows = MIN(rows, LONGEST_RUN / run_columns);
-    if (!cells->runs[kind].buffer)
-        glGenBuffers(1, &cells->runs[kind].buffer);
-    if (cells->runs[kind].width != width || cells->runs[kind].count != run_columns * run_rows) {
-        cells->runs[kind].count = 0;
-        if (!write_run(cells->runs[kind].buffer, kind, width, run_columns * run_rows, error))
+    if (!indices->runs[kind].buffer)
+        glGenBuffers(1, &indices->runs[kind].buffer);
+    if (indices->runs[kind].width != width || indices->runs[kind].count != run_columns * run_rows) {
+        indices->runs[kind].count = 0;
+        if (!write_run(indices->runs[kind].buffer, kind, width, run_columns * run_rows, error))
             return false;
-        cells->runs[kind].width = width;
-        cells->runs[kind].count = run_columns * run_rows;
+        indices->runs[kind].width = width;
+        indices->runs[kind].count = run_columns * run_rows;
     }
 
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, cells->runs[kind].buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices->runs[kind].buffer);
     for (int y = 0; y < rows; y += run_rows) {
         for (int x = 0; x < columns; x += run_columns) {
             int count = MIN(rows - y, run_rows) * MIN(columns - x, run_columns);
@@ -64,9 +65,9 @@ bool draw_cells(Cells *cells, CellKind kind, int width, int height, SwellError *
     return true;
 }
 
-void release_cells(Cells *cells)
+void release_index_buffers(IndexBuffers *indices)
 {
-    for (int kind = 0; kind < CELL_KINDS; kind++)
-        glDeleteBuffers(1, &cells->runs[kind].buffer);
-    *cells = (Cells){0};
+    for (int kind = 0; kind < INDEX_PATTERNS; kind++)
+        glDeleteBuffers(1, &indices->runs[kind].buffer);
+    *indices = (IndexBuffers){0};
 }

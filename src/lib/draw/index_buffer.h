@@ -6,15 +6,21 @@
 
 #include "swell.h"
 
-typedef enum CellKind { CELLS_TRIANGLES, CELLS_ACROSS, CELLS_DOWN, CELL_KINDS } CellKind;
+typedef enum IndexPattern {
+    INDEX_TRIANGLES,
+    INDEX_ACROSS,
+    INDEX_DOWN,
+    INDEX_PATTERNS
+} IndexPattern;
 
-typedef struct Cells {
+typedef struct IndexBuffers {
     struct {
         GLuint buffer;
         int width, count; // of the grid that it was made for; of the cells in it
-    } runs[CELL_KINDS];
-} Cells;
+    } runs[INDEX_PATTERNS];
+} IndexBuffers;
 
 // The program and the vertex array must be bound.
-bool draw_cells(Cells *cells, CellKind kind, int width, int height, SwellError *error);
-void release_cells(Cells *cells);
+bool draw_indexed(IndexBuffers *indices, IndexPattern kind, int width, int height,
+                  SwellError *error);
+void release_index_buffers(IndexBuffers *indices);

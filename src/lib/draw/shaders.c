@@ -17,12 +17,12 @@ EMBED(mesh_frag, "shaders/mesh.frag");
 EMBED(screen_vert, "shaders/screen.vert");
 EMBED(dense_surface_frag, "shaders/dense_surface.frag");
 
-typedef struct Recipe {
+typedef struct ProgramSource {
     const char *vertex, *fragment;
     bool beads, solid, textured;
-} Recipe;
+} ProgramSource;
 
-static const Recipe recipes[PROGRAM_COUNT] = {
+static const ProgramSource sources[PROGRAM_COUNT] = {
     [PROGRAM_POINTS] = {points_vert, points_frag, .beads = false},
     [PROGRAM_BEADS] = {points_vert, points_frag, .beads = true},
     [PROGRAM_WIRE] = {mesh_vert, mesh_frag, .solid = false},
@@ -32,13 +32,14 @@ static const Recipe recipes[PROGRAM_COUNT] = {
     [PROGRAM_DENSE_TEXTURED] = {screen_vert, dense_surface_frag, .textured = true},
 };
 
-static bool attach_shader(GLuint program, GLenum stage, const Recipe *recipe, SwellError *error)
+static bool attach_shader(GLuint program, GLenum stage, const ProgramSource *source,
+                          SwellError *error)
 {
     char switches[128];
     snprintf(switches, sizeof switches,
              "#version 330 core\n#define BEADS %d\n#define SOLID %d\n#define TEXTURED %d\n",
-             recipe->beads, recipe->solid, recipe->textured);
-    const char *own = stage == GL_VERTEX_SHADER ? recipe->vertex : recipe->fragment;
+             source->beads, source->solid, source->textured);
+    const char *own = stage == GL_VERTEX_SHADER ? source->vertex : source->fragment;
     const char *parts[] = {switches, view_h, prelude_glsl, shading_h, colours_glsl, own};
 
     GLuint shader = glCreateShader(stage);
@@ -65,11 +66,11 @@ static bool link_program(GLuint program, SwellError *error)
     return linked || FAIL(error, SWELL_ERROR_GL, "the shaders do not link:\n%s", log);
 }
 
-static GLuint build_program(const Recipe *recipe, SwellError *error)
+static GLuint build_program(const ProgramSource *source, SwellError *error)
 {
     GLuint program = glCreateProgram();
-    if (!attach_shader(program, GL_VERTEX_SHADER, recipe, error) ||
-        !attach_shader(program, GL_FRAGMENT_SHADER, recipe, error) ||
+    if (!attach_shader(program, GL_VERTEX_SHADER, source, error) ||
+        !attach_shader(program, GL_FRAGMENT_SHADER, source, error) ||
         !link_program(program, error)) {
         glDeleteProgram(program);
         return 0;
@@ -85,7 +86,7 @@ static GLuint build_program(const Recipe *recipe, SwellError *error)
 bool use_program(Programs *programs, Program program, SwellError *error)
 {
     if (!programs->names[program])
-        programs->names[program] = build_program(&recipes[program], error);
+        programs->names[program] = build_program(&sources[program], error);
     glUseProgram(programs->names[program]);
     return programs->names[program] != 0;
 }

@@ -3,23 +3,23 @@
 #include <math.h>
 
 #include "camera.h"
-#include "lib/scenes.h"
-#include "palette.h"
+#include "colour_tables.h"
+#include "lib/base/scenes.h"
 
 static const float FASTEST_COLOUR = 2.2f; // the speed at the top of the particles' palette
 
-Shape launch_shape(int width, int height, bool classic)
+LaunchShape launch_shape(int width, int height, bool classic)
 {
     enum { THREADS = 256 };
     if (classic)
-        return (Shape){8, 8, 1};
+        return (LaunchShape){8, 8, 1};
     // A small grid needs a thread per element to keep the GPU busy. A large one runs at the speed
     // of its memory if a block writes long rows, and shares a thread's set-up between 16 of them.
     bool large = (int64_t)width * height >= 1 << 22;
     int block_width = large ? THREADS : 32;
     while (block_width / 2 >= width)
         block_width /= 2;
-    return (Shape){block_width, THREADS / block_width, large ? 16 : 1};
+    return (LaunchShape){block_width, THREADS / block_width, large ? 16 : 1};
 }
 
 SwellStyle style_of(const SwellSettings *settings, const SwellView *view)
@@ -39,7 +39,7 @@ static int point_diameter(const SwellSettings *settings, const SwellView *view)
     return (int)fmax(fmin(round(0.5 * spacing), fmin(view->height / 20.0, 63)), 1);
 }
 
-static void choose_colours(const SwellSettings *settings, const SwellView *view, View *plan)
+static void choose_colours(const SwellSettings *settings, const SwellView *view, View *uniforms)
 {
     const Scene *scene = &scenes[settings->scene];
     float low = 0, high = FASTEST_COLOUR;
@@ -49,29 +49,29 @@ static void choose_colours(const SwellSettings *settings, const SwellView *view,
         low = -high;
         palette = PALETTE_HEIGHT;
     }
-    plan->tone_scale = PALETTE_SIZE / (high - low);
-    plan->tone_offset = -low * plan->tone_scale;
-    plan->colouring = (int)view->colouring;
-    plan->palette_start =
+    uniforms->tone_scale = PALETTE_SIZE / (high - low);
+    uniforms->tone_offset = -low * uniforms->tone_scale;
+    uniforms->colouring = (int)view->colouring;
+    uniforms->palette_start =
         PALETTE_SIZE * (view->colouring == SWELL_COLOURING_NATURAL ? palette : PALETTE_CATEGORIES);
-    plan->background = BACKGROUND;
+    uniforms->background = BACKGROUND;
 }
 
 _Static_assert(SWELL_COLOURING_BLOCK == COLOUR_BY_BLOCK && SWELL_COLOURING_WARP == COLOUR_BY_WARP,
                "the shaders get the enum's value");
 
-View plan_view(const SwellSettings *settings, const SwellView *view)
+View make_view_uniforms(const SwellSettings *settings, const SwellView *view)
 {
-    View plan = aim_camera(view);
-    plan.grid_width = settings->width;
-    plan.grid_height = settings->height;
-    plan.wraps = scenes[settings->scene].wraps;
-    plan.point_diameter = point_diameter(settings, view);
+    View uniforms = aim_camera(view);
+    uniforms.grid_width = settings->width;
+    uniforms.grid_height = settings->height;
+    uniforms.wraps = scenes[settings->scene].wraps;
+    uniforms.point_diameter = point_diameter(settings, view);
 
-    Shape shape = launch_shape(settings->width, settings->height, settings->classic);
-    plan.block_width_log2 = ilogb(shape.block_width);
-    plan.block_height_log2 = ilogb(shape.block_height);
-    plan.rows_per_thread_log2 = ilogb(shape.rows_per_thread);
-    choose_colours(settings, view, &plan);
-    return plan;
+    LaunchShape shape = launch_shape(settings->width, settings->height, settings->classic);
+    uniforms.block_width_log2 = ilogb(shape.block_width);
+    uniforms.block_height_log2 = ilogb(shape.block_height);
+    uniforms.rows_per_thread_log2 = ilogb(shape.rows_per_thread);
+    choose_colours(settings, view, &uniforms);
+    return uniforms;
 }

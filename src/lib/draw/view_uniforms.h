@@ -5,10 +5,10 @@
 #include "kernels/wrapper/job.h"
 #include "swell.h"
 
-Shape launch_shape(int width, int height, bool classic);
+LaunchShape launch_shape(int width, int height, bool classic);
 
 // Particles are points whatever was asked.
 SwellStyle style_of(const SwellSettings *settings, const SwellView *view);
 
 // All of the View but the picture's part.
-View plan_view(const SwellSettings *settings, const SwellView *view);
+View make_view_uniforms(const SwellSettings *settings, const SwellView *view);

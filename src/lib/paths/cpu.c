@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 #include "lib/base/error.h"
-#include "memory.h"
+#include "memory_limits.h"
 #include "processor.h"
 
 enum { HUGE_PAGE = 2 << 20 };

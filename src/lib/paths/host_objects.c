@@ -12,7 +12,7 @@ static GLint64 buffer_parameter(GLenum name)
 
 static bool check_buffer(const TargetSpec *spec, SwellError *error)
 {
-    GLuint name = spec->borrowed;
+    GLuint name = spec->host_object;
     if (!glIsBuffer(name))
         return FAIL(error, SWELL_ERROR_HANDLE,
                     "%u is not a buffer of this OpenGL context; make one with glGenBuffers and "
@@ -80,7 +80,7 @@ static bool bind_if_2d(GLuint name)
 
 static bool check_texture(const TargetSpec *spec, SwellError *error)
 {
-    GLuint name = spec->borrowed;
+    GLuint name = spec->host_object;
     if (!glIsTexture(name) || !bind_if_2d(name))
         return FAIL(error, SWELL_ERROR_HANDLE, "%u is not a GL_TEXTURE_2D of this OpenGL context",
                     name);
@@ -95,8 +95,8 @@ static bool check_texture(const TargetSpec *spec, SwellError *error)
     return true;
 }
 
-bool check_borrowed(const TargetSpec *spec, SwellError *error)
+bool check_host_object(const TargetSpec *spec, SwellError *error)
 {
-    return !spec->borrowed ||
+    return !spec->host_object ||
            (spec->format ? check_texture(spec, error) : check_buffer(spec, error));
 }

@@ -24,35 +24,35 @@ void swell_warm_up(void)
 }
 #endif
 
-static bool works(PathTrials *trials, SwellPath id)
+static bool works(PathProbes *probes, SwellPath id)
 {
-    if (!trials->of[id].tried) {
-        SwellError *note = &trials->of[id].note;
-        trials->of[id].tried = true;
-        trials->of[id].works = paths[id] ? paths[id]->probe(&trials->of[id].device, note)
+    if (!probes->of[id].tried) {
+        SwellError *note = &probes->of[id].note;
+        probes->of[id].tried = true;
+        probes->of[id].works = paths[id] ? paths[id]->probe(&probes->of[id].device, note)
                                          : FAIL(note, SWELL_ERROR_UNAVAILABLE, NO_CUDA);
     }
-    return trials->of[id].works;
+    return probes->of[id].works;
 }
 
-bool choose_path(PathTrials *trials, SwellPath wanted, PathChoice *choice, SwellError *error)
+bool choose_path(PathProbes *probes, SwellPath wanted, PathChoice *choice, SwellError *error)
 {
     // A path that is named gets another try: whatever stood in its way may have passed.
-    if (!trials->of[wanted].works)
-        trials->of[wanted].tried = false;
+    if (!probes->of[wanted].works)
+        probes->of[wanted].tried = false;
 
     SwellPath id = wanted;
     if (wanted == SWELL_PATH_AUTO) {
-        for (id = SWELL_PATH_INTEROP; !works(trials, id) && id < SWELL_PATH_CPU; id++) {
+        for (id = SWELL_PATH_INTEROP; !works(probes, id) && id < SWELL_PATH_CPU; id++) {
         }
-    } else if (!works(trials, id)) {
+    } else if (!works(probes, id)) {
         return FAIL(error, SWELL_ERROR_UNAVAILABLE, "the %s path is unavailable: %s",
-                    swell_path_names[id], trials->of[id].note.message);
+                    swell_path_names[id], probes->of[id].note.message);
     }
 
     // The reason for a fallback is what was wrong with the path before it.
     bool fell_back = wanted == SWELL_PATH_AUTO && id != SWELL_PATH_INTEROP;
-    *choice = (PathChoice){paths[id], trials->of[id].device,
-                           trials->of[fell_back ? id - 1 : id].note.message};
+    *choice = (PathChoice){paths[id], probes->of[id].device,
+                           probes->of[fell_back ? id - 1 : id].note.message};
     return true;
 }

@@ -32,18 +32,18 @@ struct Path {
 extern const Path interop_path, copy_path, cpu_path;
 
 // What an instance has found out. Auto tries each path once, so a refusal is never repeated.
-typedef struct PathTrials {
+typedef struct PathProbes {
     struct {
         bool tried, works;
         int device;
         SwellError note;
     } of[SWELL_PATH_COUNT];
-} PathTrials;
+} PathProbes;
 
 typedef struct PathChoice {
     const Path *path;
     int device;
-    const char *reason; // points into the trials
+    const char *reason; // points into the probes
 } PathChoice;
 
-bool choose_path(PathTrials *trials, SwellPath wanted, PathChoice *choice, SwellError *error);
+bool choose_path(PathProbes *probes, SwellPath wanted, PathChoice *choice, SwellError *error);

@@ -1,7 +1,7 @@
 #include "target.h"
 
 #include "lib/base/error.h"
-#include "memory.h"
+#include "memory_limits.h"
 #include "path.h"
 
 TargetSpec texture_spec(const Path *path, GLenum format, int width, int height)
@@ -19,7 +19,7 @@ bool target_matches(const Target *target, const TargetSpec *spec)
     const TargetSpec *own = &target->spec;
     return own->path == spec->path && own->bytes == spec->bytes && own->format == spec->format &&
            own->width == spec->width && own->route == spec->route &&
-           own->borrowed == spec->borrowed && own->mipmapped == spec->mipmapped &&
+           own->host_object == spec->host_object && own->mipmapped == spec->mipmapped &&
            own->keeps_state == spec->keeps_state;
 }
 
@@ -120,7 +120,7 @@ bool target_give_storage(Target *target, SwellError *error)
     return target->has_storage;
 }
 
-bool target_plan_frame(Target *target, bool for_gl, bool needs_pointer, SwellError *error)
+bool target_set_use(Target *target, bool for_gl, bool needs_pointer, SwellError *error)
 {
     target->for_gl = for_gl;
     target->needs_pointer = needs_pointer;
@@ -142,8 +142,9 @@ bool target_make(Target *target, const TargetSpec *spec, SwellError *error)
         return true;
     }
     target_release(target);
-    *target = (Target){.spec = *spec, .name = spec->borrowed, .has_storage = spec->borrowed != 0};
-    if (!spec->borrowed)
+    *target =
+        (Target){.spec = *spec, .name = spec->host_object, .has_storage = spec->host_object != 0};
+    if (!spec->host_object)
         (target_is_texture(target) ? glGenTextures : glGenBuffers)(1, &target->name);
     if (!spec->path->attach || spec->path->attach(target, error))
         return true;
@@ -156,7 +157,7 @@ void target_release(Target *target)
     if (!target->spec.path)
         return;
     target->spec.path->detach(target);
-    if (!target->spec.borrowed)
+    if (!target->spec.host_object)
         (target_is_texture(target) ? glDeleteTextures : glDeleteBuffers)(1, &target->name);
     *target = (Target){0};
 }

@@ -6,7 +6,7 @@
 #include "swell.h"
 
 typedef struct Path Path;
-typedef struct Relay Relay;
+typedef struct PinnedBuffer PinnedBuffer;
 
 // What a target is made from. When any of it changes, the target is made again.
 typedef struct TargetSpec {
@@ -15,7 +15,7 @@ typedef struct TargetSpec {
     GLenum format;     // 0 for a buffer; GL_RGBA8 or GL_RG32UI for a texture
     int width, height; // of a texture
     SwellRoute route;
-    GLuint borrowed; // the host's own object, or 0
+    GLuint host_object; // the host's own object, or 0
     bool mipmapped;
     bool keeps_state; // kernels read what they wrote last time
     bool classic;     // alone among these, it can change without that
@@ -36,7 +36,7 @@ typedef struct Target {
 
     // The path's own.
     void *staging; // in the processor's memory
-    Relay *relay;
+    PinnedBuffer *pinned_buffer;
     void *host_memory;
     struct cudaGraphicsResource *resource;
     size_t registered_bytes;
@@ -58,7 +58,7 @@ bool target_make(Target *target, const TargetSpec *spec, SwellError *error);
 void target_release(Target *target);
 
 // Says what the coming frame asks for. Call it before each map.
-bool target_plan_frame(Target *target, bool for_gl, bool needs_pointer, SwellError *error);
+bool target_set_use(Target *target, bool for_gl, bool needs_pointer, SwellError *error);
 
 // It does nothing the second time.
 bool target_give_storage(Target *target, SwellError *error);
@@ -72,7 +72,7 @@ void target_upload_from_buffer(const Target *target, size_t offset, size_t bytes
                                size_t from);
 
 // Whether the host's object is what the spec needs. The host can change it at any time.
-bool check_borrowed(const TargetSpec *spec, SwellError *error);
+bool check_host_object(const TargetSpec *spec, SwellError *error);
 
 size_t gl_buffer_size(GLuint buffer); // leaves it bound
 

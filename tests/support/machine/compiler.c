@@ -11,7 +11,7 @@ int current_capability(void)
     return 90;
 }
 
-bool compile_for_gpu(const Source *source, int capability, Bytes *image, SwellError *error)
+bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, SwellError *error)
 {
     (void)capability;
     g_autofree char *output = NULL, *log = NULL;

@@ -11,10 +11,10 @@
 #include "gpu.h"
 #include "lib/paths/path.h"
 
-enum { WORTH_A_RELAY = 512 << 10, LARGEST_CHUNK = 32 << 20, PAGE = 64 << 10 };
+enum { WORTH_PINNING = 512 << 10, LARGEST_CHUNK = 32 << 20, PAGE = 64 << 10 };
 
 // It has two halves, so that CUDA can fill one while OpenGL empties the other.
-struct Relay {
+struct PinnedBuffer {
     GLuint buffer;
     char *mapping;
     size_t start, half_bytes;
@@ -28,9 +28,9 @@ static size_t chunk_bytes(const Target *target)
     return MIN(target->spec.bytes, LARGEST_CHUNK - LARGEST_CHUNK % target_row_bytes(target));
 }
 
-static void close_relay(Target *target)
+static void close_pinned_buffer(Target *target)
 {
-    Relay *relay = target->relay;
+    PinnedBuffer *relay = target->pinned_buffer;
     if (!relay)
         return;
     if (relay->pinned)
@@ -39,12 +39,12 @@ static void close_relay(Target *target)
     glDeleteSync(relay->emptied[1]);
     glDeleteBuffers(1, &relay->buffer);
     free(relay);
-    target->relay = NULL;
+    target->pinned_buffer = NULL;
 }
 
-static bool open_relay(Target *target, SwellError *error)
+static bool open_pinned_buffer(Target *target, SwellError *error)
 {
-    Relay *relay = target->relay = calloc(1, sizeof *relay);
+    PinnedBuffer *relay = target->pinned_buffer = calloc(1, sizeof *relay);
     if (!relay)
         return FAIL(error, SWELL_ERROR_MEMORY, "out of memory");
 
@@ -58,7 +58,7 @@ static bool open_relay(Target *target, SwellError *error)
     glBufferStorage(GL_COPY_WRITE_BUFFER, bytes, NULL, access | GL_CLIENT_STORAGE_BIT);
     relay->mapping = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, bytes, access);
     if (!relay->mapping) {
-        close_relay(target);
+        close_pinned_buffer(target);
         return FAIL(error, SWELL_ERROR_MEMORY, "OpenGL has no memory for the copy path's relay");
     }
     relay->start = PAGE - (uintptr_t)relay->mapping % PAGE;
@@ -71,7 +71,7 @@ static bool open_relay(Target *target, SwellError *error)
 
 static bool send_chunk(const Target *target, size_t offset, size_t bytes, SwellError *error)
 {
-    Relay *relay = target->relay;
+    PinnedBuffer *relay = target->pinned_buffer;
     relay->turn = !relay->turn;
     size_t half = relay->start + relay->turn * relay->half_bytes;
     GLsync *emptied = &relay->emptied[relay->turn];
@@ -87,9 +87,9 @@ static bool send_chunk(const Target *target, size_t offset, size_t bytes, SwellE
     return true;
 }
 
-static bool send_by_relay(Target *target, SwellError *error)
+static bool send_pinned(Target *target, SwellError *error)
 {
-    bool sent = target->relay || open_relay(target, error);
+    bool sent = target->pinned_buffer || open_pinned_buffer(target, error);
     size_t total = target->spec.bytes, chunk = chunk_bytes(target);
     for (size_t offset = 0; sent && offset < total; offset += chunk)
         sent = send_chunk(target, offset, MIN(chunk, total - offset), error);
@@ -98,7 +98,7 @@ static bool send_by_relay(Target *target, SwellError *error)
 
 // As the tutorials do it: all at once, through ordinary memory. For a few bytes that is the faster
 // way, since OpenGL takes them with its commands and there is no fence to wait for.
-static bool send_plainly(Target *target, SwellError *error)
+static bool send_pageable(Target *target, SwellError *error)
 {
     size_t bytes = target->spec.bytes;
     if ((!target->host_memory && !cpu_processor.allocate(&target->host_memory, bytes, error)) ||
@@ -120,16 +120,16 @@ static bool unmap(Target *const targets[], int count, SwellError *error)
 {
     bool sent = true;
     for (int i = 0; sent && i < count; i++) {
-        bool plainly = targets[i]->spec.classic || targets[i]->spec.bytes < WORTH_A_RELAY;
+        bool plainly = targets[i]->spec.classic || targets[i]->spec.bytes < WORTH_PINNING;
         if (targets[i]->for_gl)
-            sent = (plainly ? send_plainly : send_by_relay)(targets[i], error);
+            sent = (plainly ? send_pageable : send_pinned)(targets[i], error);
     }
     return sent;
 }
 
 static void detach(Target *target)
 {
-    close_relay(target);
+    close_pinned_buffer(target);
     free(target->host_memory);
     gpu_processor.release(target->staging);
 }

@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "gpu.h"
+#include "lib/base/scenes.h"
 #include "lib/gl/gl_context.h"
 #include "lib/paths/processor.h"
-#include "lib/scenes.h"
 
 // CUDA blames an old driver even when there is none at all.
 static bool count_gpus(int *count, SwellError *error)

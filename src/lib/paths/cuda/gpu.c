@@ -2,7 +2,7 @@
 // code stays plain C, and a user's kernel is launched exactly like a built-in one.
 #include "gpu.h"
 
-#include "lib/paths/memory.h"
+#include "lib/paths/memory_limits.h"
 
 bool cuda_succeeded(cudaError_t status, const char *function, SwellError *error)
 {
@@ -43,7 +43,7 @@ static unsigned divide_rounding_up(int total, int part)
 
 static bool launch(const Module *module, const Job *job, SwellError *error)
 {
-    Shape shape = job->shape;
+    LaunchShape shape = job->shape;
     unsigned across = divide_rounding_up(job->params.width, shape.block_width);
     unsigned down =
         divide_rounding_up(job->params.height, shape.block_height * shape.rows_per_thread);

@@ -15,7 +15,7 @@ bool register_buffer(Target *target, GLuint buffer, SwellError *error)
 {
     // Write-discard promises that CUDA overwrites all and reads nothing. Particles read their last
     // state, and a host's buffer may hold more than our vertices.
-    bool overwrites_all = !target->spec.keeps_state && buffer != target->spec.borrowed;
+    bool overwrites_all = !target->spec.keeps_state && buffer != target->spec.host_object;
     unsigned flags =
         overwrites_all ? cudaGraphicsRegisterFlagsWriteDiscard : cudaGraphicsRegisterFlagsNone;
     target->registered_bytes = gl_buffer_size(buffer);

@@ -1,109 +1,19 @@
-// An instance's life: creating, changing and destroying it.
-#include "instance.h"
-
+// Creating, changing and destroying an instance.
 #include <stdlib.h>
 
 #include "lib/base/error.h"
 #include "lib/draw/view_uniforms.h"
 #include "lib/gl/gl_context.h"
-#include "scenes.h"
-
-const Processor *processor_of(const Swell *swell)
-{
-    return swell->choice.path->processor;
-}
-
-bool check_context(const Swell *swell, SwellError *error)
-{
-    if (!swell)
-        return FAIL(error, SWELL_ERROR_ARGUMENT, "the instance is NULL");
-    const void *context = current_gl_context();
-    return (context == swell->gl_context && glIsSync(swell->witness)) ||
-           FAIL(error, SWELL_ERROR_CONTEXT,
-                "%s OpenGL context is current on this thread; make "
-                "current the one that the instance was created in",
-                context ? "another" : "no");
-}
-
-static bool check_not_lent(const Swell *swell, SwellError *error)
-{
-    return !swell->lent || FAIL(error, SWELL_ERROR_ARGUMENT,
-                                "swell_begin has lent the memory out; call swell_end first");
-}
-
-bool enter_call(Swell *swell, TransferState *saved, SwellError *error)
-{
-    if (!check_context(swell, error) || !check_not_lent(swell, error) ||
-        !processor_of(swell)->enter(swell->choice.device, error))
-        return false;
-    *saved = enter_transfer_state();
-    return true;
-}
-
-// ---- Parts ----
-
-static void unload_module(Swell *swell, int slot)
-{
-    processor_of(swell)->unload(&swell->modules[slot]);
-    swell->modules[slot] = (Module){0};
-}
-
-bool load_module(Swell *swell, int slot, Code code, SwellError *error)
-{
-    Module *module = &swell->modules[slot];
-    if (module->code.gpu_image == code.gpu_image && module->code.cpu_entry == code.cpu_entry)
-        return true;
-    unload_module(swell, slot);
-    module->code = code;
-    if (processor_of(swell)->load(module, error))
-        return true;
-    unload_module(swell, slot);
-    return false;
-}
-
-bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error)
-{
-    SwellKernel *kernel = swell->settings.kernel;
-    if (kernel && swell_kernel_kind(kernel) == scenes[scene].kind)
-        return kernel_code(kernel, processor_of(swell)->is_gpu, code, error);
-    *code = scenes[scene].code;
-    return true;
-}
-
-bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellError *error)
-{
-    if (!target_matches(target, spec))
-        forget_targets(&swell->painter);
-    return target_make(target, spec, error);
-}
-
-bool prepare_output(Swell *swell, SwellError *error)
-{
-    TargetSpec spec = output_spec(&swell->settings, swell->choice.path);
-    Code code;
-    return code_for(swell, swell->settings.scene, &code, error) &&
-           load_module(swell, MODULE_SCENE, code, error) && check_borrowed(&spec, error) &&
-           make_target(swell, &swell->output, &spec, error);
-}
-
-bool map_output(Swell *swell, bool for_gl, SwellError *error)
-{
-    Target *output = &swell->output;
-    return prepare_output(swell, error) && target_plan_frame(output, for_gl, true, error) &&
-           swell->choice.path->map(&output, 1, error);
-}
-
-bool unmap_output(Swell *swell, SwellError *error)
-{
-    return swell->choice.path->unmap((Target *[]){&swell->output}, 1, error);
-}
+#include "lib/instance/dense.h"
+#include "lib/instance/mesh_texture.h"
+#include "lib/instance/settings.h"
 
 static void leave_path(Swell *swell)
 {
     if (!swell->choice.path)
         return;
     processor_of(swell)->enter(swell->choice.device, NULL);
-    forget_targets(&swell->painter);
+    forget_targets(&swell->draw_objects);
     release_dense(swell);
     target_release(&swell->live_picture);
     target_release(&swell->output);
@@ -147,7 +57,7 @@ static bool rebuild(Swell *swell, const SwellSettings *settings, PathChoice choi
     bool keeps_target = target_matches(&swell->output, &spec);
     bool same_particles = swell->particles.seeded && spec.keeps_state &&
                           spec.bytes == old_spec.bytes && spec.width == old_spec.width &&
-                          spec.borrowed == old_spec.borrowed;
+                          spec.host_object == old_spec.host_object;
 
     void *state = NULL;
     if (same_particles && !keeps_target && !cpu_processor.allocate(&state, spec.bytes, error))
@@ -171,7 +81,7 @@ static bool configure(Swell *swell, const SwellSettings *settings, SwellError *e
 {
     PathChoice choice;
     if (!check_settings(settings, error) ||
-        !choose_path(&swell->trials, settings->path, &choice, error))
+        !choose_path(&swell->probes, settings->path, &choice, error))
         return false;
     const Processor *processor = choice.path->processor;
     TargetSpec spec = output_spec(settings, choice.path);
@@ -179,7 +89,7 @@ static bool configure(Swell *swell, const SwellSettings *settings, SwellError *e
     return processor->enter(choice.device, error) &&
            (target_matches(&swell->output, &spec) ||
             (check_fit(settings, &spec, &swell->output, error) && check_sides(&spec, error))) &&
-           check_borrowed(&spec, error) &&
+           check_host_object(&spec, error) &&
            (!settings->kernel || kernel_code(settings->kernel, processor->is_gpu, &code, error)) &&
            rebuild(swell, settings, choice, error);
 }
@@ -187,7 +97,7 @@ static bool configure(Swell *swell, const SwellSettings *settings, SwellError *e
 // It does not enter the old processor, so that a host can move to the CPU once CUDA has failed.
 bool swell_configure(Swell *swell, const SwellSettings *settings, SwellError *error)
 {
-    if (!check_context(swell, error) || !check_not_lent(swell, error))
+    if (!check_context(swell, error) || !check_not_mapped(swell, error))
         return false;
     TransferState saved = enter_transfer_state();
     bool configured = configure(swell, settings, error);
@@ -198,13 +108,13 @@ bool swell_configure(Swell *swell, const SwellSettings *settings, SwellError *er
 // The order matters: unmap, then unregister, then delete.
 static void release(Swell *swell)
 {
-    if (swell->lent)
+    if (swell->mapped_by_host)
         swell_end(swell, NULL);
     leave_path(swell);
     release_picture(&swell->given_picture);
     release_picture(&swell->planet);
-    release_painter(&swell->painter);
-    glDeleteSync(swell->witness);
+    release_draw_objects(&swell->draw_objects);
+    glDeleteSync(swell->context_marker);
     free(swell);
 }
 
@@ -218,7 +128,7 @@ Swell *swell_create(const SwellSettings *settings, SwellError *error)
         return NULL;
     }
     swell->gl_context = current_gl_context();
-    swell->witness = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    swell->context_marker = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     swell->software_gl = gl_is_software();
     swell->last_frame.draw = SWELL_DRAW_GL;
     if (swell_configure(swell, settings, error))
@@ -248,7 +158,7 @@ SwellInfo swell_info(const Swell *swell)
     if (!swell)
         return (SwellInfo){0};
     const SwellSettings *settings = &swell->settings;
-    Shape shape = launch_shape(settings->width, settings->height, settings->classic);
+    LaunchShape shape = launch_shape(settings->width, settings->height, settings->classic);
     SwellInfo info = swell->last_frame;
     info.path = swell->choice.path->id;
     info.path_reason = swell->choice.reason;

@@ -1,8 +1,9 @@
-// The host's side of dense drawing; kernels/dense/ has the rest.
+#include "dense.h"
+
 #include <sys/param.h>
 
-#include "lib/instance.h"
-#include "palette.h"
+#include "jobs.h"
+#include "lib/draw/colour_tables.h"
 
 // A sample has as many bits as the texel that it becomes.
 static size_t sample_bytes(const Dense *dense)
@@ -78,7 +79,7 @@ static bool rasterise(Swell *swell, const View *view, SwellStyle style, SwellErr
 bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *error)
 {
     Job job = dense_job(swell, view->width, view->height, view, style);
-    job.shape = (Shape){32, 8, 1};
+    job.shape = (LaunchShape){32, 8, 1};
     // To learn from a GPU what it has covered we would have to wait for it.
     job.covered = &swell->dense.covered;
     *job.covered = processor_of(swell)->is_gpu ? (Box){0, 0, view->width, view->height}

@@ -1,8 +1,9 @@
-// The picture on a solid mesh: the live pattern, the host's own, or the planet.
+#include "mesh_texture.h"
+
+#include "jobs.h"
 #include "lib/base/error.h"
-#include "lib/instance.h"
-#include "lib/paths/memory.h"
-#include "lib/scenes.h"
+#include "lib/base/scenes.h"
+#include "lib/paths/memory_limits.h"
 
 enum { PLANET_WIDTH = 2048, PLANET_HEIGHT = 1024 };
 
@@ -41,7 +42,7 @@ static bool paint_planet(Swell *swell, Target *target, SwellError *error)
 {
     const Path *path = swell->choice.path;
     if (!load_module(swell, MODULE_PICTURE, planet_code, error) ||
-        !target_plan_frame(target, true, false, error) || !path->map(&target, 1, error))
+        !target_set_use(target, true, false, error) || !path->map(&target, 1, error))
         return false;
     Job job = make_job(swell, PLANET_WIDTH, PLANET_HEIGHT, 0, target);
     job.scalar = false; // it is no part of the classic loop
@@ -56,7 +57,7 @@ static bool make_planet(Swell *swell, SwellError *error)
         return false;
     swell->planet.bottom_first = true;
     TargetSpec spec = picture_spec(swell, PLANET_WIDTH, PLANET_HEIGHT);
-    spec.borrowed = swell->planet.texture;
+    spec.host_object = swell->planet.texture;
 
     Target target = {0};
     bool painted = target_make(&target, &spec, error) && paint_planet(swell, &target, error);

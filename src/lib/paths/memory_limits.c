@@ -1,4 +1,4 @@
-#include "memory.h"
+#include "memory_limits.h"
 
 #include <math.h>
 #include <stdio.h>

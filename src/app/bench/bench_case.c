@@ -1,4 +1,4 @@
-#include "trial.h"
+#include "bench_case.h"
 
 #include <stdlib.h>
 
@@ -10,7 +10,7 @@
 static const double LONGEST_GL_FRAME_MS = 4000;
 
 typedef struct Work {
-    const Trial *trial;
+    const BenchCase *bench_case;
     Renderer *renderer;
     Timer timer;
     double start; // the time at which results are checked
@@ -22,7 +22,7 @@ typedef struct Work {
 
 static SwellKind kind_of(const Work *work)
 {
-    return swell_scene_kind(work->trial->settings.scene);
+    return swell_scene_kind(work->bench_case->settings.scene);
 }
 
 // Going back to the start time also seeds particles afresh, so every picture is of the same state.
@@ -30,7 +30,7 @@ static bool draw_first_frame(Work *work, const SwellSettings *settings)
 {
     work->timer.time = work->start;
     return renderer_apply(work->renderer, settings, work->error) &&
-           offscreen_draw(work->trial->offscreen, work->start, work->error);
+           offscreen_draw(work->bench_case->offscreen, work->start, work->error);
 }
 
 static Pixels read_picture(const Work *work)
@@ -118,7 +118,7 @@ static bool gl_is_affordable(Work *work, SwellSettings classic)
 
 static bool prepare_classic(Work *work)
 {
-    SwellSettings classic = work->trial->settings;
+    SwellSettings classic = work->bench_case->settings;
     classic.classic = true;
     // For a texture, what the tutorials improve on is the round trip through host memory.
     if (kind_of(work) == SWELL_KIND_PIXELS && classic.path == SWELL_PATH_INTEROP)
@@ -185,14 +185,14 @@ static bool time_ours(Work *work, SwellSettings settings, bool by_default)
         !time_stages(&work->timer, stage_ms, work->error) ||
         !time_bandwidth(&work->timer, &bandwidth, work->error))
         return false;
-    json_array_append_new(work->trial->rows,
+    json_array_append_new(work->bench_case->rows,
                           make_row(work, pair[0], stage_ms, bandwidth, by_default));
     return true;
 }
 
 static bool time_routes(Work *work)
 {
-    SwellSettings settings = work->trial->settings;
+    SwellSettings settings = work->bench_case->settings;
     bool all = settings.path == SWELL_PATH_INTEROP && work->renderer->options->route == NOT_GIVEN;
     do {
         if (!check_values(work, &settings) ||
@@ -205,7 +205,7 @@ static bool time_routes(Work *work)
 // What `auto` chooses comes first, and then the other way, for comparison.
 static bool time_draws(Work *work)
 {
-    const SwellSettings *settings = &work->trial->settings;
+    const SwellSettings *settings = &work->bench_case->settings;
     SwellView *view = &work->renderer->view, automatic = *view;
     automatic.draw = SWELL_DRAW_AUTO;
     if (!check_values(work, settings))
@@ -219,13 +219,13 @@ static bool time_draws(Work *work)
     return time_ours(work, *settings, false);
 }
 
-bool run_trial(const Trial *trial, SwellError *error)
+bool run_case(const BenchCase *bench_case, SwellError *error)
 {
-    Renderer *renderer = &trial->offscreen->renderer;
-    const SwellSettings *settings = &trial->settings;
-    Work work = {trial,
+    Renderer *renderer = &bench_case->offscreen->renderer;
+    const SwellSettings *settings = &bench_case->settings;
+    Work work = {bench_case,
                  renderer,
-                 {trial->offscreen, trial->seconds, 0},
+                 {bench_case->offscreen, bench_case->seconds, 0},
                  renderer->options->time,
                  .error = error};
     bool timed = renderer_apply(renderer, settings, error) && prepare_classic(&work) &&
@@ -233,7 +233,7 @@ bool run_trial(const Trial *trial, SwellError *error)
     g_free(work.classic_picture.rgba);
     if (timed || error->status != SWELL_ERROR_MEMORY)
         return timed;
-    json_array_append_new(trial->skipped,
+    json_array_append_new(bench_case->skipped,
                           json_pack("{ss si si ss so}", "scene", swell_scene_names[settings->scene],
                                     "width", settings->width, "height", settings->height, "path",
                                     swell_path_names[settings->path], "reason",

@@ -3,18 +3,18 @@
 
 #include "swell.h"
 
-typedef struct Source {
+typedef struct KernelSource {
     char *name;   // for messages
     char *folder; // where its own #include "files" are
     char *text;   // UTF-8 with LF line ends
     SwellKind kind;
     char *program; // the text inside the wrapper
-} Source;
+} KernelSource;
 
 // Call source_free even if it fails.
-bool source_read(Source *source, const char *name, const char *bytes, size_t length,
+bool source_read(KernelSource *source, const char *name, const char *bytes, size_t length,
                  SwellError *error);
-void source_free(Source *source);
+void source_free(KernelSource *source);
 
 // The headers that a program may include: swell's own, and empty stand-ins for the standard ones
 // whose contents dialect.h supplies.
@@ -27,4 +27,4 @@ typedef struct Headers {
 Headers kernel_headers(void);
 
 // Describes a compiler's complaints, and returns false.
-bool fail_with_log(const Source *source, const char *log, SwellError *error);
+bool fail_with_log(const KernelSource *source, const char *log, SwellError *error);

@@ -1,4 +1,4 @@
-#include "report.h"
+#include "bench_output.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,10 +1,10 @@
-// Judges settings and views before anything is changed for them.
+#include "settings.h"
+
 #include <math.h>
 
-#include "instance.h"
 #include "lib/base/error.h"
-#include "lib/paths/memory.h"
-#include "scenes.h"
+#include "lib/base/scenes.h"
+#include "lib/paths/memory_limits.h"
 
 enum { LONGEST_SIDE = 1 << 30, MOST_GUARD_BYTES = 1 << 30 };
 
@@ -85,11 +85,11 @@ size_t swell_element_bytes(const SwellSettings *settings)
 TargetSpec output_spec(const SwellSettings *settings, const Path *path)
 {
     SwellKind kind = scenes[settings->scene].kind;
-    TargetSpec spec = {.path = path, .borrowed = settings->buffer.name};
+    TargetSpec spec = {.path = path, .host_object = settings->buffer.name};
     if (kind == SWELL_KIND_PIXELS) {
         spec = texture_spec(path, GL_RGBA8, settings->width, settings->height);
         spec.route = settings->route;
-        spec.borrowed = settings->texture.name;
+        spec.host_object = settings->texture.name;
     } else if (swell_element_count(settings) > SWELL_MAX_VERTICES) {
         spec.bytes = SIZE_MAX; // the true figure might wrap round to one that fits
     } else {
@@ -108,13 +108,13 @@ bool check_fit(const SwellSettings *settings, const TargetSpec *spec, const Targ
     const Processor *processor = spec->path->processor;
     double needed = (double)swell_element_count(settings) * (double)swell_element_bytes(settings);
     double available = (double)processor->memory_available();
-    bool holds_memory = replaced->staging || (replaced->has_storage && !replaced->spec.borrowed);
+    bool holds_memory = replaced->staging || (replaced->has_storage && !replaced->spec.host_object);
     if (holds_memory && replaced->spec.path->processor == processor)
         available += (double)replaced->spec.bytes;
 
     bool past_limit = swell_element_count(settings) > SWELL_MAX_VERTICES ||
                       settings->width > LONGEST_SIDE || settings->height > LONGEST_SIDE;
-    bool has_its_memory = spec->borrowed && spec->path->zero_copy;
+    bool has_its_memory = spec->host_object && spec->path->zero_copy;
     if (!past_limit && (needed <= available || has_its_memory))
         return true;
     return FAIL(error, SWELL_ERROR_MEMORY,

@@ -1,4 +1,4 @@
-#include "source.h"
+#include "kernel_source.h"
 
 #include <ctype.h>
 #include <libgen.h>
@@ -109,11 +109,11 @@ static int line_of(const char *text, const char *place)
 // names stand for others.
 #define LEND_NAMES                                                                                 \
     "#undef MESH\n#undef SHARED\n#undef VIEW\n#define Job Job_\n#define Moment Moment_\n"          \
-    "#define Row Row_\n#define Shape Shape_\n#define Tile Tile_\n#define View View_\n"
+    "#define Row Row_\n#define LaunchShape LaunchShape_\n#define Tile Tile_\n#define View View_\n"
 
 // After the text comes a call of its function, on that function's line, so that wrong parameters
 // or a missing brace are reported in the user's file.
-static char *wrap(const Source *source, int line)
+static char *wrap(const KernelSource *source, int line)
 {
     char *program = NULL;
     int length =
@@ -135,13 +135,13 @@ static char *quotable(const char *name)
     return copy;
 }
 
-bool source_read(Source *source, const char *name, const char *bytes, size_t length,
+bool source_read(KernelSource *source, const char *name, const char *bytes, size_t length,
                  SwellError *error)
 {
     char *path = strdup(name);
-    *source = (Source){.name = quotable(name),
-                       .folder = path ? strdup(dirname(path)) : NULL,
-                       .text = decode_text(bytes, length)};
+    *source = (KernelSource){.name = quotable(name),
+                             .folder = path ? strdup(dirname(path)) : NULL,
+                             .text = decode_text(bytes, length)};
     free(path);
     if (!source->name || !source->folder)
         return FAIL(error, SWELL_ERROR_MEMORY, "out of memory");
@@ -161,7 +161,7 @@ bool source_read(Source *source, const char *name, const char *bytes, size_t len
     return source->program || FAIL(error, SWELL_ERROR_MEMORY, "out of memory");
 }
 
-void source_free(Source *source)
+void source_free(KernelSource *source)
 {
     free(source->name);
     free(source->folder);
@@ -169,7 +169,7 @@ void source_free(Source *source)
     free(source->program);
 }
 
-static const char *hint_for(const Source *source, const char *log)
+static const char *hint_for(const KernelSource *source, const char *log)
 {
     if (lacks_brace(source->text))
         return "\nIs a } missing?";
@@ -178,7 +178,7 @@ static const char *hint_for(const Source *source, const char *log)
     return "";
 }
 
-bool fail_with_log(const Source *source, const char *log, SwellError *error)
+bool fail_with_log(const KernelSource *source, const char *log, SwellError *error)
 {
     // After the user's mistake, what the wrapper makes of it is only noise.
     static const char *const noises[] = {"entry.h", "In file included from", "cc1plus:"};

@@ -3,13 +3,13 @@
 
 #include "timing.h"
 
-typedef struct Trial {
+typedef struct BenchCase {
     Offscreen *offscreen;
     SwellSettings settings;
     double seconds; // for each measurement
     json_t *rows;   // gains one for each way of drawing, or for the pattern each route
     json_t *skipped;
-} Trial;
+} BenchCase;
 
 // A size that does not fit is no failure: it goes into `skipped`.
-bool run_trial(const Trial *trial, SwellError *error);
+bool run_case(const BenchCase *bench_case, SwellError *error);

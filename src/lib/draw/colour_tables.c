@@ -1,4 +1,4 @@
-#include "palette.h"
+#include "colour_tables.h"
 
 #include <math.h>
 

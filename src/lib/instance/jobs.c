@@ -1,8 +1,8 @@
-// From a time on the clock to what the kernels are told.
+#include "jobs.h"
+
 #include <math.h>
 #include <sys/param.h>
 
-#include "instance.h"
 #include "lib/draw/view_uniforms.h"
 
 // The phase is taken while the time is still a double, so day 30 is as smooth as second 1.

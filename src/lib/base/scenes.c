@@ -1,4 +1,4 @@
-#include "scenes.h"
+#include "lib/base/scenes.h"
 
 #include "lib/base/embed.h"
 

@@ -1,7 +1,7 @@
 // The benchmark as an SVG chart. Colour tells the path, and dashes the method.
 #include <math.h>
 
-#include "report.h"
+#include "bench_output.h"
 #include "swell.h"
 
 enum {

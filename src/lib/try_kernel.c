@@ -2,7 +2,8 @@
 #include <sys/param.h>
 
 #include "lib/base/error.h"
-#include "lib/instance.h"
+#include "lib/instance/jobs.h"
+#include "lib/instance/settings.h"
 
 enum { MOST_ELEMENTS = 1 << 20, MOST_FRAMES = 32, BYTES_PER_ELEMENT = 32 /* of a particle */ };
 

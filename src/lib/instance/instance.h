@@ -1,7 +1,7 @@
-// What a Swell holds, and what the files that work on one offer each other.
+// What a Swell holds, and the steps that every call on one shares.
 #pragma once
 
-#include "lib/draw/painter.h"
+#include "lib/draw/gl_draw.h"
 #include "lib/gl/gl_state.h"
 #include "lib/paths/path.h"
 
@@ -31,9 +31,9 @@ typedef struct Picture {
 
 struct Swell {
     const void *gl_context;
-    GLsync witness; // tells that context from a later one at the same address
+    GLsync context_marker; // tells that context from a later one at the same address
     SwellSettings settings;
-    PathTrials trials;
+    PathProbes probes;
     PathChoice choice;
     bool software_gl;
 
@@ -45,15 +45,14 @@ struct Swell {
 
     ParticleClock particles;
     Picture given_picture, planet;
-    Painter painter;
-    bool lent; // between swell_begin and swell_end
+    DrawObjects draw_objects;
+    bool mapped_by_host; // between swell_begin and swell_end
     SwellInfo last_frame;
     double next_timing_ms;
 };
 
-// ---- instance.c ----
-
 bool check_context(const Swell *swell, SwellError *error);
+bool check_not_mapped(const Swell *swell, SwellError *error);
 
 // Starts a call that touches OpenGL or the processor. If it succeeds, leave_transfer_state ends it.
 bool enter_call(Swell *swell, TransferState *saved, SwellError *error);
@@ -62,6 +61,7 @@ const Processor *processor_of(const Swell *swell);
 
 // Loads the code into that slot, unless it is there already.
 bool load_module(Swell *swell, int slot, Code code, SwellError *error);
+void unload_module(Swell *swell, int slot);
 
 // The user's code if it is of this kind, and otherwise the built-in.
 bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error);
@@ -74,38 +74,3 @@ bool prepare_output(Swell *swell, SwellError *error);
 // Maps the output alone, for a kernel or a copy of our own or the host's.
 bool map_output(Swell *swell, bool for_gl, SwellError *error);
 bool unmap_output(Swell *swell, SwellError *error);
-
-// ---- settings.c ----
-
-bool check_settings(const SwellSettings *settings, SwellError *error);
-bool check_view(const SwellView *view, SwellError *error);
-TargetSpec output_spec(const SwellSettings *settings, const Path *path);
-
-// Refuses a grid that is too large, counting what `replaced` holds as available.
-bool check_fit(const SwellSettings *settings, const TargetSpec *spec, const Target *replaced,
-               SwellError *error);
-
-// ---- jobs.c ----
-
-// A job over width by height elements, writing to a mapped target if there is one.
-Job make_job(const Swell *swell, int width, int height, double time, const Target *target);
-
-bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error);
-
-// Brings the particles up to `time`. Only the last launch draws them, if the job asks for that.
-bool advance_particles(Swell *swell, const Job *job, double time, SwellError *error);
-
-// ---- dense.c ----
-
-bool prepare_dense(Swell *swell, const SwellView *view, SwellStyle style, SwellError *error);
-
-// Runs after the scene's kernel, which has plotted any points itself.
-bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *error);
-void release_dense(Swell *swell);
-
-// ---- picture.c ----
-
-// Finds the picture for a solid mesh, making it if need be. Its texture is 0 if there is none.
-bool prepare_picture(Swell *swell, Picture *picture, SwellError *error);
-void make_mipmaps(GLuint texture);
-void release_picture(Picture *picture);

@@ -1,0 +1,202 @@
+#include "gl_draw.h"
+
+#include <string.h>
+
+#include "colour_tables.h"
+#include "lib/base/error.h"
+#include "lib/gl/gl_state.h"
+
+enum { VERTEX_BYTES = 4 * sizeof(float) };
+
+static void make_constants(DrawObjects *objects)
+{
+    Palettes palettes = make_palettes();
+    glGenTextures(1, &objects->palettes);
+    glBindTexture(GL_TEXTURE_2D, objects->palettes);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32I, PALETTE_COUNT * PALETTE_SIZE, 1, 0, GL_RED_INTEGER,
+                 GL_INT, palettes.colours);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+
+    // On a sphere the picture's left edge meets its right, and filtering must know.
+    glGenSamplers(2, objects->samplers);
+    for (int wraps = 0; wraps < 2; wraps++) {
+        GLuint sampler = objects->samplers[wraps];
+        glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+        glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wraps ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+        glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+    glGenBuffers(1, &objects->view_buffer);
+}
+
+// Binds what every shader reads, and leaves the unit for the source active.
+static void bind_inputs(DrawObjects *objects, const DrawRequest *request)
+{
+    if (!objects->palettes)
+        make_constants(objects);
+    if (!objects->vertex_array)
+        glGenVertexArrays(1, &objects->vertex_array);
+    glBindVertexArray(objects->vertex_array);
+
+    glBindBufferBase(GL_UNIFORM_BUFFER, VIEW_BINDING, objects->view_buffer);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): at worst it uploads needlessly
+    if (memcmp(&objects->uploaded, &request->view, sizeof(View)) != 0)
+        glBufferData(GL_UNIFORM_BUFFER, sizeof(View), &request->view, GL_DYNAMIC_DRAW);
+    objects->uploaded = request->view;
+
+    glActiveTexture(GL_TEXTURE0 + UNIT_PALETTES);
+    glBindTexture(GL_TEXTURE_2D, objects->palettes);
+    glActiveTexture(GL_TEXTURE0 + UNIT_PICTURE);
+    glBindTexture(GL_TEXTURE_2D, request->picture);
+    glBindSampler(UNIT_PICTURE, objects->samplers[request->view.wraps]);
+    glActiveTexture(GL_TEXTURE0 + UNIT_SOURCE);
+}
+
+static void clear_colour(void)
+{
+    const GLfloat colour[] = {(BACKGROUND & 255) / 255.0f, (BACKGROUND >> 8 & 255) / 255.0f,
+                              (BACKGROUND >> 16) / 255.0f, 1};
+    glClearBufferfv(GL_COLOR, 0, colour);
+}
+
+static void clear_with_depth(void)
+{
+    clear_colour();
+    glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+    glEnable(GL_DEPTH_TEST);
+}
+
+// The kernel's buffer is an ordinary vertex buffer: OpenGL cannot tell who filled it.
+static void read_attribute(GLuint location, GLuint buffer, size_t first_vertex)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
+    const void *offset = (const void *)(first_vertex * VERTEX_BYTES);
+    glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, 0, offset);
+    glEnableVertexAttribArray(location);
+}
+
+static bool draw_points(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    Program program = request->view.point_diameter > 2 ? PROGRAM_BEADS : PROGRAM_POINTS;
+    if (!use_program(&objects->programs, program, error))
+        return false;
+    GLuint name = objects->programs.names[program];
+    bool particles = request->content == CONTENT_PARTICLES;
+    glUniform1i(glGetUniformLocation(name, "by_speed"), particles);
+    glEnable(GL_PROGRAM_POINT_SIZE);
+
+    // In parts of 1 GiB, since drivers count a draw's bytes in 32 bits.
+    const size_t part = 1 << 26,
+                 count = (size_t)request->view.grid_width * request->view.grid_height;
+    for (size_t first = 0; first < count; first += part) {
+        read_attribute(0, request->source, first);
+        if (particles)
+            read_attribute(1, request->source, count + first);
+        glUniform1i(glGetUniformLocation(name, "first_vertex"), (GLint)first);
+        glDrawArrays(GL_POINTS, 0, (GLsizei)(count - first < part ? count - first : part));
+    }
+    glDisableVertexAttribArray(1);
+    return true;
+}
+
+static bool draw_mesh(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    int width = request->view.grid_width, height = request->view.grid_height;
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &limit);
+    if ((int64_t)width * height > limit)
+        return FAIL(error, SWELL_ERROR_MEMORY,
+                    "OpenGL here draws meshes of up to %d vertices; draw this one dense", limit);
+
+    read_attribute(0, request->source, 0);
+    if (request->style == SWELL_STYLE_WIRE)
+        return use_program(&objects->programs, PROGRAM_WIRE, error) &&
+               draw_indexed(&objects->indices, INDEX_ACROSS, width, height, error) &&
+               draw_indexed(&objects->indices, INDEX_DOWN, width, height, error);
+
+    if (request->culled) // it nearly halves a software renderer's work
+        glEnable(GL_CULL_FACE);
+    bool attached = objects->buffer_texture != 0;
+    if (!attached)
+        glGenTextures(1, &objects->buffer_texture);
+    glBindTexture(GL_TEXTURE_BUFFER, objects->buffer_texture);
+    if (!attached)
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, request->source);
+    return use_program(&objects->programs,
+                       request->picture ? PROGRAM_SOLID_TEXTURED : PROGRAM_SOLID, error) &&
+           draw_indexed(&objects->indices, INDEX_TRIANGLES, width, height, error);
+}
+
+static bool shade_surface(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    Program program = request->picture ? PROGRAM_DENSE_TEXTURED : PROGRAM_DENSE;
+    if (!use_program(&objects->programs, program, error))
+        return false;
+    glBindTexture(GL_TEXTURE_2D, request->source);
+    glDisableVertexAttribArray(0);
+
+    // A software renderer clears a pixel in a fraction of the time that it takes to shade one.
+    Box box = request->covered;
+    if (box.right - box.left < request->view.width || box.top - box.bottom < request->view.height)
+        clear_colour();
+    glUniform4i(glGetUniformLocation(objects->programs.names[program], "box"), box.left, box.bottom,
+                box.right, box.top);
+    if (box.left < box.right)
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    return true;
+}
+
+// A blit runs no shader, which on a software renderer makes it several times as fast.
+static void show_pixels(DrawObjects *objects, const DrawRequest *request)
+{
+    if (!objects->framebuffer)
+        glGenFramebuffers(1, &objects->framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, objects->framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           request->source, 0);
+    int width = request->view.width, height = request->view.height;
+    bool shrinks = request->source_width > width || request->source_height > height;
+    glBlitFramebuffer(0, 0, request->source_width, request->source_height, 0, 0, width, height,
+                      GL_COLOR_BUFFER_BIT, shrinks ? GL_LINEAR : GL_NEAREST);
+}
+
+static bool draw_content(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    if (request->content == CONTENT_PIXELS) {
+        show_pixels(objects, request);
+        return true;
+    }
+    bind_inputs(objects, request);
+    if (request->content == CONTENT_SURFACE)
+        return shade_surface(objects, request, error);
+    clear_with_depth();
+    return (request->style == SWELL_STYLE_POINTS ? draw_points : draw_mesh)(objects, request,
+                                                                            error);
+}
+
+bool gl_draw(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    DrawState saved = enter_draw_state(request->view.width, request->view.height);
+    bool drawn = draw_content(objects, request, error);
+    leave_draw_state(&saved);
+    return drawn;
+}
+
+void forget_targets(DrawObjects *objects)
+{
+    glDeleteVertexArrays(1, &objects->vertex_array);
+    glDeleteTextures(1, &objects->buffer_texture);
+    glDeleteFramebuffers(1, &objects->framebuffer);
+    objects->vertex_array = objects->buffer_texture = objects->framebuffer = 0;
+}
+
+void release_draw_objects(DrawObjects *objects)
+{
+    forget_targets(objects);
+    release_programs(&objects->programs);
+    release_index_buffers(&objects->indices);
+    glDeleteBuffers(1, &objects->view_buffer);
+    glDeleteTextures(1, &objects->palettes);
+    glDeleteSamplers(2, objects->samplers);
+}

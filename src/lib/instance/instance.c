@@ -1,0 +1,95 @@
+#include "instance.h"
+
+#include "lib/base/error.h"
+#include "lib/base/scenes.h"
+#include "lib/gl/gl_context.h"
+#include "settings.h"
+
+const Processor *processor_of(const Swell *swell)
+{
+    return swell->choice.path->processor;
+}
+
+bool check_context(const Swell *swell, SwellError *error)
+{
+    if (!swell)
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "the instance is NULL");
+    const void *context = current_gl_context();
+    return (context == swell->gl_context && glIsSync(swell->context_marker)) ||
+           FAIL(error, SWELL_ERROR_CONTEXT,
+                "%s OpenGL context is current on this thread; make "
+                "current the one that the instance was created in",
+                context ? "another" : "no");
+}
+
+bool check_not_mapped(const Swell *swell, SwellError *error)
+{
+    return !swell->mapped_by_host ||
+           FAIL(error, SWELL_ERROR_ARGUMENT,
+                "swell_begin has lent the memory out; call swell_end first");
+}
+
+bool enter_call(Swell *swell, TransferState *saved, SwellError *error)
+{
+    if (!check_context(swell, error) || !check_not_mapped(swell, error) ||
+        !processor_of(swell)->enter(swell->choice.device, error))
+        return false;
+    *saved = enter_transfer_state();
+    return true;
+}
+
+void unload_module(Swell *swell, int slot)
+{
+    processor_of(swell)->unload(&swell->modules[slot]);
+    swell->modules[slot] = (Module){0};
+}
+
+bool load_module(Swell *swell, int slot, Code code, SwellError *error)
+{
+    Module *module = &swell->modules[slot];
+    if (module->code.gpu_image == code.gpu_image && module->code.cpu_entry == code.cpu_entry)
+        return true;
+    unload_module(swell, slot);
+    module->code = code;
+    if (processor_of(swell)->load(module, error))
+        return true;
+    unload_module(swell, slot);
+    return false;
+}
+
+bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error)
+{
+    SwellKernel *kernel = swell->settings.kernel;
+    if (kernel && swell_kernel_kind(kernel) == scenes[scene].kind)
+        return kernel_code(kernel, processor_of(swell)->is_gpu, code, error);
+    *code = scenes[scene].code;
+    return true;
+}
+
+bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellError *error)
+{
+    if (!target_matches(target, spec))
+        forget_targets(&swell->draw_objects);
+    return target_make(target, spec, error);
+}
+
+bool prepare_output(Swell *swell, SwellError *error)
+{
+    TargetSpec spec = output_spec(&swell->settings, swell->choice.path);
+    Code code;
+    return code_for(swell, swell->settings.scene, &code, error) &&
+           load_module(swell, MODULE_SCENE, code, error) && check_host_object(&spec, error) &&
+           make_target(swell, &swell->output, &spec, error);
+}
+
+bool map_output(Swell *swell, bool for_gl, SwellError *error)
+{
+    Target *output = &swell->output;
+    return prepare_output(swell, error) && target_set_use(output, for_gl, true, error) &&
+           swell->choice.path->map(&output, 1, error);
+}
+
+bool unmap_output(Swell *swell, SwellError *error)
+{
+    return swell->choice.path->unmap((Target *[]){&swell->output}, 1, error);
+}
