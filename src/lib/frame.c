@@ -77,6 +77,9 @@ static bool prepare(Swell *swell, const SwellView *view, Frame *frame, SwellErro
     if (!prepare_output(swell, error) || (view && !prepare_drawing(swell, view, frame, error)))
         return false;
 
+    if (swell->settings.filled_by_host)
+        return target_give_storage(&swell->output, error);
+
     // Interop writes the whole buffer however it is drawn: that is what it is here to show.
     bool pixels_suffice =
         frame->dense && frame->style == SWELL_STYLE_POINTS && kind_of(swell) == SWELL_KIND_VERTICES;
@@ -98,6 +101,8 @@ static bool poison(Swell *swell, const Frame *frame, SwellError *error)
 
 static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
 {
+    if (swell->settings.filled_by_host)
+        return true;
     Job job = make_job(swell, swell->settings.width, swell->settings.height, frame->time,
                        frame->has_output ? &swell->output : NULL);
     if (frame->dense && frame->style == SWELL_STYLE_POINTS) {

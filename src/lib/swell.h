@@ -175,6 +175,10 @@ typedef struct SwellSettings {
     // Covers a solid mesh with the pattern, computed anew in every frame.
     bool live_picture;
 
+    // The scene's kernel never runs: swell_draw shows what you last wrote between swell_begin and
+    // swell_end, and always draws it by OpenGL.
+    bool filled_by_host;
+
     // The most seconds that particles catch up on in one frame. The rest is skipped, so that a slow
     // frame cannot cause a slower one. INFINITY makes the state independent of the frame rate.
     double max_catch_up;

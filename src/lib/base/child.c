@@ -152,6 +152,28 @@ static void drain(struct pollfd *stream, GString *kept, size_t limit)
         close_stream(stream);
 }
 
+bool child_send(Child *child, const void *bytes, size_t size)
+{
+    return send(child->streams[INPUT].fd, bytes, size, MSG_NOSIGNAL) == (ssize_t)size;
+}
+
+bool child_receive(Child *child, void *bytes, size_t size)
+{
+    const ChildSpec *spec = &child->spec;
+    struct pollfd *stream = &child->streams[RESULT];
+    for (size_t received = 0; received < size;) {
+        if (poll(stream, 1, POLL_MS) > 0) {
+            ssize_t count = read(stream->fd, (char *)bytes + received, size - received);
+            if (count <= 0)
+                return false;
+            received += count;
+        } else if (spec->is_cancelled && spec->is_cancelled(spec->data)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool child_finish(Child *child, const void *input, size_t input_size, ChildResult *result,
                   GError **error)
 {

@@ -25,6 +25,8 @@ static float clearance(const SwellSettings *settings, const SwellView *view)
 // A user's kernel may make any shape, and a wave of amp 1 turns the sphere inside out.
 bool hides_its_back(const SwellSettings *settings, const SwellView *view)
 {
+    if (settings->filled_by_host)
+        return false;
     bool own_shape = !settings->kernel || swell_kernel_kind(settings->kernel) == SWELL_KIND_PIXELS;
     bool closed = scenes[settings->scene].wraps && own_shape && fabsf(settings->amp) < 1 &&
                   settings->width >= 4 && settings->height >= 3;
@@ -69,7 +71,8 @@ static double pixels_covered(const SwellView *view)
 SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, SwellPath path,
                       bool software_gl)
 {
-    if (settings->classic || scenes[settings->scene].kind == SWELL_KIND_PIXELS)
+    if (settings->classic || settings->filled_by_host ||
+        scenes[settings->scene].kind == SWELL_KIND_PIXELS)
         return SWELL_DRAW_GL;
     if (view->draw != SWELL_DRAW_AUTO)
         return view->draw;
