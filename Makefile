@@ -2,7 +2,7 @@
 # make run      opens the window, or renders a picture where there is no display
 # make test     runs the tests (TESTS="render window" picks some)
 # make install  installs under PREFIX (/usr/local); `make uninstall` undoes it; `make deb` packages it
-# make lint     clang-format and clang-tidy; `make format` applies the first
+# make lint     checks the includes, the format and the code; `make format` mends the format
 #
 # `run` and `test` first install the Debian packages that they miss.
 # CUDA=no builds the cpu path alone; SANITIZE=1 builds into build/sanitize with ASan and UBSan.

@@ -1,43 +1,58 @@
-# Finds the CUDA Toolkit. HAVE_CUDA is empty without one, and then only the cpu path is built.
+# Chooses the CUDA Toolkit. HAVE_CUDA is empty without one, and then only the cpu path is built.
+
+SEARCH_LOG := $(BUILD)/cuda-search/log
 
 # sudo drops PATH and CUDA_HOME, and `sudo make install` must not rebuild with another toolkit.
 ifeq ($(MAKECMDGOALS),install)
 $(eval $(file <$(BUILD)/toolkit.mk))
 endif
 
-# A CUDA_HOME that points somewhere special is a choice, and comes before PATH.
-ifneq ($(CUDA),no)
-NVCC ?= $(firstword $(wildcard $(addsuffix /bin/nvcc,$(filter-out /usr/local/cuda,$(CUDA_HOME)))) \
-            $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
-CUDA_RELEASE := $(if $(NVCC),$(shell $(NVCC) --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p'))
+ifeq ($(CUDA),no)
+NVCC_COMMAND :=
+else ifneq ($(filter-out clean format uninstall lint-includes,$(or $(MAKECMDGOALS),all)),)
+ifeq ($(origin NVCC_COMMAND),undefined)
+NVCC_COMMAND := $(shell mkdir -p $(dir $(SEARCH_LOG)) && NVCC='$(NVCC)' CUDA_HOME='$(CUDA_HOME)' \
+    sh make/find-cuda $(dir $(SEARCH_LOG)) 2>$(SEARCH_LOG))
+SAY_WHAT_WAS_PASSED_OVER := cat $(SEARCH_LOG)
+endif
 endif
 
-# Kernels are loaded with cudaLibraryLoadData, which came with 12.8.
-HAVE_CUDA := $(if $(CUDA_RELEASE),$(shell printf '12.8\n$(CUDA_RELEASE)\n' | sort -CV && echo 1))
+# From here on NVCC is nvcc's path, followed by any flags that it needs on this machine.
+override NVCC := $(NVCC_COMMAND)
+NVCC_PATH := $(firstword $(NVCC))
+NVCC_FLAGS := $(filter-out $(NVCC_PATH),$(NVCC))
+HAVE_CUDA := $(if $(NVCC),1)
 
 ifdef HAVE_CUDA
-# nvcc knows where its toolkit is, even when it is reached through a link or a wrapper script.
-CUDA_TOP := $(realpath $(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^.. TOP=//p'))
-CUDA_ROOTS := $(CUDA_TOP) $(CUDA_TOP)/targets/$(shell uname -m)-linux
-cuda_folder_of = $(patsubst %/,%,$(dir $(firstword $(wildcard $(foreach root,$(CUDA_ROOTS),$(1:%=$(root)/%))))))
-CUDA_INCLUDE := $(call cuda_folder_of,include/cuda_runtime_api.h)
-CUDA_LIBDIR := $(call cuda_folder_of,lib64/libcudart_static.a lib/libcudart_static.a)
+CUDA_RELEASE := $(shell $(NVCC) --version | sed -n 's/.*release \([0-9.]*\),.*/\1/p')
 CUDA_OLDEST := $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | sort -n | head -n 1)
+
+# nvcc knows its own folders, even when it is reached through a link or a wrapper script. Debian's
+# names none, since its files lie among the system's.
+NVCC_SETTINGS := $(subst ",,$(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr = ' '))
+nvcc_folder_with = $(realpath $(dir $(firstword $(wildcard $(patsubst $(1)%,%/$(2),$(filter $(1)%,$(NVCC_SETTINGS)))))))
+CUDA_INCLUDE := $(filter-out /usr/include,$(call nvcc_folder_with,-I,cuda_runtime_api.h))
+CUDA_LIBDIR := $(or $(call nvcc_folder_with,-L,libcudart_static.a),\
+                    $(realpath $(dir $(shell $(CC) -print-file-name=libcudart_static.a))))
 CUDA_CFLAGS := -DSWELL_HAVE_CUDA -DSWELL_OLDEST_CAPABILITY=$(CUDA_OLDEST) $(CUDA_INCLUDE:%=-isystem %)
 CUDA_LIBS := $(CUDA_LIBDIR:%=-L%) -lcudart_static -lrt
-# Machine code for each generation that the toolkit knows, and PTX for those to come.
-CUDA_ARCH ?= all-major
+
+# Machine code for each generation that the toolkit knows, and PTX for those to come. A Jetson runs
+# only code made for its very own GPU (sm_87 on Orin), so on Arm we build for every GPU.
+MACHINE ?= $(shell uname -m)
+CUDA_ARCH ?= $(if $(filter aarch64,$(MACHINE)),all,all-major)
 TOOLKIT := CUDA $(CUDA_RELEASE) at $(NVCC): building the interop, copy and cpu paths ($(CUDA_ARCH)).
+else ifeq ($(CUDA),no)
+TOOLKIT := CUDA=no: building the cpu path alone.
 else
-TOOLKIT := $(if $(CUDA_RELEASE),CUDA $(CUDA_RELEASE) is too old,No CUDA Toolkit): building the cpu \
-    path alone. For the GPU paths get CUDA 12.8 or later from \
-    https://developer.nvidia.com/cuda-downloads and put nvcc on PATH or set CUDA_HOME.
+TOOLKIT := No CUDA Toolkit that works: building the cpu path alone. For the GPU paths, see docs/install.md.
 endif
 
 # Everything depends on this file, which changes only when the toolkit does.
 .PHONY: say-toolkit
 say-toolkit: have-packages
+	@$(SAY_WHAT_WAS_PASSED_OVER)
 	@echo '$(TOOLKIT)'
 $(BUILD)/toolkit: say-toolkit
-	@mkdir -p $(@D); echo '$(TOOLKIT)' | cmp -s - $@ || { echo '$(TOOLKIT)' >$@; \
-	    printf 'NVCC = %s\nCUDA_ARCH = %s\n' '$(NVCC)' '$(CUDA_ARCH)' >$@.mk; }
+	@mkdir -p $(@D); echo '$(TOOLKIT)' | cmp -s - $@ || echo '$(TOOLKIT)' >$@
+	@printf 'NVCC_COMMAND = %s\nCUDA_ARCH = %s\n' '$(NVCC)' '$(CUDA_ARCH)' >$@.mk

@@ -13,8 +13,10 @@ $(ON_STANDIN)/fatbin/%.fatbin: %.cu $(KERNEL_HEADERS) tests/support/machine/devi
 	$(call step,c++) $(STANDIN_NVCC) $(call kernel_input,$<) -o $@
 
 # The library's files that know of CUDA are compiled again, unchanged. The rest are shared.
-CUDA_AWARE := $(filter-out %/nvrtc.c,$(wildcard src/lib/paths/cuda/*.c)) \
-    $(shell grep -rl --include='*.c' SWELL_HAVE_CUDA src/lib)
+# A file that tests SWELL_HAVE_CUDA belongs in this list.
+REPLACED_BY_MACHINE := src/lib/compile/nvrtc.c src/lib/paths/cuda/driver_api.c
+CUDA_AWARE := $(filter-out $(REPLACED_BY_MACHINE),$(wildcard src/lib/paths/cuda/*.c)) \
+    src/lib/base/scenes.c src/lib/paths/path.c src/lib/compile/kernel.c src/lib/try_kernel.c
 
 $(ON_STANDIN)/%.o: private CUDA_CFLAGS := -DSWELL_HAVE_CUDA -DSWELL_OLDEST_CAPABILITY=75 \
     -Isrc/standin/include -include tests/support/machine/runtime.h -Wa,-I$(ON_STANDIN)
@@ -24,14 +26,17 @@ $(ON_STANDIN)/%.o: %.c | $(BUILD)/toolkit
 $(ON_STANDIN)/src/lib/base/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNELS:%=$(ON_STANDIN)/fatbin/%.fatbin)
 
 $(ON_STANDIN)/libswell.o: $(CUDA_AWARE:%.c=$(ON_STANDIN)/%.o) $(OBJ)/tests/support/machine/compiler.o \
-    $(filter-out $(call objects,$(CUDA_AWARE) src/lib/compile/nvrtc.c),$(LIBRARY_OBJECTS))
+    $(filter-out $(call objects,$(CUDA_AWARE) $(REPLACED_BY_MACHINE)),$(LIBRARY_OBJECTS))
 	$(call step,ld) $(LINK_AS_ONE)
 
+$(OBJ)/tests/support/machine/%.o: private CUDA_CFLAGS := -Isrc/standin/include
+tidy/tests/support/machine/%: private CUDA_CFLAGS := -Isrc/standin/include
 MACHINE_SOURCES := $(filter-out %/compiler.c %/program.c,$(wildcard tests/support/machine/*.c))
 STANDIN_PARTS := $(ON_STANDIN)/libswell.o $(call objects,$(MACHINE_SOURCES)) $(BUILD)/app.a \
     $(BUILD)/standin.a
+# The linker sends each call of NAME to __wrap_NAME, wherever the machine defines one.
 LINK_ON_STANDIN = $(LINK) -rdynamic $(filter %.o,$^) $(filter %.a,$^) \
-    $(shell sed -n 's/^WRAP.\([a-zA-Z_]*\),.*/-Wl,--wrap=\1/p' $(MACHINE_SOURCES)) \
+    $$(nm $(call objects,$(MACHINE_SOURCES)) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p') \
     $(APP_LIBS) $(filter-out $(CUDA_LIBS),$(LIBRARY_LIBS)) -o $@
 
 $(BUILD)/tests/swell-standin: $(call objects,src/app/main.c tests/support/machine/program.c) $(STANDIN_PARTS)

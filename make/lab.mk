@@ -11,7 +11,7 @@ $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
 
 $(OBJ)/runner/runner: $(RUNNER_OBJECTS)
 	$(call step,link) $(CC) -s -rdynamic -Wl,--as-needed $(LDFLAGS) $^ \
-	    $(shell pkg-config --libs glib-2.0 jansson glew egl libseccomp) -lglut -lX11 -ldl -lm -o $@
+	    $(shell pkg-config --libs glib-2.0 jansson glew gl egl libseccomp) -lglut -lX11 -ldl -lm -o $@
 
 $(OBJ)/src/lab/runner/preview.o $(OBJ)/runner/src/lab/runner/preview.o: \
     src/lab/runner/preview.vert src/lab/runner/preview.frag

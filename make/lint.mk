@@ -1,14 +1,19 @@
-# clang-format and clang-tidy over all code. `make tidy/src/app/main.c` checks one file.
+# The order of includes, clang-format and clang-tidy. `make tidy/src/app/main.c` checks one file.
 
-CODE := $(shell find $(wildcard src kernels shaders tests examples labs) \
-            -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp' -o -name '*.vert' -o -name '*.frag')
+# The tests' cases/ folders hold students' files as they wrote them.
+CODE := $(shell find $(wildcard src kernels shaders tests examples labs) -path 'tests/*/cases' -prune -o \
+            \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.vert' -o -name '*.frag' \) -print)
 TIDY_FILES := $(filter-out $(if $(HAVE_CUDA),,$(CUDA_SOURCES)),$(filter %.c,$(CODE)))
-TIDY_KERNELS := $(wildcard kernels/scenes/*.cu kernels/dense/*.cu examples/kernels/scenes/*.cu)
+TIDY_KERNELS := $(wildcard kernels/scenes/*.cu kernels/dense/*.cu examples/kernels/*.cu)
 # Not the starters that need porting, nor the second answers, which are oddly written on purpose.
 TIDY_LABS := $(filter-out %.other.cu $(wildcard labs/*/*-old-*.cu),\
                  $(wildcard labs/*/*.cu tests/lab/answers/*/*.cu))
 
-lint:
+.PHONY: lint-includes
+lint-includes:
+	@sh make/check-includes
+
+lint: lint-includes
 	@$(call install_missing,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES))
 	@clang-format --dry-run --Werror $(CODE)
 	@$(MAKE) -k $(TIDY_FILES:%=tidy/%) $(TIDY_KERNELS:%=tidy-kernel/%) $(TIDY_LABS:%=tidy-lab/%)

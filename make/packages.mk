@@ -8,7 +8,7 @@ TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick dpkg-dev groff-
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 
 # The same libraries as pkg-config names them.
-LIBRARY_MODULES := glew egl glib-2.0
+LIBRARY_MODULES := glew gl egl glib-2.0
 APP_MODULES := freetype2 gdk-pixbuf-2.0 gio-2.0 jansson libpng libzip libseccomp
 
 # Their headers count as the system's, so that our strict warnings apply to our code alone.

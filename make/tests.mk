@@ -17,7 +17,10 @@ $(BUILD)/tests/test_%: $(OBJ)/tests/test_%.o $(BUILD)/support.a $(BUILD)/app.a $
 .PHONY: test-programs
 test-programs: all $(TEST_PROGRAMS)
 
+# A test that calls nvcc gets the one that the build uses, with the flags that it needs.
+WITH_OUR_NVCC = PATH="$(dir $(NVCC_PATH)):$$PATH" NVCC_APPEND_FLAGS="$$NVCC_APPEND_FLAGS $(NVCC_FLAGS)"
+
 test:
 	@$(call install_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES) $(TEST_PACKAGES))
 	@$(MAKE) test-programs
-	@tests/run $(TEST_PROGRAMS)
+	@$(if $(HAVE_CUDA),$(WITH_OUR_NVCC)) tests/run $(TEST_PROGRAMS)

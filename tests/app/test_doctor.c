@@ -97,7 +97,7 @@ static void explains_what_is_too_old(void **state)
     facts = without_cuda(13000, 1);
     facts.cuda.problem[0] = '\0';
     facts.cuda.devices[0].capability = 61;
-    assert_finds(&facts, "gpu-too-old", "12.9");
+    assert_finds(&facts, "gpu-too-old", "CUDA 12");
     facts.cuda.devices[0].capability = 35;
     assert_finds(&facts, "gpu-too-old", "No toolkit");
     facts.cuda.devices[0].capability = 86;

@@ -72,10 +72,9 @@ static void build_as_told(const char *file, const char *edit)
     run_ok("MAKEFLAGS= make -C \"$ROOT\" -o all BUILD='%s' PREFIX=\"$PWD/prefix\" LDCONFIG=true "
            "install && cp prefix/share/doc/swell/examples/%s .",
            built("."), file);
-    run_ok("export PKG_CONFIG_PATH=prefix/lib/pkgconfig "
-           "PATH=$(dirname \"$(sed -n 's/^NVCC = //p' '%s')\"):$PATH; "
+    run_ok("export PKG_CONFIG_PATH=prefix/lib/pkgconfig; "
            "sed -n '2{s,^//,,; %s; s/ -o / " SANITIZER_LIBS "&/; p}' %s | sh",
-           built("toolkit.mk"), edit, file);
+           edit, file);
 }
 
 static void both_build_against_the_shared_library(void **state G_GNUC_UNUSED)

@@ -149,7 +149,8 @@ static void a_known_gpu_gets_machine_code_and_a_later_one_ptx(void **state G_GNU
     Bytes known = {0}, later = {0};
     assert_done(compile_grid(86, &known) && compile_grid(990, &later));
     assert_memory_equal(known.data, ELFMAG, SELFMAG);
-    assert_contains(later.data, ".target sm_1");
+    const char *newest = run_ok("nvcc --list-gpu-code | sort -V | tail -n 1").out;
+    assert_contains(later.data, text_of(".target %s", newest));
     free(known.data);
     free(later.data);
 }

@@ -67,9 +67,8 @@ static void explain_old_gpu(GArray *findings, const SwellCudaInfo *cuda)
               device->capability, cuda->oldest_capability),
         device->capability < OLDEST_FOR_CUDA_12
             ? "No toolkit that swell can use supports it. The cpu path does everything."
-        : device->capability < 75
-            ? "Build swell again with CUDA 12.8 or 12.9, which still support it."
-            : "Build swell again, without setting CUDA_ARCH.");
+        : device->capability < 75 ? "Build swell again with CUDA 12, which still supports it."
+                                  : "Build swell again, without setting CUDA_ARCH.");
 }
 
 static void explain_old_driver(GArray *findings, const SwellCudaInfo *cuda)
@@ -80,7 +79,7 @@ static void explain_old_driver(GArray *findings, const SwellCudaInfo *cuda)
               cuda->driver_version / 1000, cuda->driver_version % 1000 / 10, major),
         major == 12   ? "Update NVIDIA's driver to 525 or later."
         : major == 13 ? "Update NVIDIA's driver to 580 or later, or build swell again with CUDA "
-                        "12.8 or 12.9, which need 525."
+                        "12, which needs 525."
                       : "Update NVIDIA's driver, or build swell again with an older toolkit.");
 }
 
@@ -96,7 +95,7 @@ static void explain_cuda(GArray *findings, const Facts *facts)
     else if (cuda->toolkit_version == 0)
         add(findings, "built-without-cuda",
             CAUSE("This swell was built without CUDA, so it has the cpu path alone."),
-            "With an NVIDIA GPU, install CUDA 12.8 or later, put nvcc on PATH or set CUDA_HOME, "
+            "With an NVIDIA GPU, install CUDA 11.8 or later, put nvcc on PATH or set CUDA_HOME, "
             "and run 'make' again. Without one, nothing is missing.");
     else if (cuda->driver_version == 0)
         explain_no_driver(findings, facts);

@@ -5,24 +5,10 @@
 #include "common/text.h"
 #include "compile_errors.h"
 #include "execution_space.h"
+#include "find_nvcc.h"
 #include "standin/driver/launch_syntax.h"
 
 enum { SECONDS_TO_COMPILE = 60, MAX_PREPROCESSED = 8 << 20 };
-
-static char *find_nvcc(GError **error)
-{
-    g_autofree char *at_home =
-        g_build_filename(getenv("CUDA_HOME") ? getenv("CUDA_HOME") : "/", "bin", "nvcc", NULL);
-    const char *const places[] = {"nvcc", at_home, "/usr/local/cuda/bin/nvcc"};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        char *path = g_find_program_in_path(places[i]);
-        if (path)
-            return path;
-    }
-    g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT,
-                "--gpu needs nvcc, from the CUDA Toolkit: put it on PATH or set CUDA_HOME");
-    return NULL;
-}
 
 static bool run_tool(const WorkDir *dir, const char *const *words, const GString *input,
                      SandboxResult *outcome, GError **error)
@@ -35,12 +21,14 @@ static bool run_tool(const WorkDir *dir, const char *const *words, const GString
 
 static bool compile_for_gpu(const WorkDir *dir, SandboxResult *outcome, GError **error)
 {
-    g_autofree char *nvcc = find_nvcc(error);
-    return nvcc && run_tool(dir,
-                            WORDS(nvcc, "-arch=native", "-std=c++17", "-w", "-g", "-shared",
-                                  "-Xcompiler=-fPIC,-fvisibility=hidden", "-Xlinker=-Bsymbolic",
-                                  "-DGLEW_NO_GLU", "-I../tools/include", ANSWER, "-o", "0.so"),
-                            NULL, outcome, error);
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    if (!add_nvcc(command, error))
+        return false;
+    g_strv_builder_add_many(command, "-arch=native", "-std=c++17", "-w", "-g", "-shared",
+                            "-Xcompiler=-fPIC,-fvisibility=hidden", "-Xlinker=-Bsymbolic",
+                            "-DGLEW_NO_GLU", "-I../tools/include", ANSWER, "-o", "0.so", NULL);
+    g_auto(GStrv) words = g_strv_builder_end(command);
+    return run_tool(dir, (const char *const *)words, NULL, outcome, error);
 }
 
 // Unoptimised, it compiles fastest, and every fault has its exact line.

@@ -32,10 +32,17 @@ static void *open_library(const char *name)
     return library ? library : dlopen(path, RTLD_NOW);
 }
 
+// Every toolkit from 11.2 to 11.8 calls it 11.2. Later ones use the major version alone.
+static void name_library(char *name, size_t size)
+{
+    int major = CUDART_VERSION / 1000;
+    snprintf(name, size, "libnvrtc.so.%d%s", major, major == 11 ? ".2" : "");
+}
+
 static void load_nvrtc(void)
 {
     char name[64];
-    snprintf(name, sizeof name, "libnvrtc.so.%d", CUDART_VERSION / 1000);
+    name_library(name, sizeof name);
     void *library = open_library(name);
     bool found = library;
     FUNCTIONS(FIND)
@@ -101,11 +108,14 @@ bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, S
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_nvrtc);
-    if (!nvrtc.loaded)
+    if (!nvrtc.loaded) {
+        char name[64];
+        name_library(name, sizeof name);
         return FAIL(error, SWELL_ERROR_UNAVAILABLE,
-                    "on a GPU your own kernel needs libnvrtc.so.%d from the CUDA Toolkit; install "
+                    "on a GPU your own kernel needs %s from the CUDA Toolkit; install "
                     "it, add its folder to LD_LIBRARY_PATH, or use --path cpu",
-                    CUDART_VERSION / 1000);
+                    name);
+    }
 
     // Machine code if possible: a driver that is older than NVRTC refuses its PTX.
     int nearest = nearest_capability(capability);

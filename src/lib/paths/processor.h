@@ -6,8 +6,8 @@
 // Code that is ready to launch.
 typedef struct Module {
     Code code;
-    struct CUlib_st *library;
-    struct CUkern_st *kernel;
+    struct CUmod_st *library;
+    struct CUfunc_st *kernel;
 } Module;
 
 typedef union Stopwatch {

@@ -68,7 +68,7 @@ static bool frees(const char *call)
                                         "cudaDestroySurfaceObject",
                                         "cudaGraphicsUnregisterResource",
                                         "cudaHostUnregister",
-                                        "cudaLibraryUnload",
+                                        "cuModuleUnload",
                                         NULL};
     // An unmap that fails leaves the resource mapped, so long as there is a CUDA to hold it.
     return g_strv_contains(calls, call) ||

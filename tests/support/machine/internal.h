@@ -5,7 +5,7 @@
 #include "standin/runtime/internal.h"
 
 // Starts the definition of a function that the linker puts in the place of the stand-in's, which
-// remains as real_NAME. make/faults.mk looks for these lines.
+// remains as real_NAME.
 #define WRAP(name, ...)                                                                            \
     cudaError_t real_##name(__VA_ARGS__) __asm__("__real_" #name);                                 \
     cudaError_t wrapped_##name(__VA_ARGS__) __asm__("__wrap_" #name);                              \

@@ -1,4 +1,5 @@
-// Loading and launching. What the library takes for a fatbin is here a shared object.
+// Loading and launching, in the place of src/lib/paths/cuda/driver_api.c. What the library takes
+// for a fatbin is here a shared object.
 #include <dlfcn.h>
 #include <elf.h>
 #include <glib.h>
@@ -8,6 +9,7 @@
 
 #include "internal.h"
 #include "kernels/wrapper/job.h"
+#include "lib/paths/cuda/driver_api.h"
 
 // A library has one kernel, so one handle serves as both. It is never used twice.
 static GHashTable *libraries; // from a handle to its dlopen handle
@@ -54,11 +56,8 @@ static cudaError_t find_code(const void *handle, void **code)
                                  "was given a library or a kernel that is not loaded");
 }
 
-cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image, void *jit_options,
-                                void **jit_values, unsigned jit_count, void *options, void **values,
-                                unsigned count)
+cudaError_t cuModuleLoadData(struct CUmod_st **library, const void *image)
 {
-    (void)jit_options, (void)jit_values, (void)jit_count, (void)options, (void)values, (void)count;
     ENTER();
     void *code = open_image(image);
     if (!code)
@@ -68,33 +67,25 @@ cudaError_t cudaLibraryLoadData(cudaLibrary_t *library, const void *image, void 
     return cudaSuccess;
 }
 
-cudaError_t cudaLibraryGetKernel(cudaKernel_t *kernel, cudaLibrary_t library, const char *name)
+cudaError_t cuModuleGetFunction(struct CUfunc_st **kernel, struct CUmod_st *library,
+                                const char *name)
 {
     ENTER();
     void *code;
     TRY(find_code(library, &code));
     if (!dlsym(code, name))
         return standin_refuse(cudaErrorSymbolNotFound);
-    *kernel = (cudaKernel_t)library;
+    *kernel = (struct CUfunc_st *)library;
     return cudaSuccess;
 }
 
-cudaError_t cudaLibraryUnload(cudaLibrary_t library)
+cudaError_t cuModuleUnload(struct CUmod_st *library)
 {
     ENTER();
     void *code;
     TRY(find_code(library, &code));
     g_hash_table_remove(libraries, library);
     return released(cudaSuccess);
-}
-
-cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
-{
-    ENTER();
-    void *code;
-    TRY(find_code(kernel, &code));
-    attributes->maxThreadsPerBlock = 1024;
-    return cudaSuccess;
 }
 
 static void run_thread(void *closure)
@@ -125,22 +116,24 @@ static cudaError_t run(const StandinLaunch *launch)
     return status;
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                             size_t shared_bytes, cudaStream_t stream)
+cudaError_t cuLaunchKernel(struct CUfunc_st *kernel, unsigned grid_x, unsigned grid_y,
+                           unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                           unsigned shared_bytes, cudaStream_t stream, void **arguments,
+                           void **extra)
 {
-    (void)shared_bytes;
+    (void)shared_bytes, (void)extra;
     ENTER();
     void *code;
     TRY(find_code(kernel, &code));
     const Job *job = arguments[0];
     Thread thread = {.job = job};
     *(void **)&thread.entry = dlsym(code, "swell_main");
-    if (machine.hasty && (uint64_t)grid.x * block.x * block.y > 1 << 16)
-        grid.x = 1;
+    if (machine.hasty && (uint64_t)grid_x * block_x * block_y > 1 << 16)
+        grid_x = 1;
 
     const void *pointers[] = {job->vertices, job->texels, job->nearest, job->palettes};
-    return run(&(StandinLaunch){.grid = {grid.x, grid.y, grid.z},
-                                .block = {block.x, block.y, block.z},
+    return run(&(StandinLaunch){.grid = {grid_x, grid_y, grid_z},
+                                .block = {block_x, block_y, block_z},
                                 .stream = stream,
                                 .pointers = pointers,
                                 .argument_count = G_N_ELEMENTS(pointers),

@@ -95,5 +95,5 @@ void swell_warm_up(void)
     // With several GPUs we cannot know yet which one will be wanted.
     int count = 0;
     if (count_gpus(&count, NULL) && count == 1)
-        QUIETLY(cudaSetDevice, 0);
+        gpu_processor.enter(0, NULL);
 }

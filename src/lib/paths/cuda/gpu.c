@@ -2,6 +2,7 @@
 // code stays plain C, and a user's kernel is launched exactly like a built-in one.
 #include "gpu.h"
 
+#include "driver_api.h"
 #include "lib/paths/memory_limits.h"
 
 bool cuda_succeeded(cudaError_t status, const char *function, SwellError *error)
@@ -15,7 +16,10 @@ bool cuda_succeeded(cudaError_t status, const char *function, SwellError *error)
 
 static bool enter(int device, SwellError *error)
 {
-    return TRY(cudaSetDevice, device);
+    if (!TRY(cudaSetDevice, device))
+        return false;
+    // The driver's calls need a context. Before CUDA 12, only a call that uses one creates it.
+    return CUDART_VERSION >= 12000 || TRY(cudaFree, NULL);
 }
 
 static void unload(Module *module)
@@ -23,17 +27,14 @@ static void unload(Module *module)
     if (!module->library)
         return;
     QUIETLY(cudaStreamSynchronize, NULL); // it may still be running
-    QUIETLY(cudaLibraryUnload, module->library);
+    QUIETLY(cuModuleUnload, module->library);
 }
 
 static bool load(Module *module, SwellError *error)
 {
-    // Loading is lazy. Asking for the attributes forces it, so that a failure shows here.
-    struct cudaFuncAttributes attributes;
-    return TRY(cudaLibraryLoadData, &module->library, module->code.gpu_image, NULL, NULL, 0, NULL,
-               NULL, 0) &&
-           TRY(cudaLibraryGetKernel, &module->kernel, module->library, "swell_main") &&
-           TRY(cudaFuncGetAttributes, &attributes, module->kernel);
+    if (!TRY(cuModuleLoadData, &module->library, module->code.gpu_image))
+        return false;
+    return TRY(cuModuleGetFunction, &module->kernel, module->library, "swell_main");
 }
 
 static unsigned divide_rounding_up(int total, int part)
@@ -47,9 +48,9 @@ static bool launch(const Module *module, const Job *job, SwellError *error)
     unsigned across = divide_rounding_up(job->params.width, shape.block_width);
     unsigned down =
         divide_rounding_up(job->params.height, shape.block_height * shape.rows_per_thread);
-    dim3 grid = {across * down, job->slices, 1}, block = {shape.block_width, shape.block_height, 1};
     Job argument = *job;
-    return TRY(cudaLaunchKernel, module->kernel, grid, block, (void *[]){&argument}, 0, NULL);
+    return TRY(cuLaunchKernel, module->kernel, across * down, job->slices, 1, shape.block_width,
+               shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
 }
 
 static uint64_t memory_available(void)
