@@ -8,38 +8,56 @@
 #include "app/scene/kernel_trial.h"
 #include "commands.h"
 #include "common/messages.h"
+#include "common/output_guard.h"
 #include "keys.h"
 
 static int print_kernel(const Options *options)
 {
+    if (options->scene == NOT_GIVEN) {
+        say("kernel needs a scene, as in 'swell kernel grid > my.cu'");
+        return EXIT_USAGE;
+    }
     fputs(swell_scene_source(options->scene), stdout);
     return EXIT_SUCCESS;
 }
 
-static const struct {
-    const char *usage, *help;
+typedef struct Command {
+    const char *name, *operands, *help;
     int (*run)(const Options *options);
-} commands[] = {
-    [COMMAND_WINDOW] = {"[SCENE]", "open a window", run_window},
-    [COMMAND_RENDER] = {"render [SCENE] -o FILE",
-                        "make a picture, a film or a mesh, with no display", run_render},
-    [COMMAND_CHECK] = {"check [SCENE]", "compare what OpenGL holds with a reference", run_check},
-    [COMMAND_BENCH] = {"bench [SCENE]", "time frames and stages beside the classic loop",
-                       run_bench},
-    [COMMAND_DOCTOR] = {"doctor", "what this machine can do, why not more, and the fix",
-                        run_doctor},
-    [COMMAND_KERNEL] = {"kernel SCENE", "print a built-in kernel, to start your own from",
-                        print_kernel},
-    {"lab COMMAND", "coursework; see 'swell lab --help'", NULL},
+    int (*run_with_own_options)(int argc, char **argv); // argv[0] is its name
+} Command;
+
+static const Command commands[] = {
+    {"", "[SCENE]", "open a window", .run = run_window},
+    {"render", "[SCENE] -o FILE", "make a picture, a film or a mesh, with no display",
+     .run = run_render},
+    {"check", "[SCENE]", "compare what OpenGL holds with a reference", .run = run_check},
+    {"bench", "[SCENE]", "time frames and stages beside the classic loop", .run = run_bench},
+    {"doctor", "", "what this machine can do, why not more, and the fix", .run = run_doctor},
+    {"kernel", "SCENE", "print a built-in kernel, to start your own from", .run = print_kernel},
+    {"lab", "COMMAND", "coursework; see 'swell lab --help'", .run_with_own_options = run_lab},
 };
+
+// A word that names no command means the window.
+static const Command *find_command(const char *word)
+{
+    for (size_t i = 0; word && i < G_N_ELEMENTS(commands); i++)
+        if (g_ascii_strcasecmp(word, commands[i].name) == 0)
+            return &commands[i];
+    return &commands[0];
+}
 
 static int print_help(void)
 {
     puts("swell shows CUDA/OpenGL interop: a kernel writes vertices, and OpenGL draws "
          "them.\n\nUsage:");
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        printf("  swell %-24s%s\n", commands[i].usage, commands[i].help);
-    options_print_help();
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autofree char *usage = g_strjoin(" ", commands[i].name, commands[i].operands, NULL);
+        printf("  swell %-24s%s\n", g_strchug(usage), commands[i].help);
+    }
+    g_autofree char *others = join_with_or(swell_scene_names + 1);
+    printf("\nSCENE is %s (the default), %s.\n", swell_scene_names[0], others);
+    print_options(option_table);
     puts("\nIn the window:");
     for (size_t i = 0; i < control_count; i++)
         printf("  %-30s%s\n", controls[i].label, controls[i].help);
@@ -47,29 +65,73 @@ static int print_help(void)
     return EXIT_SUCCESS;
 }
 
-static int print_version(void)
+// The words are [COMMAND] [SCENE].
+static bool read_scene(const Command *command, char **words, int *scene)
 {
-    puts("swell " SWELL_VERSION);
-    return EXIT_SUCCESS;
+    for (char **word = words; *word; word++)
+        if (g_regex_match_simple("\\.[a-z]+$", *word, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return complain("'%s' needs an option before it, such as --kernel, --texture or -o",
+                            *word);
+    if (command->run_with_own_options)
+        return complain("'%s' must come before its options", command->name);
+    if (*command->name)
+        words++;
+    if (*words && *command->operands) {
+        g_autofree char *scenes = join_with_or(swell_scene_names);
+        if (!parse_choice(*words, swell_scene_names, scene))
+            return complain("there is no scene%s called '%s': choose %s, or see 'swell --help'",
+                            *command->name ? "" : " or command", *words, scenes);
+        words++;
+    }
+    return !*words || complain("'%s' is one word too many; see 'swell --help'", *words);
+}
+
+static bool options_fit(const Command *command, const Options *options)
+{
+    if (options->grid_count > 1 && command->run != run_bench)
+        return complain("--grid takes a list for 'swell bench' alone; for one size write WxH");
+    if (options->json && command->run == run_window)
+        return complain("--json is for render, check, bench, doctor and lab, not for the window");
+    if (options->json && options->csv)
+        return complain("--json and --csv both print to stdout: choose one");
+    if (command->run == run_render && !options->output)
+        return complain("render needs a file to write, as in 'swell render -o wave.png'");
+
+    protect_source(options->kernel);
+    protect_input(options->texture);
+    g_autoptr(GError) error = NULL;
+    return check_output(options->plot, ".svg", &error) || complain("%s", error->message);
 }
 
 static int run_command(int argc, char **argv)
 {
-    if (argc > 1 && g_str_equal(argv[1], "lab"))
-        return run_lab(argc - 1, argv + 1);
     if (argc > 1 && g_str_equal(argv[1], TRIAL_COMMAND))
         return run_kernel_trial(argc, argv);
+    const Command *command = find_command(argv[1]);
+    if (command->run_with_own_options)
+        return command->run_with_own_options(argc - 1, argv + 1);
 
-    Options options;
-    if (!options_parse(&options, argv))
+    g_auto(CommandLine) line = {.program = "swell", .options = option_table};
+    if (!command_line_split(&line, argv))
         return EXIT_USAGE;
+    command = find_command(line.words[0]); // options may come before it
+    Options options = options_none();
+    options.has_time = command_line_has(&line, "time");
+    if (!read_scene(command, line.words, &options.scene) ||
+        !command_line_store(&line, command->name, &options))
+        return EXIT_USAGE;
+
     if (options.help)
         return print_help();
-    if (options.version)
-        return print_version();
-    if (options.kernel && (options.json || options.csv) && options.command != COMMAND_KERNEL)
+    if (options.version) {
+        puts("swell " SWELL_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (!options_fit(command, &options))
+        return EXIT_USAGE;
+    if (options.kernel && (options.json || options.csv) && command->run != print_kernel)
         reserve_stdout();
-    return commands[options.command].run(&options);
+    return command->run(&options);
 }
 
 // If stderr were closed, the first file to be opened would take its number, and our messages.

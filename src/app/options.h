@@ -1,29 +1,15 @@
-// The command line, parsed and checked. Every command but `lab` works from one of these.
+// The command line, parsed and checked. Every command that shows a scene works from one of these.
 #pragma once
 
-#include <glib.h>
-
+#include "common/command_line.h"
 #include "common/values.h"
 #include "swell.h"
 
-enum { EXIT_USAGE = 2 }; // beside EXIT_SUCCESS and EXIT_FAILURE
-
 enum { MAX_GRIDS = 32, MAX_PICTURE_SIDE = 16384, DEFAULT_FPS = 60, NOT_GIVEN = -1 };
-
-typedef enum Command {
-    COMMAND_WINDOW,
-    COMMAND_RENDER,
-    COMMAND_CHECK,
-    COMMAND_BENCH,
-    COMMAND_DOCTOR,
-    COMMAND_KERNEL,
-    COMMAND_COUNT
-} Command;
 
 // What the user named, and no more: defaults depend on the scene, which can change in the window,
 // and `bench` sweeps whatever was left open. options_settings and options_view fill them in.
 typedef struct Options {
-    Command command;
     int scene, path, draw, style, route, colouring; // a Swell enum's value, or NOT_GIVEN
     Size grids[MAX_GRIDS];
     int grid_count; // 0 if not given; more than 1 for `bench` alone
@@ -42,12 +28,9 @@ typedef struct Options {
     bool json, csv, overlay, help, version;
 } Options;
 
-// Reads a whole command line, the program's name included. False, with a message, for wrong usage.
-// The options' strings last until the program ends.
-bool options_parse(Options *options, char **arguments);
+extern const Option option_table[];
 
-// The part of --help that lists the scenes and the options.
-void options_print_help(void);
+Options options_none(void); // with nothing given
 
 double options_fps(const Options *options);
 

@@ -3,22 +3,26 @@
 #include <glib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
+bool parse_whole(const char *text, double least, double most, unsigned *whole)
+{
+    guint64 value = 0;
+    if (!g_ascii_isdigit(*text) ||
+        !g_ascii_string_to_unsigned(text, 10, (guint64)least, (guint64)most, &value, NULL))
+        return false;
+    *whole = (unsigned)value;
+    return true;
+}
 
 bool parse_count(const char *text, int *count)
 {
-    guint64 value = 0;
-    if (!g_ascii_isdigit(*text) || !g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &value, NULL))
-        return false;
-    *count = (int)value;
-    return true;
+    return parse_whole(text, 1, INT_MAX, (unsigned *)count);
 }
 
 bool parse_number(const char *text, double least, double most, double *number)
 {
     char *end = NULL;
     double value = g_ascii_strtod(text, &end);
-    bool decimal = text[strspn(text, DIGITS "+-.eE")] == '\0';
+    bool decimal = text[strspn(text, "0123456789+-.eE")] == '\0';
     if (!decimal || end == text || *end != '\0' || value < least || value > most)
         return false;
     *number = value;
@@ -72,17 +76,17 @@ bool parse_choice(const char *text, const char *const *names, int *choice)
     return false;
 }
 
+// "50%done.png" and "my%20dog.png" are plain names. So a field either starts with 0, or has at most
+// one digit and is not the start of a word.
 char *numbered_name(const char *pattern, int number)
 {
-    for (const char *field = strchr(pattern, '%'); field; field = strchr(field + 1, '%')) {
-        // A width of two digits must start with 0, which keeps "my%20dog.png" a plain name.
-        const char *letter = field + 1, *end = letter + (*letter == '0' ? 3 : 1);
-        int width = 0;
-        while (letter < end && g_ascii_isdigit(*letter))
-            width = 10 * width + (*letter++ - '0');
-        if (*letter == 'd')
-            return g_strdup_printf("%.*s%0*d%s", (int)(field - pattern), pattern, width, number,
-                                   letter + 1);
-    }
-    return NULL;
+    g_autoptr(GRegex) field =
+        g_regex_new("%(0\\d{1,2}d|\\d?d(?![a-zA-Z0-9\\x80-\\xff]))", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0, end = 0;
+    if (!g_regex_match(field, pattern, 0, &match))
+        return NULL;
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    int width = (int)strtol(pattern + start + 1, NULL, 10);
+    return g_strdup_printf("%.*s%0*d%s", start, pattern, width, number, pattern + end);
 }

@@ -8,7 +8,8 @@ typedef struct Size {
     int width, height;
 } Size;
 
-// Decimal digits alone, from 1 to INT_MAX.
+// Decimal digits alone. A count is from 1 to INT_MAX.
+bool parse_whole(const char *text, double least, double most, unsigned *whole);
 bool parse_count(const char *text, int *count);
 
 // A decimal number from `least` to `most`, so never NaN.

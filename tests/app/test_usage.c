@@ -85,6 +85,11 @@ static void wrong_usage_is_refused(void **state)
         {"--json", "not for the window"},
         {"bench --json --csv", "choose one"},
         {"kernel", "swell kernel grid"},
+        {"--kernel a.cu --kernel b.cu", "--kernel is given twice, as 'a.cu' and as 'b.cu'"},
+        {"render -o a.png --output b.png", "--output is given twice"},
+        {"--colour warp --color block", "--colour is given twice"},
+        {"lab check a.cu --seed 1 --seed 2", "--seed is given twice"},
+        {"--json lab list", "'lab' must come before its options"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(text_of("swell %s", cases[i][0]), 2, cases[i][1]);

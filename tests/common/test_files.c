@@ -130,10 +130,40 @@ static void a_chart_can_go_down_a_pipe(void **state G_GNUC_UNUSED)
            "pattern --path cpu --size 16 --plot pipe.svg && wait && grep -q '</svg>' got.svg");
 }
 
+static void no_output_replaces_an_input(void **state G_GNUC_UNUSED)
+{
+    run_ok(
+        "mkdir -p keep/sub && cd keep && swell render --grid 4 --size 8 -o a1.png && "
+        "ln -s a1.png soft.png && ln a1.png hard.png && echo '#include \"../t.bin\"' >sub/k.h && "
+        "echo '// a table' >t.bin && { echo '#include \"sub/k.h\"'; swell kernel grid; } >k.cu && "
+        "ln k.cu k.svg && echo 'int x;' >Other.CU && ln -s Other.CU link.gif && cp k.cu k.txt");
+    const char *listing = "cd keep && find . -type f | sort | xargs cksum";
+    const char *before = run_ok("%s", listing).out;
+    const char *const commands[] = {"render --texture a1.png -o a1.png",
+                                    "render --texture a1.png -o sub/../soft.png",
+                                    "render --texture soft.png -o \"$PWD\"/hard.png",
+                                    "render --texture a1.png --frames 3 -o a%d.png",
+                                    "render --kernel k.cu -o t.bin",
+                                    "render -o link.gif",
+                                    "bench --kernel k.cu --plot k.cu",
+                                    "bench --kernel k.cu --plot k.svg",
+                                    "bench --plot Other.CU",
+                                    "bench --plot k.txt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        Run result = run("cd keep && swell %s", commands[i]);
+        assert_contains(result.err, "will not");
+        assert_int_equal(result.status, 2);
+        assert_string_equal(run_ok("%s", listing).out, before);
+    }
+    run_ok("cd keep && swell render --grid 4 --size 9 -o a1.png"); // an earlier output may go
+    run_ok("cd keep && swell render --grid 4 --size 9 -o 50%%done.png && test -f 50%%done.png");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_old_file_stays_until_the_new_one_is_whole),
+        cmocka_unit_test(no_output_replaces_an_input),
         cmocka_unit_test(a_fresh_name_never_overwrites),
         cmocka_unit_test(a_pipe_is_written_not_replaced),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),

@@ -72,10 +72,19 @@ static void reads_cameras(void **state)
 static void numbers_names(void **state)
 {
     (void)state;
-    const char *cases[][2] = {
-        {"f%04d.png", "f0012.png"}, {"%d.png", "12.png"},   {"100%_%s%n%3d%d", "100%_%s%n012%d"},
-        {"plain.png", NULL},        {"my%20dog.png", NULL}, {"%", NULL},
-        {"%010d", "0000000012"}};
+    const char *cases[][2] = {{"f%04d.png", "f0012.png"},
+                              {"%d.png", "12.png"},
+                              {"100%_%s%n%3d%d", "100%_%s%n012%d"},
+                              {"plain.png", NULL},
+                              {"my%20dog.png", NULL},
+                              {"%", NULL},
+                              {"50%done.png", NULL},
+                              {"5%dé.png", NULL},
+                              {"%d0%9f.png", NULL},
+                              {"50%done%d.png", "50%done12.png"},
+                              {"%d_a.png", "12_a.png"},
+                              {"%04dx.png", "0012x.png"},
+                              {"%010d", "0000000012"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *name = numbered_name(cases[i][0], 12);
         assert_int_equal(g_strcmp0(name, cases[i][1]), 0);

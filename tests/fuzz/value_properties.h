@@ -45,7 +45,7 @@ static bool names_hold(const char *text)
 {
     g_autofree char *first = numbered_name(text, 0), *later = numbered_name(text, INT_MAX);
     if (!first || !later)
-        return !first && !later && !strstr(text, "%d") && !strstr(text, "%04d");
+        return !first && !later && !strstr(text, "%d.") && !strstr(text, "%04d");
     return strstr(later, "2147483647") && !g_str_equal(first, later) &&
            strlen(later) <= strlen(text) + 99; // the widest field
 }

@@ -5,7 +5,8 @@
 
 static void render(const char *name, const char *path, const char *options)
 {
-    run_ok("SWELL_GL_DEBUG=1 swell render --path %s --size 480x270 %s -o %s", path, options, name);
+    const char *size = strstr(options, "--size") ? "" : "--size 480x270";
+    run_ok("SWELL_GL_DEBUG=1 swell render --path %s %s %s -o %s", path, size, options, name);
 }
 
 static Difference gl_against_dense(const char *path, const char *options)

@@ -7,6 +7,7 @@
 #include "app/overlay/overlay.h"
 #include "app/scene/offscreen.h"
 #include "common/messages.h"
+#include "common/output_guard.h"
 #include "geometry.h"
 #include "gif.h"
 
@@ -18,7 +19,7 @@ static const char *const extensions[] = {".png", ".gif", ".ply", ".bin", NULL};
 enum { GIF_FRAMES = 157 /* a period at 25 a second */, PALETTE_SAMPLES = 32 };
 enum { FRAMES_PER_LEAP = 60 }; // while skipping, so that progress can be shown
 
-typedef struct Job {
+typedef struct RenderJob {
     const Options *options;
     Offscreen offscreen;
     Overlay *overlay; // if asked for
@@ -28,26 +29,26 @@ typedef struct Job {
     double fps;
     OutputFile *file; // the one being written
     SwellError error;
-} Job;
+} RenderJob;
 
-static bool has_particles(const Job *job)
+static bool has_particles(const RenderJob *job)
 {
     return swell_scene_kind(job->offscreen.renderer.first_scene) == SWELL_KIND_PARTICLES;
 }
 
-static bool holds_pictures(const Job *job)
+static bool holds_pictures(const RenderJob *job)
 {
     return job->format == FORMAT_PNG || job->format == FORMAT_GIF;
 }
 
-static double time_of(const Job *job, int frame)
+static double time_of(const RenderJob *job, int frame)
 {
     return job->options->time + frame / job->fps;
 }
 
 // ---- Planning -----------------------------------------------------------------------------------
 
-static bool choose_format(Job *job)
+static bool choose_format(RenderJob *job)
 {
     const char *output = job->options->output, *extension = strrchr(output, '.');
     int format = 0;
@@ -71,7 +72,7 @@ static bool choose_format(Job *job)
     return true;
 }
 
-static void choose_frames(Job *job)
+static void choose_frames(RenderJob *job)
 {
     const Options *options = job->options;
     job->fps = options_fps(options);
@@ -89,32 +90,51 @@ static void choose_frames(Job *job)
 
 // ---- Files --------------------------------------------------------------------------------------
 
+static char *name_of_frame(const RenderJob *job, int frame)
+{
+    const char *output = job->options->output;
+    return job->numbered ? numbered_name(output, frame) : g_strdup(output);
+}
+
+// An endless film is checked only so far. Later on, file_begin still refuses an input.
+static bool check_names(RenderJob *job)
+{
+    enum { MOST_NAMES = 10000 };
+    for (int frame = 0; frame < (job->numbered ? MIN(job->frames, MOST_NAMES) : 1); frame++) {
+        g_autoptr(GError) failure = NULL;
+        g_autofree char *name = name_of_frame(job, frame);
+        if (!check_output(name, extensions[job->format], &failure))
+            return fail_with(&job->error, SWELL_ERROR_ARGUMENT, "%s", failure->message);
+    }
+    return true;
+}
+
 // Opens the file that the frame goes in, unless it is open.
-static bool begin_file(Job *job, int frame)
+static bool begin_file(RenderJob *job, int frame)
 {
     if (job->file)
         return true;
     g_autoptr(GError) failure = NULL;
-    g_autofree char *name = numbered_name(job->options->output, frame);
-    job->file = file_begin(name ? name : job->options->output, &failure);
+    g_autofree char *name = name_of_frame(job, frame);
+    job->file = file_begin(name, &failure);
     return job->file || fail_for_file(&job->error, failure);
 }
 
-static bool finish_file(Job *job)
+static bool finish_file(RenderJob *job)
 {
     g_autoptr(GError) failure = NULL;
     return file_finish(g_steal_pointer(&job->file), &failure) ||
            fail_for_file(&job->error, failure);
 }
 
-static void show_frame_done(const Job *job, int frame)
+static void show_frame_done(const RenderJob *job, int frame)
 {
     show_progress("frames", frame + 1 - job->first, job->frames - job->first);
 }
 
 // ---- Vertices -----------------------------------------------------------------------------------
 
-static bool save_geometry(Job *job, WriteGeometry *write)
+static bool save_geometry(RenderJob *job, WriteGeometry *write)
 {
     for (int frame = job->first; frame < job->frames; frame++) {
         if (!offscreen_fill(&job->offscreen, time_of(job, frame), &job->error) ||
@@ -128,7 +148,7 @@ static bool save_geometry(Job *job, WriteGeometry *write)
 
 // ---- Pictures -----------------------------------------------------------------------------------
 
-static bool fail_for_memory(Job *job)
+static bool fail_for_memory(RenderJob *job)
 {
     const SwellView *view = &job->offscreen.renderer.view;
     return fail_with(&job->error, SWELL_ERROR_MEMORY,
@@ -136,7 +156,7 @@ static bool fail_for_memory(Job *job)
                      view->width, view->height);
 }
 
-static bool draw_frame(Job *job, int frame, Pixels *pixels)
+static bool draw_frame(RenderJob *job, int frame, Pixels *pixels)
 {
     const Renderer *renderer = &job->offscreen.renderer;
     double time = time_of(job, frame);
@@ -151,7 +171,7 @@ static bool draw_frame(Job *job, int frame, Pixels *pixels)
     return pixels->rgba || fail_for_memory(job);
 }
 
-static bool write_frame(Job *job, Encoder *encoder, int frame)
+static bool write_frame(RenderJob *job, Encoder *encoder, int frame)
 {
     g_autoptr(GBytes) bytes = encoder_take(encoder);
     if (!bytes)
@@ -164,7 +184,7 @@ static bool write_frame(Job *job, Encoder *encoder, int frame)
     return more_to_come || finish_file(job);
 }
 
-static bool save_pictures(Job *job, EncodeFrame *encode, void *format)
+static bool save_pictures(RenderJob *job, EncodeFrame *encode, void *format)
 {
     const SwellView *view = &job->offscreen.renderer.view;
     Encoder *encoder = encoder_create(encode, format, (size_t)view->width * view->height * 4);
@@ -189,7 +209,7 @@ static GBytes *encode_png_frame(Pixels pixels, int frame, void *format)
 }
 
 // From frames all through the film. Going back to frame 0 afterwards seeds particles anew.
-static bool choose_palette(Job *job, Palette *palette)
+static bool choose_palette(RenderJob *job, Palette *palette)
 {
     int samples = MIN(job->frames, PALETTE_SAMPLES);
     for (int i = 0; i < samples; i++) {
@@ -204,7 +224,7 @@ static bool choose_palette(Job *job, Palette *palette)
     return true;
 }
 
-static bool save_gif(Job *job)
+static bool save_gif(RenderJob *job)
 {
     bool rate_is_chosen = job->options->fps > 0 || !has_particles(job);
     if (rate_is_chosen && job->fps > GIF_MAX_FPS)
@@ -220,14 +240,15 @@ static bool save_gif(Job *job)
 // ---- The command --------------------------------------------------------------------------------
 
 // Whatever can be refused is refused before the slow steps.
-static bool prepare(Job *job)
+static bool prepare(RenderJob *job)
 {
     Renderer *renderer = &job->offscreen.renderer;
     if (!renderer_open(renderer, job->options, &job->error) || !choose_format(job))
         return false;
     choose_frames(job);
     renderer->settings.max_catch_up = INFINITY;
-    if (!begin_file(job, job->first) || !offscreen_start(&job->offscreen, &job->error) ||
+    if (!check_names(job) || !begin_file(job, job->first) ||
+        !offscreen_start(&job->offscreen, &job->error) ||
         !renderer_apply(renderer, &renderer->settings, &job->error))
         return false;
     if (!job->options->overlay || !holds_pictures(job))
@@ -237,7 +258,7 @@ static bool prepare(Job *job)
 }
 
 // Only particles have a past: they are seeded at frame 0 even if that is not saved.
-static bool skip_to_first_frame(Job *job)
+static bool skip_to_first_frame(RenderJob *job)
 {
     // Filling is less work, but gives OpenGL a copy of them, which dense drawing does without.
     const Renderer *renderer = &job->offscreen.renderer;
@@ -253,7 +274,7 @@ static bool skip_to_first_frame(Job *job)
     return true;
 }
 
-static bool save(Job *job)
+static bool save(RenderJob *job)
 {
     switch (job->format) {
     case FORMAT_PNG: return save_pictures(job, encode_png_frame, NULL);
@@ -264,7 +285,7 @@ static bool save(Job *job)
     return false;
 }
 
-static json_t *describe(const Job *job)
+static json_t *describe(const RenderJob *job)
 {
     const Renderer *renderer = &job->offscreen.renderer;
     json_t *result = renderer_json(renderer);
@@ -279,7 +300,7 @@ static json_t *describe(const Job *job)
 
 int run_render(const Options *options)
 {
-    Job job = {.options = options};
+    RenderJob job = {.options = options};
     int status = EXIT_SUCCESS;
     if (!prepare(&job) || !skip_to_first_frame(&job) || !save(&job))
         status = report_error(&job.error);

@@ -11,8 +11,8 @@ typedef struct LabOptions {
     guint32 seed;    // random unless given
     Size grid;       // 0x0 if not given
     int frames, jobs;
-    char *output, *picture;
-    gboolean json, gpu, in_container, gradescope;
+    const char *output, *picture;
+    bool json, gpu, in_container, gradescope, help;
 } LabOptions;
 
 int lab_list(const LabOptions *options);
