@@ -36,7 +36,7 @@ static void sleeping_and_computing_both_use_up_the_limit(void **state G_GNUC_UNU
 {
     const char *const endless[] = {"sleep 99", "(while :; do :; done); :", "kill -STOP $$"};
     for (size_t i = 0; i < G_N_ELEMENTS(endless); i++) {
-        g_auto(ChildResult) result = run_script(endless[i], (ChildSpec){.seconds = 0.2}, "");
+        g_auto(ChildResult) result = run_script(endless[i], (ChildSpec){.seconds = 0.05}, "");
         assert_true(result.timed_out);
     }
     ChildSpec slow_start = {.seconds = 0.2, .seconds_to_start = 60};
@@ -57,6 +57,9 @@ static void a_pause_is_not_counted(void **state G_GNUC_UNUSED)
     ChildSpec spec = {.seconds = 0.8, .is_cancelled = pause_once, .data = &(bool){false}};
     g_auto(ChildResult) result = run_script("sleep 1.2", spec, "");
     assert_false(result.timed_out);
+    g_auto(ChildResult) alone =
+        run_script("(sleep 1; kill -CONT $$) & kill -STOP $$", (ChildSpec){.seconds = 0.5}, "");
+    assert_false(alone.timed_out);
 }
 
 static void use_this_core(void *core)

@@ -151,8 +151,8 @@ static size_t feed(struct pollfd *stream, const char *bytes, size_t size)
     return MAX(count, 0);
 }
 
-// What is beyond the limit is read and dropped.
-static void drain(struct pollfd *stream, GString *kept, size_t limit)
+// What is beyond the limit is read and dropped. True if the pipe was nearly full.
+static bool drain(struct pollfd *stream, GString *kept, size_t limit)
 {
     char bytes[1 << 16];
     ssize_t count = stream->revents ? read(stream->fd, bytes, sizeof bytes) : -1;
@@ -160,6 +160,7 @@ static void drain(struct pollfd *stream, GString *kept, size_t limit)
         g_string_append_len(kept, bytes, (gssize)MIN((size_t)count, limit - kept->len));
     if (count == 0)
         close_stream(stream);
+    return count > (ssize_t)sizeof bytes / 2;
 }
 
 bool child_send(Child *child, const void *bytes, size_t size)
@@ -203,8 +204,8 @@ bool child_finish(Child *child, const void *input, size_t input_size, ChildResul
             break;
         if (ready > 0) {
             sent += feed(&streams[INPUT], bytes + sent, input_size - sent);
-            drain(&streams[RESULT], result->result, MAX_RESULT);
-            drain(&streams[PRINTED], result->printed, MAX_PRINTED);
+            clock.pipe_was_full |= drain(&streams[RESULT], result->result, MAX_RESULT);
+            clock.pipe_was_full |= drain(&streams[PRINTED], result->printed, MAX_PRINTED);
         }
         if (starting && result->result->len > 0) {
             starting = false;

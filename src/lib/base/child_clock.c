@@ -5,9 +5,14 @@
 
 #define SECONDS_BETWEEN_LOOKS 0.1
 
+// These waits are seldom the child's doing. They count a little, so that none can last for ever.
+#define WEIGHT_WHEN_STOPPED 0.05
+#define WEIGHT_WHEN_BLOCKED 0.2 // on a disk, in a driver, or on a pipe that we were slow to read
+
 typedef struct CpuUsage {
     double seconds;
     int runnable_threads; // those that have a core, or wait for one
+    bool stopped, blocked;
 } CpuUsage;
 
 // The columns of a stat file in /proc, from the state on; NULL if the process has gone.
@@ -31,7 +36,10 @@ static void add_process_tree(long pid, CpuUsage *usage) // NOLINT(misc-no-recurs
     for (const char *id; threads && (id = g_dir_read_name(threads));) {
         g_autofree char *task = g_build_filename(tasks, id, NULL);
         g_auto(GStrv) thread = read_stat(task);
-        usage->runnable_threads += thread && *thread[STATE] == 'R';
+        int state = thread ? *thread[STATE] : 0;
+        usage->runnable_threads += state == 'R';
+        usage->stopped |= state == 'T' || state == 't';
+        usage->blocked |= state == 'D';
 
         g_autofree char *list = g_build_filename(task, "children", NULL), *children = NULL;
         g_file_get_contents(list, &children, NULL, NULL);
@@ -45,7 +53,7 @@ ChildClock child_clock_start(GPid pid)
 {
     CpuUsage usage = {0};
     add_process_tree(pid, &usage);
-    return (ChildClock){pid, g_get_monotonic_time(), usage.seconds, 0};
+    return (ChildClock){pid, g_get_monotonic_time(), usage.seconds, 0, false};
 }
 
 double child_clock_read(ChildClock *clock)
@@ -61,7 +69,11 @@ double child_clock_read(ChildClock *clock)
     if (usage.runnable_threads > 0) {
         int cores = MIN(usage.runnable_threads, (int)g_get_num_processors());
         counted = CLAMP((usage.seconds - clock->cpu_seconds) / cores, 0, counted);
+    } else if (usage.stopped) {
+        counted *= WEIGHT_WHEN_STOPPED;
+    } else if (usage.blocked || clock->pipe_was_full) {
+        counted *= WEIGHT_WHEN_BLOCKED;
     }
-    *clock = (ChildClock){clock->pid, now, usage.seconds, clock->seconds + counted};
+    *clock = (ChildClock){clock->pid, now, usage.seconds, clock->seconds + counted, false};
     return clock->seconds;
 }

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct ChildClock {
     GPid pid;
     gint64 last_look;
     double cpu_seconds; // at the last look
     double seconds;
+    bool pipe_was_full; // since the last look; for the caller to set
 } ChildClock;
 
 ChildClock child_clock_start(GPid pid);
