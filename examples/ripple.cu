@@ -1,4 +1,4 @@
-// swell lends you a vertex buffer's memory, and your own __global__ kernel fills it.
+// swell maps a vertex buffer for you, and your own __global__ kernel fills it.
 //     nvcc ripple.cu -o ripple $(pkg-config --cflags --libs swell gl) -lglut
 #define GL_GLEXT_PROTOTYPES
 #include <GL/freeglut.h>
@@ -63,9 +63,43 @@ static void finish()
     swell_destroy(swell, NULL);
 }
 
+// A view from above one corner, and white points.
+static const char *const VERTEX_SHADER =
+    "#version 330 core\n"
+    "layout(location = 0) in vec4 position;\n"
+    "const mat3 view = mat3(0.82, -0.33, 0.47,  0.0, 0.82, 0.57,  -0.57, -0.47, 0.67);\n"
+    "void main() { gl_Position = vec4(view * position.xyz, 1.6); }";
+static const char *const FRAGMENT_SHADER = "#version 330 core\n"
+                                           "out vec4 pixel;\n"
+                                           "void main() { pixel = vec4(1.0); }";
+
+static void add_shader(GLuint program, GLenum kind, const char *source)
+{
+    GLuint shader = glCreateShader(kind);
+    glShaderSource(shader, 1, &source, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+}
+
+// Tells OpenGL how to draw the buffer that is bound: four floats for each vertex.
+static void prepare_to_draw()
+{
+    GLuint program = glCreateProgram(), vao;
+    add_shader(program, GL_VERTEX_SHADER, VERTEX_SHADER);
+    add_shader(program, GL_FRAGMENT_SHADER, FRAGMENT_SHADER);
+    glLinkProgram(program);
+    glUseProgram(program);
+    glGenVertexArrays(1, &vao);
+    glBindVertexArray(vao);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, NULL);
+    glEnableVertexAttribArray(0);
+}
+
 int main(int argc, char **argv)
 {
     glutInit(&argc, argv);
+    glutInitContextVersion(3, 3);
+    glutInitContextProfile(GLUT_CORE_PROFILE);
     glutInitDisplayMode(GLUT_DOUBLE);
     glutInitWindowSize(720, 720);
     glutCreateWindow("ripple");
@@ -79,11 +113,7 @@ int main(int argc, char **argv)
     fprintf(stderr, "%s path: %s\n", swell_path_names[info.path], info.path_reason);
 
     glBindBuffer(GL_ARRAY_BUFFER, info.buffer.name);
-    glVertexPointer(4, GL_FLOAT, 0, NULL);
-    glEnableClientState(GL_VERTEX_ARRAY);
-    glRotatef(30, 1, 0, 0);
-    glRotatef(30, 0, 1, 0);
-    glScalef(0.7f, 0.7f, 0.7f);
+    prepare_to_draw();
 
     glutDisplayFunc(draw);
     glutCloseFunc(finish);
