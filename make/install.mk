@@ -7,6 +7,8 @@ override PREFIX := $(patsubst ~/%,$(HOME)/%,$(PREFIX))
 override LIBDIR := $(patsubst ~/%,$(HOME)/%,$(LIBDIR))
 SHARED_FILE := libswell.so.$(VERSION)
 DOCUMENTS = $(wildcard README.md) $(shell find docs examples -type f)
+# The program has the overlay's font built in, so the font's licence must go wherever it goes.
+FONT_LICENCE ?= packaging/font-licence
 
 # Quoted, since they may hold spaces.
 TO_PREFIX = "$(DESTDIR)$(PREFIX)"
@@ -29,6 +31,7 @@ install: all
 	{ printf 'includedir=%s\nlibdir=%s\n' "$(PREFIX)/include" "$(LIBDIR)"; tail -n +3 $(BUILD)/swell.pc; } | \
 	    install -D -m 644 /dev/stdin $(TO_LIBDIR)/pkgconfig/swell.pc
 	install -D -m 644 -t $(TO_LIBDIR)/swell $(PLUGIN) src/unity/Swell.cs
+	install -D -m 644 "$(FONT_LICENCE)" $(TO_DOCS)/copyright
 	@for file in $(DOCUMENTS); do install -D -m 644 $$file $(TO_DOCS)/$$file || exit; done
 	@$(refresh_loader)
 
@@ -36,7 +39,7 @@ uninstall:
 	rm -f $(addprefix $(TO_PREFIX)/,bin/swell include/swell.h share/man/man1/swell.1)
 	rm -f $(addprefix $(TO_LIBDIR)/,libswell.a libswell.so $(SONAME) $(SHARED_FILE) pkgconfig/swell.pc)
 	rm -f $(addprefix $(TO_LIBDIR)/swell/,$(notdir $(PLUGIN)) Swell.cs)
-	@rm -f $(addprefix $(TO_DOCS)/,$(DOCUMENTS))
+	@rm -f $(addprefix $(TO_DOCS)/,copyright $(DOCUMENTS))
 	@for folder in $(TO_LIBDIR)/swell $(TO_DOCS); do \
 	    [ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done
 	@$(refresh_loader)

@@ -4,6 +4,10 @@ tests_named = $(patsubst test_%.c,%,$(notdir $(wildcard tests/*/test_$(1).c)))
 TESTS ?= $(call tests_named,*)
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
 
+# These watch a clock or the processor's load, so no other test runs beside them.
+ALONE := child window reload
+ALONE_PROGRAMS := $(ALONE:%=$(BUILD)/tests/test_%)
+
 vpath test_%.c $(wildcard tests/*/)
 $(OBJ)/tests/test_%.o: test_%.c $(BUILD)/toolkit
 	$(call step,cc) $(COMPILE) -c $< -o $@
@@ -23,4 +27,5 @@ WITH_OUR_NVCC = PATH="$(dir $(NVCC_PATH)):$$PATH" NVCC_APPEND_FLAGS="$$NVCC_APPE
 test:
 	@$(call install_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES) $(TEST_PACKAGES))
 	@$(MAKE) test-programs
-	@$(if $(HAVE_CUDA),$(WITH_OUR_NVCC)) tests/run $(TEST_PROGRAMS)
+	@$(if $(HAVE_CUDA),$(WITH_OUR_NVCC)) tests/run \
+	    $(filter-out $(ALONE_PROGRAMS),$(TEST_PROGRAMS)) --alone $(filter $(ALONE_PROGRAMS),$(TEST_PROGRAMS))

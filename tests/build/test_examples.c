@@ -1,4 +1,4 @@
-// The example hosts, in a real window: as built here, and as built against an installed library.
+// The examples, in a real window: as built here, and as built against an installed library.
 #include "tests/support/display.h"
 
 static long lit_pixels(const char *name)
@@ -56,6 +56,17 @@ static void the_host_with_a_kernel_draws_its_ripple(void **state)
     assert_contains(assert_shows_a_moving_surface(command), text_of("%s path", path));
 }
 
+static void the_minimal_programs_draw_by_interop(void **state G_GNUC_UNUSED)
+{
+    require_path("interop");
+    if (!g_getenv("SWELL_REQUIRE_GPU")) // an Xvfb of our own has Mesa's OpenGL
+        skip();
+    assert_string_equal(assert_shows_a_moving_surface(text_of("'%s'", built("examples/minimal"))),
+                        "");
+    assert_string_equal(
+        assert_shows_a_moving_surface(text_of("'%s'", built("examples/minimal_texture"))), "");
+}
+
 // ---- Against the installed library ----
 
 #ifdef __SANITIZE_ADDRESS__
@@ -101,6 +112,19 @@ static void both_build_against_the_static_library(void **state G_GNUC_UNUSED)
 #endif
 }
 
+static void the_minimal_programs_build_alone_and_say_why_they_stop(void **state G_GNUC_UNUSED)
+{
+    require_cuda_build();
+    const char *const names[] = {"minimal", "minimal_texture"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        run_ok("cp \"$ROOT/examples/%s.cu\" . && sed -n '2s,^//,,p' %s.cu | sh", names[i],
+               names[i]);
+        Run result = run("CUDA_VISIBLE_DEVICES=-1 DISPLAY=%s ./%s", test_display(), names[i]);
+        assert_contains(result.err, "cannot register the ");
+        assert_int_equal(result.status, 1);
+    }
+}
+
 int main(void)
 {
     // Leaks are the library's tests' business: the examples leave tidying up to the system.
@@ -108,6 +132,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_short_host_draws_the_wave),
         on_every_path(the_host_with_a_kernel_draws_its_ripple),
+        cmocka_unit_test(the_minimal_programs_draw_by_interop),
+        cmocka_unit_test(the_minimal_programs_build_alone_and_say_why_they_stop),
         cmocka_unit_test(both_build_against_the_shared_library),
         cmocka_unit_test(both_build_against_the_static_library),
     };

@@ -60,6 +60,13 @@ static void assert_works_by_itself(const char *program)
            scratch(program));
 }
 
+static void assert_has_the_fonts_licence(const char *prefix)
+{
+    const char *text = run_ok("cat '%s/share/doc/swell/copyright'", prefix).out;
+    assert_contains(text, "The JetBrains Mono Project Authors");
+    assert_contains(text, "SIL OPEN FONT LICENSE Version 1.1");
+}
+
 static void installs_and_uninstalls(void **state G_GNUC_UNUSED)
 {
     const char *where = text_of("DESTDIR='%s' PREFIX='/opt/my swell'", scratch("staged é"));
@@ -71,6 +78,7 @@ static void installs_and_uninstalls(void **state G_GNUC_UNUSED)
     const char *description = run_ok("cat staged*/opt/*/lib/pkgconfig/swell.pc").out;
     assert_contains(description, "libdir=/opt/my swell/lib\n");
     assert_null(strstr(description, "staged"));
+    assert_has_the_fonts_licence("staged é/opt/my swell");
     assert_works_by_itself("staged é/opt/my swell/bin/swell");
 
     make(text_of("%s uninstall", where));
@@ -97,6 +105,7 @@ static void packages_itself(void **state G_GNUC_UNUSED)
         assert_contains(depends, needed[i]);
     assert_string_equal(run_ok("dpkg-deb -c swell_*.deb | awk '$2 != \"root/root\"'").out, "");
     run_ok("dpkg-deb -x swell_*.deb unpacked");
+    assert_has_the_fonts_licence("unpacked/usr");
     assert_works_by_itself("unpacked/usr/bin/swell");
 }
 

@@ -7,9 +7,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define CMOCKA_DISABLE_DEPRECATION_WARNINGS // cmocka 1 lacks the calls that cmocka 2 prefers
 #include <cmocka.h>
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <jansson.h>
+
+#undef stop // cmocka 2 takes this common name for a macro
 
 // Strings from these functions last until the test program ends.
 const char *text_of(const char *format, ...) G_GNUC_PRINTF(1, 2);
