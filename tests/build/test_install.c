@@ -30,7 +30,7 @@ static void libraries_export_only_their_interface(void **state G_GNUC_UNUSED)
                         "Execute GetPath SetKernel SetPath SetTexture SetTime TakeError\n");
 }
 
-static void libraries_need_only_opengl_and_the_c_runtime(void **state G_GNUC_UNUSED)
+static void libraries_need_only_opengl_glib_and_the_c_runtime(void **state G_GNUC_UNUSED)
 {
     const char *needed = run_ok("objdump -p '%s' '%s' | awk '/NEEDED/ {print $2}' | sort -u",
                                 built("libswell.so.0"), built("libswell_unity.so"))
@@ -38,7 +38,8 @@ static void libraries_need_only_opengl_and_the_c_runtime(void **state G_GNUC_UNU
     assert_contains(needed, "libGL.so.1");
     write_scratch("needed", needed);
     assert_string_equal(
-        run("grep -vE '^(ld-linux.*|lib(GLEW|GL|EGL|c|m|mvec|gomp|gcc_s|asan|ubsan))[.]so' needed")
+        run("grep -vE "
+            "'^(ld-linux.*|lib(GLEW|GL|EGL|glib-2.0|c|m|mvec|gomp|gcc_s|asan|ubsan))[.]so' needed")
             .out,
         "");
 }
@@ -140,7 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(libraries_export_only_their_interface),
-        cmocka_unit_test(libraries_need_only_opengl_and_the_c_runtime),
+        cmocka_unit_test(libraries_need_only_opengl_glib_and_the_c_runtime),
         cmocka_unit_test(the_header_stands_alone_in_c_and_cpp),
         cmocka_unit_test(installs_and_uninstalls),
         cmocka_unit_test(a_tilde_in_the_prefix_is_the_home_folder),
