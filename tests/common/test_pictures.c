@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/pictures/picture.h"
+#include "common/pictures/picture_facts.h"
 
 enum { NO_LIMIT = 1 << 30 };
 
@@ -76,6 +77,10 @@ static void every_format_loads_whatever_its_name_and_none_when_truncated(void **
         {"tga", "-orient bottom-left tga:"},
         {"tga", "-orient top-left -compress rle tga:"},
         {"tiff", "-compress lzw tiff:"},
+        {"tiff", "-alpha set -channel A -fx i/w +channel tiff:"},
+        {"tiff", "-alpha set -channel A -fx i/w +channel -define tiff:alpha=associated tiff:"},
+        {"tiff", "-alpha set -channel A -fx i/w +channel -depth 16 -endian msb tiff:"},
+        {"tiff", "-orient right-top tiff:"},
         {"gif", "gif:"},
         {"pnm", "ppm:"},
         {"pnm", "-compress none pgm:"},
@@ -175,6 +180,97 @@ static void exif_turns_a_picture_and_its_thumbnail_hides_no_truncation(void **st
     g_object_unref(load(scratch("longer.jpg"), NO_LIMIT));
 }
 
+static void append_number(GByteArray *bytes, guint32 number)
+{
+    g_byte_array_append(bytes, (const guint8 *)&number, sizeof number);
+}
+
+static void append_png_chunk(GByteArray *png, const void *name_and_data, guint size)
+{
+    guint32 checksum = ~0u;
+    for (guint i = 0; i < 8 * size; i++) {
+        guint32 bit = ((const guchar *)name_and_data)[i / 8] >> i % 8;
+        checksum = checksum >> 1 ^ ((checksum ^ bit) & 1 ? 0xedb88320 : 0);
+    }
+    append_number(png, GUINT32_TO_BE(size - 4));
+    g_byte_array_append(png, name_and_data, size);
+    append_number(png, GUINT32_TO_BE(~checksum));
+}
+
+static GByteArray *read_scratch(const char *name)
+{
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_true(g_file_get_contents(scratch(name), &bytes, &size, NULL));
+    return g_byte_array_new_take((guint8 *)bytes, size);
+}
+
+static const char *save_bytes(const char *name, const GByteArray *bytes)
+{
+    assert_true(g_file_set_contents(scratch(name), (const char *)bytes->data, bytes->len, NULL));
+    return scratch(name);
+}
+
+static void assert_same_pixels(const char *path, const char *expected_path)
+{
+    g_autoptr(GdkPixbuf) got = load(path, NO_LIMIT), expected = load(expected_path, NO_LIMIT);
+    assert_int_equal(gdk_pixbuf_get_width(got), gdk_pixbuf_get_width(expected));
+    assert_memory_equal(gdk_pixbuf_read_pixels(got), gdk_pixbuf_read_pixels(expected),
+                        gdk_pixbuf_get_byte_length(expected));
+}
+
+static void exif_turns_png_and_webp_in_all_eight_ways(void **state G_GNUC_UNUSED)
+{
+    require_imagemagick();
+    run_ok("convert -seed 1 -size 6x4 plasma: -strip png24:plain.png");
+    const char *const turns[] = {"",           "-flop",      "-rotate 180", "-flip",
+                                 "-transpose", "-rotate 90", "-transverse", "-rotate 270"};
+    for (int i = 0; i < 8; i++) {
+        run_ok("convert plain.png %s +repage png24:upright.png", turns[i]);
+        guchar chunk[] = "eXIfII*\0\10\0\0\0\1\0\22\1\3\0\1\0\0\0?\0\0\0\0\0\0";
+        chunk[22] = (guchar)(i + 1);
+        g_autoptr(GByteArray) png = read_scratch("plain.png");
+        g_byte_array_set_size(png, png->len - 12);
+        append_png_chunk(png, chunk, sizeof chunk);
+        append_png_chunk(png, "IEND", 4);
+        assert_same_pixels(save_bytes("turned.png", png), scratch("upright.png"));
+
+        if (!has_loader("webp"))
+            continue;
+        run_ok("convert plain.png -define webp:lossless=true plain.webp");
+        g_autoptr(GByteArray) plain = read_scratch("plain.webp"), webp = g_byte_array_new();
+        const guchar start[] = "RIFF....WEBPVP8X\12\0\0\0\10\0\0\0\5\0\0\3\0";
+        g_byte_array_append(webp, start, sizeof start);
+        g_byte_array_append(webp, plain->data + 12, plain->len - 12);
+        g_byte_array_append(webp, (const guchar *)"EXIF", 4);
+        append_number(webp, sizeof chunk - 4);
+        g_byte_array_append(webp, chunk + 4, sizeof chunk - 4);
+        memcpy(webp->data + 4, &(guint32){webp->len - 8}, 4);
+        assert_same_pixels(save_bytes("turned.webp", webp), scratch("upright.png"));
+    }
+}
+
+// The size comes from the file's own bytes, so no loader starts. Mangled bytes do no harm.
+static void facts_are_read_from_the_header_alone(void **state G_GNUC_UNUSED)
+{
+    require_imagemagick();
+    const char *const formats[] = {
+        "png:", "jpg:", "-interlace plane jpg:", "gif:", "bmp:", "tiff:", "-endian msb tiff:"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        run_ok("convert -size 300x7 xc:red %sfile", formats[i]);
+        g_autoptr(GByteArray) file = read_scratch("file");
+        PictureFacts facts = read_picture_facts(file->data, file->len);
+        assert_true(facts.width == 300 && facts.height == 7 && !facts.is_truncated);
+        for (int round = 0; round < 500; round++) {
+            int size = g_rand_int_range(random, 1, (int)file->len);
+            g_autofree guchar *part = g_memdup2(file->data, size);
+            part[g_rand_int_range(random, 0, size)] = (guchar)g_rand_int(random);
+            assert_true(read_picture_facts(part, size).width >= 0);
+        }
+    }
+}
+
 static void what_is_no_picture_is_refused(void **state)
 {
     (void)state;
@@ -244,6 +340,8 @@ int main(void)
         cmocka_unit_test(the_outside_pictures_come_out_right),
         cmocka_unit_test(large_pictures_are_halved_until_they_fit),
         cmocka_unit_test(exif_turns_a_picture_and_its_thumbnail_hides_no_truncation),
+        cmocka_unit_test(exif_turns_png_and_webp_in_all_eight_ways),
+        cmocka_unit_test(facts_are_read_from_the_header_alone),
         cmocka_unit_test(what_is_no_picture_is_refused),
         cmocka_unit_test(a_gigapixel_is_refused_from_its_header),
         on_every_path(a_picture_lies_on_the_sphere_as_on_a_map),

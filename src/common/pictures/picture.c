@@ -1,27 +1,32 @@
 #include "picture.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "truncation.h"
+#include "picture_facts.h"
 
 #define MAX_PIXELS 1e9
 #define NO_MEMORY "there is not enough memory. Scale it down first"
 
 typedef struct Loading {
-    FileBytes file;
+    const guchar *bytes;
+    size_t size;
     int max_side;
-    int width, height;    // as the header has them
+    PictureFacts facts;
     gint64 pixels_loaded; // as the loader has reported them
 } Loading;
 
 // ---- Decoding -----------------------------------------------------------------------------------
 
+static double pixel_count(const Loading *loading)
+{
+    return (double)loading->facts.width * (double)loading->facts.height;
+}
+
 static bool is_too_large(const Loading *loading)
 {
-    return (double)loading->width * loading->height > MAX_PIXELS;
+    return pixel_count(loading) > MAX_PIXELS;
 }
 
 static int shrunk(int side, int factor)
@@ -40,13 +45,13 @@ static int shrink_factor(int width, int height, int max_side)
 // Called between the header and the pixels.
 static void on_size(GdkPixbufLoader *loader, int width, int height, Loading *loading)
 {
-    loading->width = width;
-    loading->height = height;
+    loading->facts.width = width;
+    loading->facts.height = height;
     // A JPEG can be decoded at down to an eighth of its size, in a fraction of the time and memory.
     int factor = MIN(shrink_factor(width, height, loading->max_side), 8);
     if (is_too_large(loading))
         gdk_pixbuf_loader_set_size(loader, 0, 0); // which stops the loader
-    else if (is_jpeg(loading->file) && factor > 1)
+    else if (loading->facts.is_jpeg && factor > 1)
         gdk_pixbuf_loader_set_size(loader, shrunk(width, factor), shrunk(height, factor));
 }
 
@@ -64,9 +69,9 @@ static GdkPixbuf *decode(Loading *loading, GError **error)
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size), loading);
     g_signal_connect(loader, "area-updated", G_CALLBACK(on_pixels), loading);
     bool fed = true;
-    for (size_t at = 0; fed && at < loading->file.size && !is_too_large(loading); at += PIECE)
-        fed = gdk_pixbuf_loader_write(loader, loading->file.data + at,
-                                      MIN(loading->file.size - at, PIECE), error);
+    for (size_t at = 0; fed && at < loading->size && !is_too_large(loading); at += PIECE)
+        fed = gdk_pixbuf_loader_write(loader, loading->bytes + at, MIN(loading->size - at, PIECE),
+                                      error);
     bool closed = gdk_pixbuf_loader_close(loader, fed ? error : NULL);
     GdkPixbuf *picture = fed && closed ? gdk_pixbuf_loader_get_pixbuf(loader) : NULL;
     return picture ? g_object_ref(picture) : NULL;
@@ -74,63 +79,39 @@ static GdkPixbuf *decode(Loading *loading, GError **error)
 
 // ---- Making a texture of it ---------------------------------------------------------------------
 
-typedef struct Source {
-    const guchar *pixels;
-    int width, height, channels;
-    size_t stride;
-} Source;
-
-// The mean of a square of pixels, over white. Under a transparent pixel there is usually black.
-static void blend_square(const Source *source, int left, int top, int side, guchar *rgba)
+// Over white, a colour that was multiplied by its alpha only lacks what shines through.
+static void lay_premultiplied_over_white(GdkPixbuf *picture)
 {
-    guint64 ink[3] = {0}, count = 0; // how far from white
-    for (int y = top; y < MIN(top + side, source->height); y++) {
-        for (int x = left; x < MIN(left + side, source->width); x++, count++) {
-            const guchar *pixel =
-                source->pixels + y * source->stride + (size_t)x * source->channels;
-            guint64 alpha = source->channels == 4 ? pixel[3] : 255;
-            for (int c = 0; c < 3; c++)
-                ink[c] += (255 - pixel[c]) * alpha;
-        }
-    }
-    float scale = 1 / (255 * (float)count);
-    for (int c = 0; c < 3; c++)
-        rgba[c] = (guchar)(255.5f - (float)ink[c] * scale);
-    rgba[3] = 255;
-}
-
-// Most pictures are opaque and fit, and need only an alpha.
-static void widen_row(const Source *source, int y, guchar *rgba)
-{
-    const guchar *rgb = source->pixels + y * source->stride;
-    for (int left = source->width; left > 0; left--, rgb += 3, rgba += 4) {
-        memcpy(rgba, rgb, 3);
+    guchar *rgba = gdk_pixbuf_get_pixels(picture);
+    for (const guchar *end = rgba + gdk_pixbuf_get_byte_length(picture); rgba < end; rgba += 4) {
+        for (int c = 0; c < 3; c++)
+            rgba[c] = (guchar)MIN(rgba[c] + 255 - rgba[3], 255);
         rgba[3] = 255;
     }
 }
 
-// gdk-pixbuf can do this too, but in two passes, on one core, and with a third copy in memory.
-static GdkPixbuf *flatten(GdkPixbuf *stored, int max_side)
+static GdkPixbuf *make_texture(GdkPixbuf *stored, const PictureFacts *facts, int max_side)
 {
-    Source source = {gdk_pixbuf_read_pixels(stored), gdk_pixbuf_get_width(stored),
-                     gdk_pixbuf_get_height(stored), gdk_pixbuf_get_n_channels(stored),
-                     gdk_pixbuf_get_rowstride(stored)};
-    int factor = shrink_factor(source.width, source.height, max_side);
-    int width = shrunk(source.width, factor), height = shrunk(source.height, factor);
+    enum { WHITE = 0xffffff };
+    bool by_libtiff = gdk_pixbuf_get_option(stored, "bits-per-sample"); // no other loader sets it
+    if (gdk_pixbuf_get_has_alpha(stored) &&
+        (facts->is_premultiplied || (by_libtiff && facts->is_premultiplied_by_libtiff)))
+        lay_premultiplied_over_white(stored);
+
+    int old_width = gdk_pixbuf_get_width(stored), old_height = gdk_pixbuf_get_height(stored);
+    int factor = shrink_factor(old_width, old_height, max_side);
+    int width = shrunk(old_width, factor), height = shrunk(old_height, factor);
     g_autoptr(GdkPixbuf) flat = gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, width, height);
     if (!flat)
         return NULL;
-    guchar *rgba = gdk_pixbuf_get_pixels(flat);
-#pragma omp parallel for
-    for (int y = 0; y < height; y++) {
-        guchar *row = rgba + (size_t)y * width * 4;
-        if (factor == 1 && source.channels == 3)
-            widen_row(&source, y, row);
-        else
-            for (int x = 0; x < width; x++)
-                blend_square(&source, x * factor, y * factor, factor, row + (size_t)x * 4);
-    }
+    gdk_pixbuf_composite_color(stored, flat, 0, 0, width, height, 0, 0, (double)width / old_width,
+                               (double)height / old_height,
+                               factor > 1 ? GDK_INTERP_TILES : GDK_INTERP_NEAREST, 255, 0, 0, 64,
+                               WHITE, WHITE);
+
+    const char orientation[] = {(char)('0' + facts->orientation), '\0'};
     gdk_pixbuf_copy_options(stored, flat);
+    gdk_pixbuf_set_option(flat, "orientation", orientation); // unless the loader has set it
     return gdk_pixbuf_apply_embedded_orientation(flat);
 }
 
@@ -139,17 +120,18 @@ static GdkPixbuf *flatten(GdkPixbuf *stored, int max_side)
 // Why the file gives no picture, or NULL if it does; g_free it.
 static char *objection(const Loading *loading, bool decoded, const GError *failure)
 {
-    if (loading->file.size == 0)
+    const PictureFacts *facts = &loading->facts;
+    if (loading->size == 0)
         return g_strdup("the file is empty");
     if (is_too_large(loading))
-        return g_strdup_printf("at %dx%d it is over a gigapixel. Scale it down first",
-                               loading->width, loading->height);
+        return g_strdup_printf("at %.0fx%.0f it is over a gigapixel. Scale it down first",
+                               (double)facts->width, (double)facts->height);
     if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
         return g_strdup("its format is unsupported, or it is no picture. Save it as PNG or JPEG");
     if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY))
         return g_strdup(NO_MEMORY);
-    if (is_cut_short(loading->file,
-                     loading->pixels_loaded < (gint64)loading->width * loading->height))
+    bool pixels_missing = (double)loading->pixels_loaded < pixel_count(loading);
+    if (facts->is_truncated || (facts->may_be_truncated && pixels_missing))
         return g_strdup("the file is truncated. Copy or download it again");
     if (!decoded)
         return g_strdup_printf(
@@ -178,13 +160,13 @@ GdkPixbuf *load_picture(const char *path, int max_side, GError **error)
     if (!file)
         return refuse(error, path, failure->message);
 
-    Loading loading = {
-        {(const guchar *)g_mapped_file_get_contents(file), g_mapped_file_get_length(file)},
-        .max_side = max_side};
+    const void *bytes = g_mapped_file_get_contents(file);
+    size_t size = g_mapped_file_get_length(file);
+    Loading loading = {bytes, size, max_side, read_picture_facts(bytes, size), 0};
     g_autoptr(GdkPixbuf) stored = decode(&loading, &failure);
     g_autofree char *reason = objection(&loading, stored != NULL, failure);
     if (reason)
         return refuse(error, path, reason);
-    GdkPixbuf *picture = flatten(stored, max_side);
+    GdkPixbuf *picture = make_texture(stored, &loading.facts, max_side);
     return picture ? picture : refuse(error, path, NO_MEMORY);
 }
