@@ -12,7 +12,7 @@ const int SIDE = 720; // the texture has SIDE x SIDE texels
 static GLuint texture;                  // OpenGL's name for the texture
 static cudaGraphicsResource_t resource; // CUDA's name for the same texture
 
-// Each thread computes one texel: the place where two sets of ripples meet.
+// Each thread computes one texel, by adding the ripples that spread from two points.
 __global__ void ripples(cudaSurfaceObject_t surface, float time)
 {
     int x = blockIdx.x * blockDim.x + threadIdx.x;
