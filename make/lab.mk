@@ -2,8 +2,7 @@
 
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
 RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) \
-    $(addprefix src/common/,median.c messages.c gl/headless.c gl/framebuffer.c gl/gl_debug.c \
-        gl/link_program.c gl/desktop.c gl/x_display.c)
+    $(addprefix src/common/,median.c messages.c gl/headless.c gl/framebuffer.c gl/gl_debug.c)
 RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
 
 $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
@@ -11,10 +10,7 @@ $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
 
 $(OBJ)/runner/runner: $(RUNNER_OBJECTS)
 	$(call step,link) $(CC) -s -rdynamic -Wl,--as-needed $(LDFLAGS) $^ \
-	    $(shell pkg-config --libs glib-2.0 jansson glew gl egl libseccomp) -lglut -lX11 -ldl -lm -o $@
-
-$(OBJ)/src/lab/runner/preview.o $(OBJ)/runner/src/lab/runner/preview.o: \
-    src/lab/runner/preview.vert src/lab/runner/preview.frag
+	    $(shell pkg-config --libs glib-2.0 jansson glew gl egl libseccomp) -ldl -lm -o $@
 
 $(BUILD)/lab-glew.h: src/lab/runner/trim_glew.awk $(BUILD)/toolkit
 	$(call step,awk) awk -f $< "$$(echo '#include <GL/glew.h>' | $(CC) $(C_LANGUAGE) -M -x c - | \

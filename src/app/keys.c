@@ -5,7 +5,10 @@
 const Control controls[] = {
     {"g s p t",
      "grid, sphere, particles, pattern",
-     {{'g', ACTION_GRID}, {'s', ACTION_SPHERE}, {'p', ACTION_PARTICLES}, {'t', ACTION_PATTERN}}},
+     {{'g', ACTION_SCENE + SWELL_SCENE_GRID},
+      {'s', ACTION_SCENE + SWELL_SCENE_SPHERE},
+      {'p', ACTION_SCENE + SWELL_SCENE_PARTICLES},
+      {'t', ACTION_SCENE + SWELL_SCENE_PATTERN}}},
     {"Tab", "next scene", {{'\t', ACTION_NEXT_SCENE}}},
     {"+ -",
      "double or halve each side",

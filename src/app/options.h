@@ -25,6 +25,7 @@ typedef struct Options {
     const char *kernel;  // a file, or NULL
     const char *output;  // -o
     const char *plot;
+    struct FrameSource *source; // for `lab run`, whose frames come from the student's program
     bool json, csv, overlay, help, version;
 } Options;
 

@@ -2,23 +2,21 @@
 
 #include <GL/glew.h>
 #include <ft2build.h>
-#include <math.h>
 #include FT_FREETYPE_H
 
 #include "lib/base/embed.h"
 
 EMBED(overlay_font, "overlay.ttf");
 
-enum { SIDE = 2048, DISC = 0x110000 /* past the end of Unicode */ };
+enum { SIDE = 2048 };
 
-// Shapes are set down left to right on shelves, as they are first asked for.
+// Letters are stored left to right in rows, as they are first asked for.
 struct Atlas {
     FT_Library freetype;
     FT_Face face;
     GLuint texture;
     GHashTable *glyphs;
-    Rect shelf; // its width is what has been used
-    int misses;
+    Rect row; // the one being filled; its width is what has been used
 };
 
 Atlas *atlas_create(void)
@@ -54,36 +52,10 @@ void atlas_begin_frame(Atlas *atlas)
 {
     glActiveTexture(GL_TEXTURE0);
     glBindTexture(GL_TEXTURE_2D, atlas->texture);
-    if (atlas->misses > 0) {
+    if (atlas->row.y > SIDE / 2) { // mostly with letters for earlier sizes of the window
         g_hash_table_remove_all(atlas->glyphs);
-        atlas->shelf = (Rect){0};
-        atlas->misses = 0;
+        atlas->row = (Rect){0};
     }
-}
-
-int atlas_misses(const Atlas *atlas)
-{
-    return atlas->misses;
-}
-
-static Rect store(Atlas *atlas, const guint8 *coverage, int width, int height)
-{
-    Rect *shelf = &atlas->shelf;
-    if (shelf->width + width > SIDE)
-        *shelf = (Rect){.y = shelf->y + shelf->height};
-    if (shelf->y + height > SIDE) {
-        atlas->misses++;
-        return (Rect){0};
-    }
-    Rect place = {shelf->width, shelf->y, width, height};
-    shelf->width += width;
-    shelf->height = MAX(shelf->height, height);
-
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, place.x, place.y, width, height, GL_RED, GL_UNSIGNED_BYTE,
-                    coverage);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
-    return place;
 }
 
 static Glyph make_letter(Atlas *atlas, gunichar letter, int size)
@@ -92,40 +64,33 @@ static Glyph make_letter(Atlas *atlas, gunichar letter, int size)
         FT_Load_Char(atlas->face, letter, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT))
         return (Glyph){0};
     FT_GlyphSlot slot = atlas->face->glyph;
-    return (Glyph){
-        store(atlas, slot->bitmap.buffer, (int)slot->bitmap.width, (int)slot->bitmap.rows),
-        slot->bitmap_left, -slot->bitmap_top, (int)(slot->advance.x + 32) / 64};
-}
+    int width = (int)slot->bitmap.width, height = (int)slot->bitmap.rows;
 
-static Glyph make_disc(Atlas *atlas, int radius)
-{
-    int side = 2 * radius;
-    guint8 *coverage = g_malloc((size_t)side * side);
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            double inside = radius + 0.5 - hypot(x + 0.5 - radius, y + 0.5 - radius);
-            coverage[y * side + x] = (guint8)(255 * CLAMP(inside, 0, 1));
-        }
-    }
-    Glyph disc = {.texels = store(atlas, coverage, side, side)};
-    g_free(coverage);
-    return disc;
+    Rect *row = &atlas->row;
+    if (row->width + width > SIDE)
+        *row = (Rect){.y = row->y + row->height};
+    if (row->y + height > SIDE)
+        return (Glyph){0};
+    Rect place = {row->width, row->y, width, height};
+    row->width += width;
+    row->height = MAX(row->height, height);
+
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, place.x, place.y, width, height, GL_RED, GL_UNSIGNED_BYTE,
+                    slot->bitmap.buffer);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    return (Glyph){place, slot->bitmap_left, -slot->bitmap_top, (int)(slot->advance.x + 32) / 64};
 }
 
 const Glyph *atlas_letter(Atlas *atlas, gunichar letter, int size)
 {
-    gpointer key =
-        GUINT_TO_POINTER(letter | (guint)size << 21); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a letter takes 21 bits, and its size the rest
+    gpointer key = GUINT_TO_POINTER(letter | (guint)size << 21);
     Glyph *glyph = g_hash_table_lookup(atlas->glyphs, key);
     if (!glyph) {
         glyph = g_new(Glyph, 1);
-        *glyph = letter == DISC ? make_disc(atlas, size) : make_letter(atlas, letter, size);
+        *glyph = make_letter(atlas, letter, size);
         g_hash_table_insert(atlas->glyphs, key, glyph);
     }
     return glyph;
-}
-
-const Glyph *atlas_disc(Atlas *atlas, int radius)
-{
-    return atlas_letter(atlas, DISC, radius);
 }

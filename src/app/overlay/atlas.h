@@ -1,5 +1,5 @@
-// One texture that holds every shape of the overlay: letters from the embedded font, drawn by
-// FreeType at the very size that they are shown, and discs for round corners.
+// One texture that holds the overlay's letters. FreeType draws each from the embedded font, at the
+// size at which it is shown.
 #pragma once
 
 #include <glib.h>
@@ -19,11 +19,7 @@ typedef struct Atlas Atlas;
 Atlas *atlas_create(void); // NULL if the font cannot be read
 void atlas_destroy(Atlas *atlas);
 
-// Binds the texture, as the two below need, and makes room if the last frame ran out of it.
+// Binds the texture, as atlas_letter needs, and makes room for a frame's letters.
 void atlas_begin_frame(Atlas *atlas);
 
 const Glyph *atlas_letter(Atlas *atlas, gunichar letter, int size);
-const Glyph *atlas_disc(Atlas *atlas, int radius);
-
-// How many shapes found no room since atlas_begin_frame, and were left blank.
-int atlas_misses(const Atlas *atlas);

@@ -9,8 +9,11 @@
 EMBED(canvas_vertex_shader, "src/app/overlay/canvas.vert");
 EMBED(canvas_fragment_shader, "src/app/overlay/canvas.frag");
 
+enum { LETTER = -1 };
+
 typedef struct Vertex {
-    float x, y, u, v;
+    float x, y, u, v; // u and v are a letter's texel, or a place inside a box
+    float shape[3];   // a box's width, height and radius; or for a letter, the radius LETTER
     guint32 rgba;
 } Vertex;
 
@@ -33,10 +36,14 @@ bool canvas_open(Canvas *canvas, SwellError *error)
     glBindVertexArray(canvas->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, canvas->buffer);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), NULL);
-    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Vertex),
-                          (void *)offsetof(Vertex, rgba)); // NOLINT(performance-no-int-to-ptr)
-    glEnableVertexAttribArray(0);
-    glEnableVertexAttribArray(1);
+    // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes the offsets as pointers
+    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex),
+                          (void *)offsetof(Vertex, shape));
+    glVertexAttribPointer(2, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(Vertex),
+                          (void *)offsetof(Vertex, rgba));
+    // NOLINTEND(performance-no-int-to-ptr)
+    for (int attribute = 0; attribute < 3; attribute++)
+        glEnableVertexAttribArray(attribute);
     return true;
 }
 
@@ -58,45 +65,33 @@ void canvas_begin(Canvas *canvas, int width, int height)
     atlas_begin_frame(canvas->atlas);
 }
 
-static void add_quad(Canvas *canvas, Rect box, Rect texels, Rgba colour)
+static void add_quad(Canvas *canvas, Rect box, Rect texels, int radius, Rgba colour)
 {
     static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
     if (box.width <= 0 || box.height <= 0)
         return;
     Vertex quad[6];
     for (int i = 0; i < 6; i++) {
-        int right = corners[i][0], down = corners[i][1];
-        quad[i] = (Vertex){(float)(box.x + right * box.width), (float)(box.y + down * box.height),
-                           (float)(texels.x + right * texels.width),
-                           (float)(texels.y + down * texels.height), GUINT32_TO_BE(colour)};
+        int right = corners[i][0] * box.width, down = corners[i][1] * box.height;
+        quad[i] = (Vertex){.x = (float)(box.x + right),
+                           .y = (float)(box.y + down),
+                           .u = (float)(texels.x + right),
+                           .v = (float)(texels.y + down),
+                           .shape = {(float)box.width, (float)box.height, (float)radius},
+                           .rgba = GUINT32_TO_BE(colour)};
     }
     g_array_append_vals(canvas->vertices, quad, 6);
 }
 
-void canvas_box(Canvas *canvas, Rect box, Rgba colour)
+void canvas_box(Canvas *canvas, Rect box, int radius, Rgba colour)
 {
-    Rect disc = atlas_disc(canvas->atlas, 4)->texels; // whose middle is solid
-    add_quad(canvas, box, (Rect){disc.x + 3, disc.y + 3, 1, 1}, colour);
-}
-
-void canvas_round_box(Canvas *canvas, Rect box, int radius, Rgba colour)
-{
-    int r = CLAMP(MIN(box.width, box.height) / 2, 1, MAX(radius, 1));
-    Rect disc = atlas_disc(canvas->atlas, r)->texels;
-    for (int down = 0; down < 2; down++) {
-        int y = box.y + down * (box.height - r);
-        for (int right = 0; right < 2; right++)
-            add_quad(canvas, (Rect){box.x + right * (box.width - r), y, r, r},
-                     (Rect){disc.x + right * r, disc.y + down * r, r, r}, colour);
-        canvas_box(canvas, (Rect){box.x + r, y, box.width - 2 * r, r}, colour);
-    }
-    canvas_box(canvas, (Rect){box.x, box.y + r, box.width, box.height - 2 * r}, colour);
+    add_quad(canvas, box, (Rect){0}, MIN(radius, MIN(box.width, box.height) / 2), colour);
 }
 
 void canvas_glyph(Canvas *canvas, const Glyph *glyph, int x, int baseline, Rgba colour)
 {
     Rect box = {x + glyph->left, baseline + glyph->top, glyph->texels.width, glyph->texels.height};
-    add_quad(canvas, box, glyph->texels, colour);
+    add_quad(canvas, box, glyph->texels, LETTER, colour);
 }
 
 void canvas_draw(const Canvas *canvas)

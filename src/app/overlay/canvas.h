@@ -17,7 +17,6 @@ bool canvas_open(Canvas *canvas, SwellError *error);
 void canvas_close(Canvas *canvas);
 
 void canvas_begin(Canvas *canvas, int width, int height);
-void canvas_box(Canvas *canvas, Rect box, Rgba colour);
-void canvas_round_box(Canvas *canvas, Rect box, int radius, Rgba colour);
+void canvas_box(Canvas *canvas, Rect box, int radius, Rgba colour);
 void canvas_glyph(Canvas *canvas, const Glyph *glyph, int x, int baseline, Rgba colour);
 void canvas_draw(const Canvas *canvas);

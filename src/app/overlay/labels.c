@@ -9,16 +9,16 @@ enum { MAX_LABELS = 64 };
 
 // Returns how many there are to label. They come from the buffer itself, so that the labels
 // follow whatever the kernel wrote.
-static int read_positions(const OverlayContent *content, float positions[MAX_LABELS][4])
+static int read_positions(const Renderer *renderer, double time, float positions[MAX_LABELS][4])
 {
-    const SwellSettings *settings = content->settings;
+    const SwellSettings *settings = &renderer->settings;
     SwellKind kind = swell_scene_kind(settings->scene);
     uint64_t count = swell_element_count(settings);
-    bool solid = kind == SWELL_KIND_VERTICES && content->view->style == SWELL_STYLE_SOLID;
+    bool solid = kind == SWELL_KIND_VERTICES && renderer->view.style == SWELL_STYLE_SOLID;
     if (count > MAX_LABELS || kind == SWELL_KIND_PIXELS || solid ||
-        !swell_fill(content->swell, content->time, NULL))
+        !swell_fill(renderer->swell, time, NULL))
         return 0;
-    glBindBuffer(GL_COPY_READ_BUFFER, swell_info(content->swell).buffer.name);
+    glBindBuffer(GL_COPY_READ_BUFFER, swell_info(renderer->swell).buffer.name);
     glGetBufferSubData(GL_COPY_READ_BUFFER, 0, (GLsizeiptr)(count * sizeof *positions), positions);
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
     return (int)count;
@@ -46,14 +46,15 @@ static Rect find_place(Rect label, int x, int y, int clearance, const Rect *take
     return label;
 }
 
-void labels_draw(Canvas *canvas, Sizes sizes, const OverlayContent *content, int point_diameter)
+void labels_draw(Canvas *canvas, Sizes sizes, const Renderer *renderer, double time)
 {
     float positions[MAX_LABELS][4];
-    int count = read_positions(content, positions);
+    int count = read_positions(renderer, time, positions);
+    int point_diameter = swell_info(renderer->swell).point_diameter;
     Rect taken[MAX_LABELS] = {0};
     for (int i = 0; i < count; i++) {
         float pixel[2];
-        if (!swell_project(content->view, positions[i], pixel))
+        if (!swell_project(&renderer->view, positions[i], pixel))
             continue;
         g_auto(Text) text = {0};
         text_add(&text, (Pen){count > 25 ? sizes.small : sizes.normal, COLOUR_BRIGHT}, "%d", i);
@@ -61,7 +62,7 @@ void labels_draw(Canvas *canvas, Sizes sizes, const OverlayContent *content, int
         taken[i] = find_place((Rect){0, 0, text.width + sizes.gap, text.height},
                               (int)lroundf(pixel[0]), canvas->height - (int)lroundf(pixel[1]),
                               (point_diameter + sizes.gap / 2) / 2, taken, i);
-        canvas_round_box(canvas, taken[i], sizes.gap * 2 / 3, COLOUR_PANEL);
+        canvas_box(canvas, taken[i], sizes.gap * 2 / 3, COLOUR_PANEL);
         text_draw(&text, canvas, taken[i].x + sizes.gap / 2, taken[i].y);
     }
 }

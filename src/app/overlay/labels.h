@@ -1,7 +1,7 @@
 // On a tiny grid, each point's index in the buffer.
 #pragma once
 
-#include "overlay.h"
+#include "app/scene/renderer.h"
 #include "theme.h"
 
-void labels_draw(Canvas *canvas, Sizes sizes, const OverlayContent *content, int point_diameter);
+void labels_draw(Canvas *canvas, Sizes sizes, const Renderer *renderer, double time);

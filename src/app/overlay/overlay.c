@@ -1,5 +1,5 @@
-// What the overlay says, and where. All but the help and the labels keeps to the top and bottom
-// fifths of the picture, and leaves the scene in view.
+// What the overlay says, and where. To leave the scene in view, everything but the help and the
+// labels stays in the top and bottom fifths of the picture.
 #include "overlay.h"
 
 #include <string.h>
@@ -37,6 +37,11 @@ void overlay_destroy(Overlay *overlay)
     g_free(overlay);
 }
 
+void overlay_forget_timings(Overlay *overlay)
+{
+    overlay->timings.count = 0;
+}
+
 // Returns the panel's width.
 static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Rgba colour)
 {
@@ -47,7 +52,7 @@ static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Rg
         return 0;
     panel.x = room.x + (room.width - panel.width) * anchor.x / 2;
     panel.y = room.y + (room.height - panel.height) * anchor.y / 2;
-    canvas_round_box(&overlay->canvas, panel, gap, colour);
+    canvas_box(&overlay->canvas, panel, gap, colour);
     text_draw(text, &overlay->canvas, panel.x + gap * 3 / 2, panel.y + gap);
     return panel.width;
 }
@@ -62,33 +67,37 @@ static void add_count(Text *text, Pen pen, uint64_t count)
         text_add(text, pen, ",%03d", (int)(count / group % 1000));
 }
 
-static void describe_scene(Text *text, Sizes sizes, const OverlayContent *content,
-                           const SwellInfo *info)
+static void describe_scene(Text *text, Sizes sizes, const Renderer *renderer)
 {
     static const char *const elements[] = {"vertices", "particles", "texels"};
     static const Rgba path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
-    const SwellSettings *settings = content->settings;
+    const SwellSettings *settings = &renderer->settings;
+    const FrameSource *source = renderer->options->source;
     SwellKind kind = swell_scene_kind(settings->scene);
+    SwellInfo info = swell_info(renderer->swell);
     Pen bright = {sizes.normal, COLOUR_BRIGHT}, dim = {sizes.normal, COLOUR_DIM};
 
-    text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "%s ", swell_scene_names[settings->scene]);
-    text_add(text, dim, "%d×%d = ", settings->width, settings->height);
+    text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "%s ",
+             source ? source->name : swell_scene_names[settings->scene]);
+    text_add(text, dim, "%s%d×%d = ", source ? "\n" : "", settings->width, settings->height);
     add_count(text, bright, swell_element_count(settings));
     text_add(text, dim, " %s\n", elements[kind]);
+    if (source) {
+        text_add(text, (Pen){sizes.normal, COLOUR_GREEN}, "%s", source->runs_on);
+        return;
+    }
 
-    text_add(text, (Pen){sizes.normal, path_colours[info->path]}, "%s path",
-             swell_path_names[info->path]);
+    text_add(text, (Pen){sizes.normal, path_colours[info.path]}, "%s path",
+             swell_path_names[info.path]);
     if (kind == SWELL_KIND_VERTICES)
-        text_add(text, dim, " · %s", swell_style_names[content->view->style]);
+        text_add(text, dim, " · %s", swell_style_names[renderer->view.style]);
     if (kind != SWELL_KIND_PIXELS)
-        text_add(text, dim, " · %s drawing%s", swell_draw_names[info->draw],
-                 content->view->draw == SWELL_DRAW_AUTO ? " (auto)" : "");
-    else if (info->path == SWELL_PATH_INTEROP)
+        text_add(text, dim, " · %s drawing%s", swell_draw_names[info.draw],
+                 renderer->view.draw == SWELL_DRAW_AUTO ? " (auto)" : "");
+    else if (info.path == SWELL_PATH_INTEROP)
         text_add(text, dim, " · %s route", swell_route_names[settings->route]);
-    if (settings->kernel)
-        text_add(text, dim, " · your kernel");
-    text_add(text, dim, "\n");
-    text_add(text, (Pen){sizes.small, COLOUR_DIM}, "%s", info->path_reason);
+    text_add(text, dim, "%s\n", settings->kernel ? " · your kernel" : "");
+    text_add(text, (Pen){sizes.small, COLOUR_DIM}, "%s", info.path_reason);
 }
 
 static void describe_clock(Text *text, Sizes sizes, const OverlayContent *content)
@@ -107,24 +116,24 @@ static void describe_clock(Text *text, Sizes sizes, const OverlayContent *conten
     }
 }
 
-static void describe_colours(Text *text, Sizes sizes, const OverlayContent *content,
-                             const SwellInfo *info)
+static void describe_colours(Text *text, Sizes sizes, const Renderer *renderer)
 {
-    const SwellSettings *settings = content->settings;
-    if (content->view->colouring == SWELL_COLOURING_NATURAL ||
+    const SwellSettings *settings = &renderer->settings;
+    SwellColouring colouring = renderer->view.colouring;
+    if (colouring == SWELL_COLOURING_NATURAL ||
         swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS)
         return;
+    SwellInfo info = swell_info(renderer->swell);
     Pen dim = {sizes.small, COLOUR_DIM};
     text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "Each patch of colour is ");
     text_add(text, (Pen){sizes.normal, COLOUR_AMBER}, "%s\n",
-             content->view->colouring == SWELL_COLOURING_WARP ? "a warp of 32 threads"
-                                                              : "a thread block");
-    int rows = info->block_height * info->rows_per_thread;
+             colouring == SWELL_COLOURING_WARP ? "a warp of 32 threads" : "a thread block");
+    int rows = info.block_height * info.rows_per_thread;
     text_add(text, dim, "%s %d×%d blocks of %d×%d threads, %d row%s a thread",
-             info->path == SWELL_PATH_CPU ? "CUDA would launch" : "CUDA launches",
-             (settings->width - 1) / info->block_width + 1, (settings->height - 1) / rows + 1,
-             info->block_width, info->block_height, info->rows_per_thread,
-             info->rows_per_thread == 1 ? "" : "s");
+             info.path == SWELL_PATH_CPU ? "CUDA would launch" : "CUDA launches",
+             (settings->width - 1) / info.block_width + 1, (settings->height - 1) / rows + 1,
+             info.block_width, info.block_height, info.rows_per_thread,
+             info.rows_per_thread == 1 ? "" : "s");
 }
 
 // There is room for a few lines, so they start at the first that reports an error.
@@ -139,30 +148,32 @@ static void describe_problem(Text *text, Sizes sizes, const char *problem)
     text_add(text, (Pen){sizes.small, COLOUR_ROSE}, "%s", start + first_line);
 }
 
-static void describe_keys(Text *text, Sizes sizes)
+static void describe_keys(Text *text, Sizes sizes, bool in_lab)
 {
     text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "Keys\n");
     for (size_t i = 0; i < control_count; i++) {
+        if (in_lab && controls[i].bindings[0].action < FIRST_LAB_ACTION)
+            continue;
         text_add(text, (Pen){sizes.normal, COLOUR_BLUE}, "%-19s", controls[i].label);
         text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s\n", controls[i].help);
     }
 }
 
-static void lay_out_top(Overlay *overlay, const OverlayContent *content, const SwellInfo *info,
-                        Rect room)
+static void lay_out_top(Overlay *overlay, const OverlayContent *content, Rect room)
 {
-    if (content->live)
+    if (content->live) {
+        timings_record(&overlay->timings, content->renderer);
         room.width -=
             overlay->sizes.gap + timings_draw(&overlay->timings, &overlay->canvas, overlay->sizes,
-                                              room, info->path, content->frame_rate);
+                                              room, content->renderer, content->frame_rate);
+    }
     g_auto(Text) scene = {0};
-    describe_scene(&scene, overlay->sizes, content, info);
+    describe_scene(&scene, overlay->sizes, content->renderer);
     draw_panel(overlay, &scene, room, TOP_LEFT, COLOUR_PANEL);
 }
 
 // The left corner goes to the most urgent thing, and the clock has what room is left.
-static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, const SwellInfo *info,
-                           Rect room)
+static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, Rect room)
 {
     Sizes sizes = overlay->sizes;
     g_auto(Text) left = {0}, clock = {0};
@@ -172,7 +183,7 @@ static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, cons
     else if (content->message)
         text_add(&left, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s", content->message);
     else if (!content->messages_only)
-        describe_colours(&left, sizes, content, info);
+        describe_colours(&left, sizes, content->renderer);
     int taken = draw_panel(overlay, &left, room, BOTTOM_LEFT,
                            alarming ? COLOUR_PROBLEM_PANEL : COLOUR_PANEL);
 
@@ -183,34 +194,33 @@ static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, cons
         draw_panel(overlay, &clock, room, BOTTOM_RIGHT, COLOUR_PANEL);
 }
 
-static void lay_out(Overlay *overlay, const OverlayContent *content, const SwellInfo *info)
+// All sizes follow the picture's, down to the smallest text that the display shows clearly.
+static Sizes sizes_for(int width, int height, double display_scale)
 {
-    int width = content->view->width, height = content->view->height, gap = overlay->sizes.gap;
+    int least = (int)(9 * MAX(display_scale, 1));
+    int normal = CLAMP(MIN(height / 40, width / 60), least, 108);
+    return (Sizes){normal * 3 / 2, normal, MAX(normal * 5 / 6, least), normal * 5 / 9};
+}
+
+void overlay_draw(Overlay *overlay, const OverlayContent *content)
+{
+    int width = content->renderer->view.width, height = content->renderer->view.height;
+    overlay->sizes = sizes_for(width, height, content->display_scale);
+    int gap = overlay->sizes.gap;
     Rect whole = {gap, gap, width - 2 * gap, height - 2 * gap}, top = whole, bottom = whole;
     top.height = bottom.height = height / 5 - gap;
     bottom.y = height - height / 5;
 
     canvas_begin(&overlay->canvas, width, height);
     if (!content->messages_only) {
-        labels_draw(&overlay->canvas, overlay->sizes, content, info->point_diameter);
-        lay_out_top(overlay, content, info, top);
+        labels_draw(&overlay->canvas, overlay->sizes, content->renderer, content->time);
+        lay_out_top(overlay, content, top);
     }
-    lay_out_bottom(overlay, content, info, bottom);
+    lay_out_bottom(overlay, content, bottom);
     if (content->help) {
         g_auto(Text) keys = {0};
-        describe_keys(&keys, overlay->sizes);
+        describe_keys(&keys, overlay->sizes, content->renderer->options->source != NULL);
         draw_panel(overlay, &keys, whole, CENTRE, COLOUR_HELP_PANEL);
     }
-}
-
-void overlay_draw(Overlay *overlay, const OverlayContent *content)
-{
-    SwellInfo info = swell_info(content->swell);
-    if (content->live && info.timed)
-        timings_record(&overlay->timings, info.stage_ms);
-    overlay->sizes = sizes_for(content->view->width, content->view->height);
-    lay_out(overlay, content, &info);
-    if (atlas_misses(overlay->canvas.atlas) > 0) // full of letters for earlier window sizes
-        lay_out(overlay, content, &info);
     canvas_draw(&overlay->canvas);
 }

@@ -15,14 +15,8 @@
 #define COLOUR_VIOLET 0xc4a0ffffU
 #define COLOUR_ROSE 0xffb3b8ffU
 
-// In pixels. All follow the picture's size.
+// In pixels.
 typedef struct Sizes {
     int large, normal, small; // text
     int gap;                  // around and inside panels
 } Sizes;
-
-static inline Sizes sizes_for(int width, int height)
-{
-    int normal = CLAMP(MIN(height / 40, width / 60), 9, 108);
-    return (Sizes){normal * 3 / 2, normal, MAX(normal * 5 / 6, 9), normal * 5 / 9};
-}

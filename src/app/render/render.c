@@ -163,10 +163,7 @@ static bool draw_frame(RenderJob *job, int frame, Pixels *pixels)
     if (!offscreen_draw(&job->offscreen, time, &job->error))
         return false;
     if (job->overlay)
-        overlay_draw(job->overlay, &(OverlayContent){.swell = renderer->swell,
-                                                     .settings = &renderer->settings,
-                                                     .view = &renderer->view,
-                                                     .time = time});
+        overlay_draw(job->overlay, &(OverlayContent){.renderer = renderer, .time = time});
     *pixels = read_pixels(renderer->view.width, renderer->view.height);
     return pixels->rgba || fail_for_memory(job);
 }

@@ -9,16 +9,17 @@ bool offscreen_start(Offscreen *offscreen, SwellError *error)
 bool offscreen_draw(Offscreen *offscreen, double time, SwellError *error)
 {
     const SwellView *view = &offscreen->renderer.view;
-    if (!offscreen->has_framebuffer)
-        offscreen->has_framebuffer =
-            headless_resize(offscreen->headless, view->width, view->height, error);
-    return offscreen->has_framebuffer && swell_draw(offscreen->renderer.swell, time, view, error);
+    if (!offscreen->has_framebuffer &&
+        !headless_resize(offscreen->headless, view->width, view->height, error))
+        return false;
+    offscreen->has_framebuffer = true;
+    return renderer_draw(&offscreen->renderer, time, error);
 }
 
 bool offscreen_fill(Offscreen *offscreen, double time, SwellError *error)
 {
     Renderer *renderer = &offscreen->renderer;
-    if (renderer->view.draw != SWELL_DRAW_AUTO) {
+    if (renderer->options->source || renderer->view.draw != SWELL_DRAW_AUTO) {
         if (!offscreen_draw(offscreen, time, error))
             return false;
         SwellInfo info = swell_info(renderer->swell);

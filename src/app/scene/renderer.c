@@ -44,6 +44,10 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
 
     renderer->settings = renderer_settings(renderer, renderer->first_scene);
     renderer->view = options_view(options, renderer->first_scene);
+    if (options->source && options->size.width == 0) {
+        renderer->view.width = options->source->view.width;
+        renderer->view.height = options->source->view.height;
+    }
     if (renderer->settings.path != SWELL_PATH_CPU)
         renderer->warm_up = start_warm_up();
     return true;
@@ -53,6 +57,7 @@ SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene)
 {
     SwellSettings settings = options_settings(renderer->options, scene);
     settings.live_picture = is_mesh(scene) && wants_pattern(renderer->options);
+    settings.filled_by_host = renderer->options->source != NULL;
     if (!renderer->kernel || !can_run_in(renderer->kernel, scene))
         return settings;
 
@@ -97,8 +102,9 @@ static bool create(Renderer *renderer, const SwellSettings *settings, SwellError
 
 static bool apply(Renderer *renderer, const SwellSettings *settings, SwellError *error)
 {
-    if (!(renderer->swell ? swell_configure(renderer->swell, settings, error)
-                          : create(renderer, settings, error)))
+    if (renderer->swell && !swell_configure(renderer->swell, settings, error))
+        return false;
+    if (!renderer->swell && !create(renderer, settings, error))
         return false;
     renderer->settings = *settings;
 
@@ -146,6 +152,15 @@ bool renderer_apply(Renderer *renderer, const SwellSettings *settings, SwellErro
     return false;
 }
 
+bool renderer_draw(const Renderer *renderer, double time, SwellError *error)
+{
+    const FrameSource *source = renderer->options->source;
+    Size size = {renderer->settings.width, renderer->settings.height};
+    if (source && !source->fill(renderer->swell, size, time, error))
+        return false;
+    return swell_draw(renderer->swell, time, &renderer->view, error);
+}
+
 void renderer_release(Renderer *renderer)
 {
     swell_destroy(g_steal_pointer(&renderer->swell), NULL);
@@ -181,6 +196,7 @@ json_t *renderer_json(const Renderer *renderer)
 
 int report_error(const SwellError *error)
 {
-    say("%s", error->message);
+    if (*error->message)
+        say("%s", error->message);
     return error->status == SWELL_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;
 }

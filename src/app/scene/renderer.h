@@ -1,15 +1,23 @@
-// What the window, render, check and bench share: the way from the options to a live Swell.
-//
-//     Renderer renderer;
-//     if (renderer_open(&renderer, options, &error) && (make a GL context) &&
-//         renderer_apply(&renderer, &renderer.settings, &error))
-//         swell_draw(renderer.swell, time, &renderer.view, &error);
-//     renderer_close(&renderer); // before the context goes
+// Goes from the options to a Swell that is ready to draw. The window, render, check and bench all
+// call renderer_open, make a GL context, call renderer_apply, and then draw frames.
 #pragma once
 
 #include <jansson.h>
 
 #include "app/options.h"
+
+// Another program, whose frames are shown instead of a kernel's.
+typedef struct FrameSource {
+    const char *name, *runs_on; // for the title and the overlay
+    const char *file;           // the window reloads it when it is saved
+    Size view;                  // the window's size, unless the user names one
+    bool has_state;             // each frame depends on those before it
+    bool follows_window;        // its picture takes the window's size once that is resized
+
+    // Writes the frame for this time into the Swell, which has this size.
+    bool (*fill)(Swell *swell, Size size, double time, SwellError *error);
+    bool (*reload)(SwellError *error);
+} FrameSource;
 
 typedef struct Renderer {
     const Options *options;
@@ -33,14 +41,17 @@ SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene);
 // to the path is first tried in a child process, which only the swell program can start.
 bool renderer_apply(Renderer *renderer, const SwellSettings *settings, SwellError *error);
 
+// Draws the view into the bound framebuffer.
+bool renderer_draw(const Renderer *renderer, double time, SwellError *error);
+
 // Destroys the instance alone; the next renderer_apply creates another.
 void renderer_release(Renderer *renderer);
 
-void renderer_close(Renderer *renderer);
+void renderer_close(Renderer *renderer); // before the context goes
 
 // A new object with scene, width, height, path, draw and renderer, and where they apply route,
 // style and kernel.
 json_t *renderer_json(const Renderer *renderer);
 
-// Says the message, and returns the exit status that the error calls for.
+// Says the message, if there is one, and returns the exit status that the error calls for.
 int report_error(const SwellError *error);

@@ -5,26 +5,23 @@
 #define SLOWEST (1.0 / 64)
 #define FASTEST 16.0
 
-static void count_frame(Clock *clock, gint64 now)
+// The first figure comes quickly. After that it changes twice a second, so that it can be read.
+static void count_frame(Clock *clock, double seconds)
 {
-    double seconds = (double)(now - clock->counting_since) / G_USEC_PER_SEC;
-    clock->frames_counted++;
-    if (seconds >= (clock->frame_rate > 0 ? 0.5 : 0.1)) {
-        clock->frame_rate = clock->frames_counted / seconds;
-        clock->counting_since = now;
-        clock->frames_counted = 0;
+    clock->frames_counted += seconds > 0;
+    clock->seconds_counted += seconds;
+    if (clock->seconds_counted >= (clock->frame_rate > 0 ? 0.5 : 0.1)) {
+        clock->frame_rate = clock->frames_counted / clock->seconds_counted;
+        clock->frames_counted = clock->seconds_counted = 0;
     }
 }
 
 double clock_tick(Clock *clock, gint64 now, double longest)
 {
     double seconds = 0;
-    if (clock->last_tick) {
+    if (clock->last_tick)
         seconds = (double)(now - clock->last_tick) / G_USEC_PER_SEC;
-        count_frame(clock, now);
-    } else {
-        clock->counting_since = now;
-    }
+    count_frame(clock, seconds);
     clock->last_tick = now;
     if (!clock->paused)
         clock->time += fmin(seconds, longest) * clock->speed;
@@ -34,8 +31,12 @@ double clock_tick(Clock *clock, gint64 now, double longest)
 void clock_rest(Clock *clock)
 {
     clock->last_tick = 0;
-    clock->frame_rate = 0;
-    clock->frames_counted = 0;
+    clock_forget_rate(clock);
+}
+
+void clock_forget_rate(Clock *clock)
+{
+    clock->frame_rate = clock->frames_counted = clock->seconds_counted = 0;
 }
 
 void clock_scale_speed(Clock *clock, double factor)

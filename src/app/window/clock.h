@@ -11,8 +11,7 @@ typedef struct Clock {
     gint64 last_tick; // microseconds of the wall clock; 0 makes the next tick count for nothing
 
     double frame_rate; // 0 until it is known
-    gint64 counting_since;
-    int frames_counted;
+    double frames_counted, seconds_counted;
 } Clock;
 
 // Call it as a frame begins. It moves the time on, by `longest` seconds of wall time at most, and
@@ -22,4 +21,5 @@ double clock_tick(Clock *clock, gint64 now, double longest);
 // Call it when frames stop, so that the gap is not taken for one slow frame.
 void clock_rest(Clock *clock);
 
+void clock_forget_rate(Clock *clock);
 void clock_scale_speed(Clock *clock, double factor);

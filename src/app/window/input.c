@@ -5,29 +5,18 @@
 
 #include "app/keys.h"
 #include "screenshot.h"
+#include "x_input.h"
 
 #define DEGREES_PER_KEY 5.0
 #define DEGREES_PER_HEIGHT 200.0 // of a drag from the window's top to its bottom
 #define ZOOM_PER_NOTCH 1.1
 #define ZOOM_PER_HEIGHT 8.0
 
-// freeglut's callbacks take no argument of ours.
-static Viewer *viewer;
-static struct {
-    bool held[GLUT_RIGHT_BUTTON + 1];
-    int x, y;
-} mouse;
-
-static void act(Action action)
+static void act(Viewer *viewer, Action action)
 {
     SwellView *view = &viewer->renderer.view;
     Clock *clock = &viewer->clock;
     switch (action) {
-    case ACTION_NONE: return;
-    case ACTION_GRID: viewer_set_scene(viewer, SWELL_SCENE_GRID); break;
-    case ACTION_SPHERE: viewer_set_scene(viewer, SWELL_SCENE_SPHERE); break;
-    case ACTION_PARTICLES: viewer_set_scene(viewer, SWELL_SCENE_PARTICLES); break;
-    case ACTION_PATTERN: viewer_set_scene(viewer, SWELL_SCENE_PATTERN); break;
     case ACTION_NEXT_SCENE:
         viewer_set_scene(viewer, (viewer->renderer.settings.scene + 1) % SWELL_SCENE_COUNT);
         break;
@@ -59,76 +48,48 @@ static void act(Action action)
     case ACTION_OVERLAY: viewer_show_overlay(viewer, !viewer->overlay_shown); break;
     case ACTION_HELP: viewer->help_shown = !viewer->help_shown; break;
     case ACTION_QUIT: viewer->done = true; break;
+    default: viewer_set_scene(viewer, (SwellScene)(action - ACTION_SCENE));
     }
     viewer->stale = true;
 }
 
-static void on_character(unsigned char character, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED)
+static void handle_key(Viewer *viewer, XKeyEvent *event)
 {
-    act(action_of_key(g_ascii_tolower((char)character)));
-}
-
-static void on_special_key(int key, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED)
-{
-    switch (key) {
-    case GLUT_KEY_LEFT: act(action_of_key(KEY_LEFT)); break;
-    case GLUT_KEY_RIGHT: act(action_of_key(KEY_RIGHT)); break;
-    case GLUT_KEY_UP: act(action_of_key(KEY_UP)); break;
-    case GLUT_KEY_DOWN: act(action_of_key(KEY_DOWN)); break;
-    case GLUT_KEY_PAGE_UP: act(action_of_key(KEY_PAGE_UP)); break;
-    case GLUT_KEY_PAGE_DOWN: act(action_of_key(KEY_PAGE_DOWN)); break;
-    }
-}
-
-static void on_button(int button, int state, int x, int y)
-{
-    if (button <= GLUT_RIGHT_BUTTON)
-        mouse.held[button] = state == GLUT_DOWN;
-    mouse.x = x;
-    mouse.y = y;
+    bool held = x_input_is_repeat(event);
+    Action action = event->type == KeyPress ? action_of_key(x_input_key(event)) : ACTION_NONE;
+    if (action == ACTION_NONE || (held && action < FIRST_REPEATING_ACTION))
+        return;
+    if (viewer->renderer.options->source && action < FIRST_LAB_ACTION)
+        viewer_remark(viewer, "that key does nothing in a lab; h lists the keys");
+    else
+        act(viewer, action);
 }
 
 // The scene follows the pointer, so the camera goes the other way.
-static void on_drag(int x, int y)
+static void drag(Viewer *viewer, const XMotionEvent *event)
 {
     double height = viewer->renderer.view.height;
-    double right = (x - mouse.x) / height, down = (y - mouse.y) / height;
-    if (mouse.held[GLUT_LEFT_BUTTON])
+    double right = (event->x - viewer->mouse_x) / height;
+    double down = (event->y - viewer->mouse_y) / height;
+    if (event->state & Button1Mask)
         viewer_orbit(viewer, -right * DEGREES_PER_HEIGHT, down * DEGREES_PER_HEIGHT);
-    else if (mouse.held[GLUT_RIGHT_BUTTON])
+    else if (event->state & Button3Mask)
         viewer_zoom(viewer, pow(ZOOM_PER_HEIGHT, down));
-    mouse.x = x;
-    mouse.y = y;
     viewer->stale = true;
 }
 
-static void on_wheel(int wheel, int direction, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED)
+void input_handle(Viewer *viewer, XEvent *event)
 {
-    if (wheel == 0)
-        act(direction > 0 ? ACTION_ZOOM_IN : ACTION_ZOOM_OUT);
-}
-
-static void on_resize(int width, int height)
-{
-    viewer->renderer.view.width = CLAMP(width, 1, MAX_PICTURE_SIDE);
-    viewer->renderer.view.height = CLAMP(height, 1, MAX_PICTURE_SIDE);
-    viewer_fit_pattern(viewer);
-    viewer->stale = true;
-}
-
-static void on_uncovered(void)
-{
-    viewer->stale = true;
-}
-
-void input_connect(Viewer *to)
-{
-    viewer = to;
-    glutKeyboardFunc(on_character);
-    glutSpecialFunc(on_special_key);
-    glutMouseFunc(on_button);
-    glutMotionFunc(on_drag);
-    glutMouseWheelFunc(on_wheel);
-    glutReshapeFunc(on_resize);
-    glutDisplayFunc(on_uncovered);
+    if (event->type == KeyPress || event->type == KeyRelease) {
+        handle_key(viewer, &event->xkey);
+        return;
+    }
+    if (event->type == MotionNotify)
+        drag(viewer, &event->xmotion);
+    else if (event->type == ButtonPress && event->xbutton.button == Button4) // the wheel
+        act(viewer, ACTION_ZOOM_IN);
+    else if (event->type == ButtonPress && event->xbutton.button == Button5)
+        act(viewer, ACTION_ZOOM_OUT);
+    viewer->mouse_x = event->xbutton.x;
+    viewer->mouse_y = event->xbutton.y;
 }

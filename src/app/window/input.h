@@ -1,7 +1,8 @@
-// Turns keys, the mouse and resizing into changes to the viewer.
+// Turns keys and the mouse into changes to the viewer.
 #pragma once
+
+#include <X11/Xlib.h>
 
 #include "viewer.h"
 
-// Sets the current freeglut window's callbacks.
-void input_connect(Viewer *to);
+void input_handle(Viewer *viewer, XEvent *event);

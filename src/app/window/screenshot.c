@@ -80,7 +80,7 @@ static bool draw_pixels(Viewer *viewer, Pixels *pixels, SwellError *error)
     const SwellView *view = &viewer->renderer.view;
     Framebuffer framebuffer = {0};
     bool drawn = framebuffer_resize(&framebuffer, view->width, view->height, error) &&
-                 swell_draw(viewer->renderer.swell, viewer_time(viewer), view, error);
+                 renderer_draw(&viewer->renderer, viewer_time(viewer), error);
     if (drawn)
         *pixels = read_pixels(view->width, view->height);
     framebuffer_delete(&framebuffer);
@@ -103,5 +103,6 @@ void save_screenshot(Viewer *viewer)
         return;
     }
     viewer_remark(viewer, "saved %s", file);
-    print_command(viewer, file);
+    if (!viewer->renderer.options->source)
+        print_command(viewer, file);
 }

@@ -110,15 +110,18 @@ void viewer_scale_grid(Viewer *viewer, double factor)
 {
     SwellSettings settings = viewer->renderer.settings;
     Size size = {scale_side(settings.width, factor), scale_side(settings.height, factor)};
-    if (has_size(&settings, size))
+    if (has_size(&settings, size)) {
         viewer_remark(viewer, "%dx%d is as far as it goes", size.width, size.height);
-    else if (!apply(viewer, with_size(settings, size)))
         return;
-    else if (!is_pattern(settings.scene))
+    }
+    if (!apply(viewer, with_size(settings, size)))
+        return;
+    if (!is_pattern(settings.scene))
         viewer->mesh_size = size;
+    else if (has_size(&viewer->renderer.settings, window_size(viewer)))
+        viewer->pattern_size = (Size){0};
     else
-        viewer->pattern_size =
-            has_size(&viewer->renderer.settings, window_size(viewer)) ? (Size){0} : size;
+        viewer->pattern_size = size;
 }
 
 void viewer_next_path(Viewer *viewer)
@@ -139,13 +142,21 @@ void viewer_show_overlay(Viewer *viewer, bool shown)
         viewer->overlay_shown = shown;
 }
 
-void viewer_fit_pattern(Viewer *viewer)
+void viewer_resize(Viewer *viewer, int width, int height)
 {
-    const SwellSettings *settings = &viewer->renderer.settings;
-    if (is_pattern(settings->scene) && viewer->pattern_size.width == 0 &&
-        !has_size(settings, window_size(viewer)) &&
-        !apply(viewer, with_size(*settings, window_size(viewer))))
-        viewer->pattern_size = (Size){settings->width, settings->height};
+    SwellView *view = &viewer->renderer.view;
+    const FrameSource *source = viewer->renderer.options->source;
+    if (source && source->follows_window && (width != view->width || height != view->height))
+        viewer->pattern_size = (Size){0};
+    view->width = CLAMP(width, 1, MAX_PICTURE_SIDE);
+    view->height = CLAMP(height, 1, MAX_PICTURE_SIDE);
+    viewer->stale = true;
+
+    SwellSettings old = viewer->renderer.settings;
+    if (!is_pattern(old.scene) || viewer->pattern_size.width > 0)
+        return;
+    if (!apply(viewer, with_size(old, window_size(viewer))))
+        viewer->pattern_size = (Size){old.width, old.height};
 }
 
 static Viewer with_kernel(Viewer viewer, SwellKernel *kernel)
@@ -175,8 +186,24 @@ bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error)
     return true;
 }
 
+// Whether the timings of the frames so far also describe the next one.
+static bool is_same_work(const Viewer *viewer)
+{
+    const SwellSettings *now = &viewer->renderer.settings, *then = &viewer->drawn_settings;
+    const SwellView *view = &viewer->renderer.view, *old = &viewer->drawn_view;
+    return now->scene == then->scene && now->kernel == then->kernel && now->path == then->path &&
+           now->width == then->width && now->height == then->height &&
+           now->time_stages == then->time_stages && view->width == old->width &&
+           view->height == old->height && view->style == old->style && view->draw == old->draw &&
+           view->colouring == old->colouring;
+}
+
 void viewer_note_drawn(Viewer *viewer)
 {
+    if (!is_same_work(viewer)) {
+        overlay_forget_timings(viewer->overlay);
+        clock_forget_rate(&viewer->clock);
+    }
     viewer->drawn_settings = viewer->renderer.settings;
     viewer->drawn_view = viewer->renderer.view;
 }
@@ -187,12 +214,13 @@ bool viewer_fall_back(Viewer *viewer)
     viewer->drawn_settings.width = 0; // once is enough
     if (settings.width == 0 || !apply(viewer, settings))
         return false;
-    viewer->renderer.view.camera = viewer->drawn_view.camera;
-    viewer->renderer.view.style = viewer->drawn_view.style;
-    viewer->renderer.view.draw = viewer->drawn_view.draw;
+    SwellView *view = &viewer->renderer.view;
+    view->camera = viewer->drawn_view.camera;
+    view->style = viewer->drawn_view.style;
+    view->draw = viewer->drawn_view.draw;
     viewer->overlay_shown = settings.time_stages;
-    *(is_pattern(settings.scene) ? &viewer->pattern_size : &viewer->mesh_size) =
-        (Size){settings.width, settings.height};
+    Size *chosen = is_pattern(settings.scene) ? &viewer->pattern_size : &viewer->mesh_size;
+    *chosen = (Size){settings.width, settings.height};
     return true;
 }
 
@@ -232,7 +260,12 @@ void viewer_reset(Viewer *viewer)
     viewer->renderer.view.camera = options_view(options, viewer->renderer.settings.scene).camera;
     viewer->turning = false;
     viewer->clock.speed = 1;
-    viewer->clock.time = options->time;
+    viewer_restart_clock(viewer);
+}
+
+void viewer_restart_clock(Viewer *viewer)
+{
+    viewer->clock.time = viewer->renderer.options->time;
     viewer->seeded_at = NAN;
     clock_rest(&viewer->clock);
 }

@@ -10,12 +10,13 @@ typedef struct Viewer {
     Overlay *overlay;
     Clock clock;
 
-    // The size that the user chose, which scenes share, and the pattern's own. 0x0 is the default:
-    // for the pattern, the window's size.
+    // The sizes that the user chose: one for the pattern, and one for all other scenes. While it is
+    // 0x0, the pattern has the window's size and the others have their default.
     Size mesh_size, pattern_size;
     double seeded_at; // the time when the particles started; NAN if the next frame starts them
 
     SwellDraw first_draw; // after auto, in the round of viewer_next_draw
+    int mouse_x, mouse_y;
     bool turning, overlay_shown, help_shown;
     char *remark; // shown until its timer ends
     guint remark_timer;
@@ -36,7 +37,7 @@ void viewer_set_scene(Viewer *viewer, SwellScene scene);
 void viewer_scale_grid(Viewer *viewer, double factor);
 void viewer_next_path(Viewer *viewer);
 void viewer_show_overlay(Viewer *viewer, bool shown);
-void viewer_fit_pattern(Viewer *viewer); // to the window, unless it has a size of its own
+void viewer_resize(Viewer *viewer, int width, int height); // the pattern follows the window
 
 // The settings that would show this kernel, in another scene if it has no part in this one.
 SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kernel);
@@ -44,7 +45,8 @@ SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kern
 // If it succeeds, the viewer owns the kernel and has destroyed the last one.
 bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error);
 
-// After a frame that could not be drawn: goes back to the last that could, if that was different.
+// After a frame that did not fit in memory: goes back to the settings and view of the last frame
+// that was drawn, as viewer_note_drawn recorded them.
 bool viewer_fall_back(Viewer *viewer);
 void viewer_note_drawn(Viewer *viewer);
 
@@ -52,6 +54,7 @@ void viewer_next_draw(Viewer *viewer);
 void viewer_orbit(Viewer *viewer, double yaw, double pitch); // by so many degrees
 void viewer_zoom(Viewer *viewer, double factor);             // of the distance
 void viewer_reset(Viewer *viewer);
+void viewer_restart_clock(Viewer *viewer);
 
 double viewer_frame_seconds(const Viewer *viewer); // at the capped frame rate
 

@@ -1,8 +1,8 @@
 // The window's loop. From a key press to a pixel:
 //
-//   1. desktop_handle_events wakes up, and freeglut calls input.c with the key.
+//   1. desktop_handle_events wakes up, and passes the key's event to input.c.
 //   2. input.c looks it up in keys.c, and changes the Viewer: its settings, its view or its clock.
-//   3. draw_frame calls swell_draw, which maps the buffer, runs the kernel, unmaps and draws.
+//   3. draw_frame gets to swell_draw, which maps the buffer, runs the kernel, unmaps and draws.
 //   4. The overlay goes on top, and the swap puts the picture on the screen.
 #include <GL/freeglut.h>
 #include <math.h>
@@ -10,19 +10,23 @@
 
 #include "app/commands.h"
 #include "common/crash_message.h"
-#include "common/gl/desktop.h"
+#include "desktop.h"
+#include "file_watch.h"
 #include "input.h"
 #include "reload.h"
 
 #define DEGREES_PER_SECOND 15.0 // of turning by itself
 
 static Viewer viewer;
+static const FrameSource *source; // NULL unless this is `lab run`
+static bool source_was_saved;
 
 static void advance(gint64 now)
 {
-    // Particles take a step for each 1/120 s. If a slow frame meant more steps in the next, that
-    // would be slower still. So their clock slows down instead.
-    bool stepped = swell_scene_kind(viewer.renderer.settings.scene) == SWELL_KIND_PARTICLES;
+    // Particles take a step for each 1/120 s. If a slow frame meant more steps in the next frame,
+    // that one would be slower still. So their clock slows down instead.
+    bool stepped = swell_scene_kind(viewer.renderer.settings.scene) == SWELL_KIND_PARTICLES ||
+                   (source && source->has_state);
     double longest = stepped ? fmax(1.0 / 30, viewer_frame_seconds(&viewer)) : INFINITY;
     double seconds = clock_tick(&viewer.clock, now, longest);
     if (viewer.turning)
@@ -34,11 +38,10 @@ static void draw_overlay(double time)
     if (!viewer.overlay_shown && !viewer.help_shown && !viewer.remark && !viewer.problem)
         return;
     overlay_draw(viewer.overlay,
-                 &(OverlayContent){.swell = viewer.renderer.swell,
-                                   .settings = &viewer.renderer.settings,
-                                   .view = &viewer.renderer.view,
+                 &(OverlayContent){.renderer = &viewer.renderer,
                                    .time = time,
                                    .live = true,
+                                   .display_scale = desktop_scale(),
                                    .frame_rate = viewer.clock.frame_rate,
                                    .speed = viewer.clock.paused ? 0 : viewer.clock.speed,
                                    .messages_only = !viewer.overlay_shown,
@@ -52,22 +55,37 @@ static void update_title(void)
     const SwellSettings *settings = &viewer.renderer.settings;
     SwellInfo info = swell_info(viewer.renderer.swell);
     double rate = viewer.clock.frame_rate;
-    g_autofree char *title = g_strdup_printf(
-        "swell | %s %dx%d | %s | %s | %.*f fps%s", swell_scene_names[settings->scene],
-        settings->width, settings->height, swell_path_names[info.path], swell_draw_names[info.draw],
-        rate > 0 && rate < 9.95, rate, viewer.clock.paused ? " | paused" : "");
+    char title[128];
+    if (source)
+        g_snprintf(title, sizeof title, "swell lab %s, %dx%d, %s%s", source->name, settings->width,
+                   settings->height, source->runs_on, viewer.clock.paused ? ", paused" : "");
+    else
+        g_snprintf(title, sizeof title, "swell | %s %dx%d | %s | %s | %.*f fps%s",
+                   swell_scene_names[settings->scene], settings->width, settings->height,
+                   swell_path_names[info.path], swell_draw_names[info.draw],
+                   rate > 0 && rate < 9.95, rate, viewer.clock.paused ? " | paused" : "");
     desktop_set_title(title);
+}
+
+// After a frame that failed: false if the window cannot go on.
+static bool recover(const SwellError *error)
+{
+    if (error->status == SWELL_ERROR_MEMORY && viewer_fall_back(&viewer)) {
+        viewer_remark(&viewer, "%s", error->message);
+        return true;
+    }
+    if (error->status == SWELL_ERROR_CUDA && source_was_saved) { // the next save may mend it
+        viewer_set_problem(&viewer, error->message);
+        return true;
+    }
+    return false;
 }
 
 static bool draw_frame(SwellError *error)
 {
     double time = viewer_time(&viewer);
-    if (!swell_draw(viewer.renderer.swell, time, &viewer.renderer.view, error)) {
-        if (error->status != SWELL_ERROR_MEMORY || !viewer_fall_back(&viewer))
-            return false;
-        viewer_remark(&viewer, "%s", error->message);
-        return true;
-    }
+    if (!renderer_draw(&viewer.renderer, time, error))
+        return recover(error);
     viewer_note_drawn(&viewer);
     draw_overlay(time);
     glutSwapBuffers();
@@ -106,9 +124,56 @@ static bool run_frames(int frame_limit, SwellError *error)
     return true;
 }
 
+static void on_input(XEvent *event)
+{
+    input_handle(&viewer, event);
+}
+
+static void on_resize(int width, int height)
+{
+    viewer_resize(&viewer, width, height);
+}
+
+static void on_uncovered(void)
+{
+    viewer.stale = true;
+}
+
 static void on_close(void)
 {
     viewer_stop(&viewer);
+}
+
+static void on_source_saved(void *unused G_GNUC_UNUSED)
+{
+    source_was_saved = true;
+    SwellError error;
+    bool reloaded = source->reload(&error);
+    viewer_set_problem(&viewer, reloaded ? NULL : error.message);
+    if (reloaded)
+        viewer_remark(&viewer, "reloaded %s", source->file);
+    if (reloaded && source->has_state)
+        viewer_restart_clock(&viewer);
+}
+
+static bool show_window(const Options *options, SwellError *error)
+{
+    if (!renderer_open(&viewer.renderer, options, error))
+        return false;
+    SwellView *view = &viewer.renderer.view;
+    WindowSpec window = {{view->width, view->height},
+                         .scaled = options->size.width == 0,
+                         on_input,
+                         on_resize,
+                         on_uncovered,
+                         on_close};
+    if (!desktop_open(&window, error))
+        return false;
+    view->width = window.size.width;
+    view->height = window.size.height;
+    if (!viewer_start(&viewer, error))
+        return false;
+    return run_frames(options->frames, error);
 }
 
 int run_window(const Options *options)
@@ -116,14 +181,11 @@ int run_window(const Options *options)
     set_last_words(SIGALRM, "ended without waiting for the frame. In a kernel of your own, look "
                             "for a loop that never ends");
     Reloader *reloader = options->kernel ? reloader_start(&viewer, options->kernel) : NULL;
+    source = options->source;
+    FileWatch *watch = source ? file_watch_start(source->file, on_source_saved, NULL) : NULL;
     SwellError error;
-    bool ran =
-        renderer_open(&viewer.renderer, options, &error) &&
-        desktop_open(viewer.renderer.view.width, viewer.renderer.view.height, on_close, &error);
-    if (ran) {
-        input_connect(&viewer);
-        ran = viewer_start(&viewer, &error) && run_frames(options->frames, &error);
-    }
+    bool ran = show_window(options, &error);
+    g_clear_pointer(&watch, file_watch_stop);
     reloader_stop(reloader);
     desktop_close();
     renderer_close(&viewer.renderer);

@@ -9,7 +9,7 @@ typedef struct LabOptions {
     char **operands; // after the command's name, and after NAME
     const Lab *lab;  // NAME
     guint32 seed;    // random unless given
-    Size grid;       // 0x0 if not given
+    Size grid, size; // 0x0 if not given
     int frames, jobs;
     const char *output, *picture;
     bool json, gpu, in_container, gradescope, help;

@@ -1,29 +1,107 @@
-// `swell lab run` and `swell lab time`: a file in a window, or against the clock.
-#include <stdio.h>
+// `swell lab run` and `swell lab time`: a file in swell's window, in a film, or against the clock.
+#include <math.h>
 #include <stdlib.h>
 
-#include "app/options.h"
+#include "app/commands.h"
+#include "app/scene/renderer.h"
 #include "common/messages.h"
+#include "common/output_guard.h"
 #include "lab.h"
-#include "lab/marking/compile.h"
-#include "lab/marking/feedback.h"
-#include "lab/marking/runner_output.h"
+#include "lab/marking/lab_view.h"
+#include "live_program.h"
 
-enum { TIMED_SIDE = 1024 };
+enum { TIMED_SIDE = 1024, STEPS_PER_SECOND = 60 /* of particles, each one call of frame() */ };
 
-static Finding follow(RunnerOutput *output, TimingRecord *timing)
+static LiveProgram program;
+static const char *path;
+static int longest_side = 4096; // that + may reach
+
+// ---- lab run ------------------------------------------------------------------------------------
+
+static Step shown; // the last step; its size is 0 if the program has only just started
+static long steps_taken;
+
+static bool take_step(Step step, void *frame, SwellError *error)
 {
-    for (;;) {
-        RecordKind kind = RECORD_READY;
-        g_autoptr(GBytes) record = next_record(output, &kind);
-        if (kind == RECORD_TIMING && g_bytes_get_size(record) == sizeof *timing)
-            memcpy(timing, g_bytes_get_data(record, NULL), sizeof *timing);
-        else if (kind == RECORD_TEST_END)
-            return (Finding){0};
-        else
-            return kind == RECORD_FAULT ? read_fault(record) : explain_ending(output);
-    }
+    shown = step;
+    steps_taken++;
+    return live_program_step(&program, step, frame,
+                             frame_bytes(program.file->exercise->scene, step), error);
 }
+
+static bool fill(Swell *swell, Size size, double time, SwellError *error)
+{
+    LabScene scene = program.file->exercise->scene;
+    long steps_due = scene == LAB_SCENE_PARTICLES ? lround(time * STEPS_PER_SECOND) : 0;
+    if (scene == LAB_SCENE_PARTICLES)
+        time = (double)steps_due / STEPS_PER_SECOND;
+    Step step = {size.width, size.height, (float)time};
+    if (MAX(size.width, size.height) > longest_side)
+        return fail_with(error, SWELL_ERROR_MEMORY, "a lab's sides go up to %d", longest_side);
+    if (step.time < shown.time) { // the clock was reset
+        shown = (Step){0};
+        steps_taken = 0;
+        if (!live_program_restart(&program, error))
+            return false;
+    }
+    if (!program.child)
+        return lab_view_fill(swell, scene, size, NULL, error);
+    if (step.width == shown.width && step.height == shown.height && step.time == shown.time)
+        return true; // the Swell still has that frame
+
+    g_autofree void *frame = g_malloc(frame_bytes(scene, step));
+    while (steps_taken < steps_due) {
+        Step earlier = {size.width, size.height, (float)steps_taken / STEPS_PER_SECOND};
+        if (!take_step(earlier, frame, error))
+            return false;
+    }
+    if (!take_step(step, frame, error))
+        return false;
+    return lab_view_fill(swell, scene, size, frame, error);
+}
+
+static bool reload(SwellError *error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(LabFile) file = lab_file_read(path, &failure);
+    if (!file)
+        return fail_with(error, SWELL_ERROR_COMPILE, "cannot read %s: %s", path, failure->message);
+    if (file->exercise != program.file->exercise)
+        return fail_with(error, SWELL_ERROR_COMPILE, "%s no longer names the exercise %s", path,
+                         program.file->exercise->id);
+    if (!live_program_load(&program, g_steal_pointer(&file), error))
+        return false;
+    shown = (Step){0};
+    steps_taken = 0;
+    return true;
+}
+
+static int show(const LabOptions *given, const Exercise *exercise)
+{
+    Size grid = {exercise->shown.width, exercise->shown.height};
+    if (given->grid.width > 0)
+        grid = given->grid;
+    else if (given->size.width > 0 && exercise->scene == LAB_SCENE_PIXELS)
+        grid = given->size;
+    longest_side = MAX(longest_side, MAX(grid.width, grid.height));
+    FrameSource source = {.name = exercise->id,
+                          .runs_on = given->gpu ? "real CUDA" : "stand-in",
+                          .file = path,
+                          .view = lab_view_size(exercise->scene, grid, (Size){960, 720}),
+                          .has_state = exercise->scene == LAB_SCENE_PARTICLES,
+                          .follows_window = given->grid.width == 0,
+                          .fill = fill,
+                          .reload = reload};
+    Options options = lab_view_options(exercise->scene, grid);
+    options.source = &source;
+    options.size = given->size;
+    options.frames = given->frames;
+    options.output = given->output;
+    int status = given->output ? run_render(&options) : run_window(&options);
+    return program.child || status != EXIT_SUCCESS ? status : EXIT_FAILURE;
+}
+
+// ---- lab time -----------------------------------------------------------------------------------
 
 static bool print_timing(const LabOptions *options, Step step, TimingRecord timing)
 {
@@ -42,55 +120,58 @@ static bool print_timing(const LabOptions *options, Step step, TimingRecord timi
     return true;
 }
 
-static int perform(const LabOptions *options, Mode mode)
+static int measure(const LabOptions *options)
 {
-    g_autoptr(LabFile) source = open_lab_file(options->operands[0]);
-    g_autoptr(Sandbox) sandbox = source ? sandbox_open(CONFINE_NOT, options->gpu) : NULL;
+    Step step = {TIMED_SIDE, TIMED_SIDE, 0};
+    if (options->grid.width > 0)
+        step = (Step){options->grid.width, options->grid.height, 0};
+    TimingRecord timing;
+    SwellError error;
+    if (!live_program_step(&program, step, &timing, sizeof timing, &error))
+        return report_error(&error);
+    return print_timing(options, step, timing) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+// ---- Both ---------------------------------------------------------------------------------------
+
+static int run_file(const LabOptions *options, Mode mode)
+{
+    path = options->operands[0];
+    protect_source(path);
+    g_autoptr(LabFile) file = open_lab_file(path);
+    g_autoptr(Sandbox) sandbox = file ? sandbox_open(CONFINE_NOT, options->gpu) : NULL;
     if (!sandbox)
         return EXIT_FAILURE;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(WorkDir) dir = work_dir_open(sandbox, &error);
-    Finding finding;
-    if (!dir || !compile_source(dir, source, 1, &finding, &error))
-        return fail_for(error);
-
-    RunnerConfig config = runner_config_for(dir, source, mode);
-    config.frames = options->frames;
-    Step step = options->grid.width ? (Step){options->grid.width, options->grid.height, 0}
-                : mode == MODE_TIME ? (Step){TIMED_SIDE, TIMED_SIDE, 0}
-                                    : source->exercise->shown;
-    config.cases[0].steps[0] = step;
-    g_auto(RunnerOutput) output = {0};
-    TimingRecord timing = {0};
-    if (!finding.rule && !run_runner(&output, dir, &config, 0, &error))
-        return fail_for(error);
-    if (!finding.rule)
-        finding = follow(&output, &timing);
-    if (!finding.rule)
-        return mode == MODE_WINDOW || print_timing(options, step, timing) ? EXIT_SUCCESS
-                                                                          : EXIT_FAILURE;
-    locate_findings(dir, (Finding *[]){&finding}, 1);
-    g_autoptr(GString) text = g_string_new(NULL);
-    explain_finding(text, source, &finding, 2);
-    say("%s stopped:\n%s", source->name, g_strchomp(text->str));
-    return EXIT_FAILURE;
+    program = (LiveProgram){.sandbox = sandbox, .mode = mode};
+    SwellError error;
+    int status;
+    if (!live_program_load(&program, g_steal_pointer(&file), &error))
+        status = report_error(&error);
+    else if (mode == MODE_TIME)
+        status = measure(options);
+    else
+        status = show(options, program.file->exercise);
+    if (status == EXIT_SUCCESS && !live_program_clean_up(&program, &error))
+        status = report_error(&error);
+    live_program_close(&program);
+    return status;
 }
 
 int lab_run(const LabOptions *options)
 {
     if (options->json) {
-        say("lab run opens a window, so --json has nothing to print");
+        say("lab run makes pictures, so --json has nothing to print");
         return EXIT_USAGE;
     }
     const char *display = getenv("DISPLAY");
-    if (display && *display)
-        return perform(options, MODE_WINDOW);
-    say("there is no display for a window; 'swell lab check FILE --picture FILE.png' makes a "
-        "picture without one");
+    if (options->output || (display && *display))
+        return run_file(options, MODE_STREAM);
+    say("there is no display for a window; -o FILE.gif makes a film without one, and 'swell lab "
+        "check FILE --picture FILE.png' a picture");
     return EXIT_FAILURE;
 }
 
 int lab_time(const LabOptions *options)
 {
-    return perform(options, MODE_TIME);
+    return run_file(options, MODE_TIME);
 }

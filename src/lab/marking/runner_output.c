@@ -7,14 +7,12 @@
 
 RunnerConfig runner_config_for(const WorkDir *dir, const LabFile *source, Mode mode)
 {
-    RunnerConfig config = {.mode = mode,
-                           .scene = source->exercise->scene,
-                           .route = source->exercise->route,
-                           .on_gpu = dir->sandbox->on_gpu,
-                           .confined = dir->sandbox->confinement != CONFINE_NOT,
-                           .has_device_variables = has_device_variables(source)};
-    g_strlcpy(config.title, source->exercise->id, sizeof config.title);
-    return config;
+    return (RunnerConfig){.mode = mode,
+                          .scene = source->exercise->scene,
+                          .route = source->exercise->route,
+                          .on_gpu = dir->sandbox->on_gpu,
+                          .confined = dir->sandbox->confinement != CONFINE_NOT,
+                          .has_device_variables = has_device_variables(source)};
 }
 
 bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *config,

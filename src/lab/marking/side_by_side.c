@@ -1,41 +1,58 @@
 #include "side_by_side.h"
 
 #include <GL/glew.h>
+#include <math.h>
 
 #include "common/gl/headless.h"
 #include "common/messages.h"
 #include "common/pictures/png.h"
-#include "lab/runner/preview.h"
+#include "lab_view.h"
 
-enum { PANE = 600, GAP = 4 }; // pixels
+enum { PANE = 600, GAP = 4, WIDTH = 2 * PANE + GAP }; // pixels
 
-static GLuint make_buffer(const void *bytes, size_t size)
+// Paints red over each point that is not where it should be.
+static void mark_wrong_points(uint32_t *pane, const SwellView *view, int radius, const Mark *mark)
 {
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
-    return buffer;
+    const float *held = g_bytes_get_data(mark->held, NULL);
+    const float *right = g_bytes_get_data(mark->expected, NULL);
+    for (int i = 0; i < mark->step.width * mark->step.height; i++, held += 4, right += 4) {
+        float error = 0, centre[2];
+        for (int axis = 0; axis < 4; axis++)
+            error = hypotf(error, held[axis] - right[axis]);
+        if (!(error > 0.001F) || !swell_project(view, held, centre))
+            continue;
+        int x0 = (int)centre[0], y0 = (int)centre[1];
+        for (int y = MAX(y0 - radius, 0); y <= MIN(y0 + radius, PANE - 1); y++)
+            for (int x = MAX(x0 - radius, 0); x <= MIN(x0 + radius, PANE - 1); x++)
+                if (hypot(x - x0, y - y0) < radius + 0.5)
+                    pane[y * WIDTH + x] = GUINT32_TO_BE(0xff404cffU);
+    }
 }
 
-// All of the objects go with the context.
-static void draw_pane(LabScene scene, const Mark *mark, GBytes *frame, int left)
+static bool draw_pane(uint32_t *pane, LabScene scene, const Mark *mark, GBytes *frame,
+                      SwellError *error)
 {
-    Sketch sketch = sketch_of(scene);
-    Step step = sketch.step = mark->step;
-    const char *bytes = frame ? g_bytes_get_data(frame, NULL) : NULL;
-    size_t first = output_bytes(scene, 0, step);
-    if (bytes && scene == LAB_SCENE_PIXELS) {
-        glGenTextures(1, sketch.outputs);
-        glBindTexture(GL_TEXTURE_2D, sketch.outputs[0]);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, step.width, step.height, 0, GL_RGBA,
-                     GL_UNSIGNED_BYTE, bytes);
-    } else if (bytes) {
-        sketch.outputs[0] = make_buffer(bytes, first);
-        sketch.outputs[1] = make_buffer(bytes + first, output_bytes(scene, 1, step));
-        sketch.expected = make_buffer(g_bytes_get_data(mark->expected, NULL), first);
-    }
-    sketch_draw(&sketch, left, PANE, PANE);
+    Size grid = {mark->step.width, mark->step.height};
+    Options options = lab_view_options(scene, grid);
+    options.size = lab_view_size(scene, grid, (Size){PANE, PANE});
+    SwellSettings settings = options_settings(&options, options.scene);
+    settings.filled_by_host = true;
+    SwellView view = options_view(&options, options.scene);
+
+    Swell *swell = swell_create(&settings, error);
+    bool drawn =
+        swell &&
+        lab_view_fill(swell, scene, grid, frame ? g_bytes_get_data(frame, NULL) : NULL, error) &&
+        swell_draw(swell, 0, &view, error);
+    int radius = swell_info(swell).point_diameter / 2;
+    swell_destroy(swell, NULL);
+
+    size_t margin = (size_t)(PANE - view.height) / 2 * WIDTH + (PANE - view.width) / 2;
+    glPixelStorei(GL_PACK_ROW_LENGTH, WIDTH);
+    glReadPixels(0, 0, view.width, view.height, GL_RGBA, GL_UNSIGNED_BYTE, pane + margin);
+    if (frame && frame != mark->expected && options.scene == SWELL_SCENE_GRID)
+        mark_wrong_points(pane, &view, MAX(radius, 1), mark);
+    return drawn;
 }
 
 // The first failed test that has something to show; else the first failed; else the last.
@@ -57,23 +74,20 @@ bool save_side_by_side(const Marking *marking, const char *path)
     const Mark *mark = &marking->marks[index];
 
     SwellError problem;
+    g_autofree uint32_t *rgba = g_new(uint32_t, (size_t)WIDTH * PANE);
+    memset(rgba, 0x30, sizeof *rgba * WIDTH * PANE); // grey, between and around the panes
     Headless *context = headless_open(SWELL_PATH_CPU, &problem);
-    if (!context || !headless_resize(context, 2 * PANE + GAP, PANE, &problem)) {
-        headless_close(context);
-        return complain("%s", problem.message);
-    }
-    glClearColor(0.3F, 0.32F, 0.38F, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    draw_pane(exercise->scene, mark, mark->held, 0);
-    draw_pane(exercise->scene, mark, mark->expected, PANE + GAP);
-    Pixels pixels = read_pixels(2 * PANE + GAP, PANE);
+    bool drawn = context && headless_resize(context, PANE, PANE, &problem) &&
+                 draw_pane(rgba, exercise->scene, mark, mark->held, &problem) &&
+                 draw_pane(rgba + PANE + GAP, exercise->scene, mark, mark->expected, &problem);
     headless_close(context);
+    if (!drawn)
+        return complain("%s", problem.message);
 
     g_autoptr(GError) error = NULL;
-    bool saved = save_png(path, pixels, &error);
-    g_free(pixels.rgba);
-    if (saved)
-        say("%s shows the test \"%s\": yours on the left%s, and the right answer beside it", path,
-            exercise->tests[index].name, mark->held ? "" : " (empty, as it did not get that far)");
-    return saved || complain("%s", error->message);
+    if (!save_png(path, (Pixels){(uint8_t *)rgba, WIDTH, PANE}, &error))
+        return complain("%s", error->message);
+    say("%s shows the test \"%s\": yours on the left%s, and the right answer beside it", path,
+        exercise->tests[index].name, mark->held ? "" : " (empty, as it did not get that far)");
+    return true;
 }

@@ -33,6 +33,18 @@ void send_record(RecordKind kind, const void *bytes, size_t size)
     sigprocmask(SIG_SETMASK, &old, NULL);
 }
 
+void send_frame(Step step)
+{
+    size_t size = frame_bytes(config.scene, step), offset = 0;
+    g_autofree char *bytes = g_malloc(size);
+    for (int i = 0; i < output_count(config.scene); i++) {
+        size_t part = output_bytes(config.scene, i, step);
+        standin_gl_read(program_output_kind(), program_output(i), bytes + offset, part);
+        offset += part;
+    }
+    send_record(RECORD_FRAME, bytes, size);
+}
+
 void finish(int status)
 {
     fflush(stdout);

@@ -33,11 +33,9 @@ typedef struct TestCase {
     Step steps[MAX_STEPS];
 } TestCase;
 
-typedef enum Mode {
-    MODE_CHECK,
-    MODE_WINDOW, // these two take their size from the first step
-    MODE_TIME,
-} Mode;
+// A check follows the config's cases. In the other modes the runner reads one Step at a time, and
+// answers it with a RECORD_FRAME or a RECORD_TIMING. A Step of size 0 asks for cleanup().
+typedef enum Mode { MODE_CHECK, MODE_STREAM, MODE_TIME } Mode;
 
 typedef struct RunnerConfig {
     Mode mode;
@@ -46,8 +44,6 @@ typedef struct RunnerConfig {
     bool on_gpu, confined;
     bool has_device_variables; // which lie among the host's, so that those cannot be hidden
     int cpu_ms;                // for all cases together; 0 for no limit
-    int frames;                // after which the window closes, or 0
-    char title[64];
     int first_case, case_count;
     TestCase cases[MAX_TESTS];
 } RunnerConfig;

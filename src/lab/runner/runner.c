@@ -29,18 +29,6 @@ static bool confine(void)
     return !failed || complain("this system does not allow a seccomp filter");
 }
 
-static void send_frame(Step step)
-{
-    size_t size = frame_bytes(config.scene, step), offset = 0;
-    g_autofree char *bytes = g_malloc(size);
-    for (int i = 0; i < output_count(config.scene); i++) {
-        size_t part = output_bytes(config.scene, i, step);
-        standin_gl_read(program_output_kind(), program_output(i), bytes + offset, part);
-        offset += part;
-    }
-    send_record(RECORD_FRAME, bytes, size);
-}
-
 static void run_case(int number)
 {
     const TestCase *test_case = &config.cases[number];
@@ -68,10 +56,6 @@ int main(void)
 {
     if (fread(&config, sizeof config, 1, stdin) != 1)
         return EXIT_FAILURE;
-    if (config.mode == MODE_WINDOW) {
-        show_in_window();
-        finish(EXIT_SUCCESS);
-    }
 
     SwellError error;
     Headless *context = headless_open(config.on_gpu ? SWELL_PATH_AUTO : SWELL_PATH_CPU, &error);
@@ -80,9 +64,9 @@ int main(void)
     if (config.confined && !confine())
         return EXIT_FAILURE;
     start_reporting();
-    if (config.mode == MODE_TIME)
-        time_frames();
-    else
+    if (config.mode == MODE_CHECK)
         run_cases();
+    else
+        stream_frames();
     finish(EXIT_SUCCESS);
 }

@@ -9,6 +9,7 @@ extern RunnerConfig config;
 // ---- channel.c ----
 
 void send_record(RecordKind kind, const void *bytes, size_t size);
+void send_frame(Step step); // what OpenGL holds
 
 // Takes over faults, crashes, OpenGL's errors and the time limit, and says that all is ready.
 void start_reporting(void);
@@ -37,7 +38,6 @@ void program_check_storage(bool must_exist);
 void check_frame_practice(Step step, bool after_resize);
 void check_nothing_left(void);
 
-// ---- show.c ----
+// ---- stream.c ----
 
-void show_in_window(void);
-void time_frames(void);
+void stream_frames(void);

@@ -4,6 +4,7 @@
 
 #include <GL/freeglut.h>
 #include <GL/glx.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -11,9 +12,10 @@
 #include <sanitizer/lsan_interface.h>
 #endif
 
+#include "common/gl/gl_debug.h"
+#include "common/gl/x_display.h"
 #include "common/messages.h"
-#include "gl_debug.h"
-#include "x_display.h"
+#include "x_input.h"
 
 #define USE_RENDER "'swell render -o wave.png' makes a picture without one"
 
@@ -23,7 +25,9 @@ static struct {
     Display *display;
     Window window;
     GSource *events; // wakes GLib's main loop for X events and for the next frame
-    void (*on_close)(void);
+    GQueue input;
+    WindowSpec spec;
+    double scale;
     bool open, minimised;
     char title[128];
 } desktop;
@@ -45,6 +49,8 @@ static void catch_signals(void)
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) // as it is under nohup
+        sigaction(SIGHUP, &action, NULL);
 }
 
 bool desktop_is_ending(void)
@@ -55,7 +61,7 @@ bool desktop_is_ending(void)
 static void on_window_closing(void)
 {
     desktop.open = false;
-    desktop.on_close();
+    desktop.spec.on_close();
     glXMakeCurrent(desktop.display, None, NULL); // a context that is still current is not freed
 }
 
@@ -115,7 +121,7 @@ void desktop_close(void)
 static gboolean has_queued_events(GSource *source G_GNUC_UNUSED, int *timeout)
 {
     *timeout = -1;
-    return XPending(desktop.display) > 0;
+    return XPending(desktop.display) > 0 || desktop.input.length > 0;
 }
 
 static gboolean keep_source(GSource *source G_GNUC_UNUSED, GSourceFunc callback G_GNUC_UNUSED,
@@ -137,12 +143,21 @@ bool desktop_handle_events(gint64 deadline)
     g_source_set_ready_time(desktop.events, deadline);
     g_main_context_iteration(NULL, !ending);
     glutMainLoopEvent();
+    while (desktop.open && desktop.input.length > 0) {
+        g_autofree XEvent *event = g_queue_pop_head(&desktop.input);
+        desktop.spec.on_input(event);
+    }
     return desktop.open && !ending;
 }
 
 bool desktop_is_minimised(void)
 {
     return desktop.minimised;
+}
+
+double desktop_scale(void)
+{
+    return desktop.scale;
 }
 
 void desktop_set_title(const char *title)
@@ -153,6 +168,31 @@ void desktop_set_title(const char *title)
 }
 
 // ---- Opening ------------------------------------------------------------------------------------
+
+static double number_or_zero(const char *text)
+{
+    return text ? fmax(g_ascii_strtod(text, NULL), 0) : 0;
+}
+
+// Desktops set Xft.dpi. The variables are how users override it for other toolkits' programs.
+static double read_scale(Display *display)
+{
+    double scale = number_or_zero(getenv("GDK_SCALE"));
+    if (scale == 0)
+        scale = number_or_zero(getenv("QT_SCALE_FACTOR"));
+    if (scale == 0)
+        scale = number_or_zero(XGetDefault(display, "Xft", "dpi")) / 96;
+    return CLAMP(scale, 1, 8);
+}
+
+// It grows no further than nine tenths of the screen.
+static Size scale_to_screen(Size size)
+{
+    double room = fmin(glutGet(GLUT_SCREEN_WIDTH) * 0.9 / size.width,
+                       glutGet(GLUT_SCREEN_HEIGHT) * 0.9 / size.height);
+    double scale = CLAMP(room, 1, desktop.scale);
+    return (Size){(int)lround(size.width * scale), (int)lround(size.height * scale)};
+}
 
 // freeglut would exit with a message of its own, so look first.
 static bool start_glut(SwellError *error)
@@ -165,30 +205,34 @@ static bool start_glut(SwellError *error)
                          *name ? name : "not set");
     int unused;
     bool has_glx = XQueryExtension(probe, "GLX", &unused, &unused, &unused);
-    if (has_glx) {
-        char program[] = "swell", *words[] = {program, NULL};
-        glutInitErrorFunc(on_glut_error);
-        glutInit(&(int){1}, words);
+    if (!has_glx) {
+        XCloseDisplay(probe);
+        return fail_with(error, SWELL_ERROR_CONTEXT,
+                         "the display %s has no GLX, which OpenGL needs for a window; " USE_RENDER,
+                         name);
     }
+    desktop.scale = read_scale(probe);
+    char program[] = "swell", *words[] = {program, NULL};
+    glutInitErrorFunc(on_glut_error);
+    glutInit(&(int){1}, words);
     XCloseDisplay(probe);
-    return has_glx ||
-           fail_with(error, SWELL_ERROR_CONTEXT,
-                     "the display %s has no GLX, which OpenGL needs for a window; " USE_RENDER,
-                     name);
+    return true;
 }
 
-bool desktop_open(int width, int height, void (*on_close)(void), SwellError *error)
+bool desktop_open(WindowSpec *spec, SwellError *error)
 {
     XSetErrorHandler(on_x_error);
     XSetIOErrorHandler(on_connection_lost);
     if (!start_glut(error))
         return false;
+    if (spec->scaled)
+        spec->size = scale_to_screen(spec->size);
     glutSetOption(GLUT_ACTION_ON_WINDOW_CLOSE, GLUT_ACTION_CONTINUE_EXECUTION);
     glutInitDisplayMode(GLUT_RGBA | GLUT_DEPTH | GLUT_DOUBLE);
     glutInitContextVersion(3, 3);
     glutInitContextProfile(GLUT_CORE_PROFILE);
     glutInitContextFlags(gl_debug_wanted() ? GLUT_DEBUG : 0);
-    glutInitWindowSize(width, height);
+    glutInitWindowSize(spec->size.width, spec->size.height);
     glutCreateWindow("swell");
 
     GLenum status = glewInit();
@@ -198,8 +242,11 @@ bool desktop_open(int width, int height, void (*on_close)(void), SwellError *err
 
     desktop.display = glXGetCurrentDisplay();
     desktop.window = glXGetCurrentDrawable();
-    desktop.on_close = on_close;
+    desktop.spec = *spec;
     desktop.open = true;
+    x_input_start(desktop.display, desktop.window, &desktop.input);
+    glutReshapeFunc(spec->on_resize);
+    glutDisplayFunc(spec->on_uncovered);
     glutCloseFunc(on_window_closing);
     glutWindowStatusFunc(on_visibility);
     watch_events();

@@ -1,0 +1,87 @@
+#include "x_input.h"
+
+#include <X11/XKBlib.h>
+#include <X11/Xlibint.h>
+#include <X11/Xutil.h>
+
+#include "app/keys.h"
+
+enum { LONGEST_REPEAT_MS = 2000 }; // the release is lost if it happens in another window
+
+// What a US keyboard has in its three rows of letters, by X's key code.
+enum { FIRST_CODE = 24, CODE_OF_S = 39 };
+static const char us_layout[] = "qwertyuiop[]\0\0asdfghjkl;'`\0\\zxcvbnm,.";
+
+static GQueue *events;
+static Bool (*decode)(Display *display, XEvent *event, xEvent *bytes);
+
+// Xlib calls this as it reads an event from the server. False keeps it out of Xlib's own queue.
+static Bool take_event(Display *display, XEvent *event, xEvent *bytes)
+{
+    decode(display, event, bytes);
+    g_queue_push_tail(events, g_memdup2(event, sizeof *event));
+    return False;
+}
+
+void x_input_start(Display *display, Window window, GQueue *queue)
+{
+    events = queue;
+    XkbSetDetectableAutoRepeat(display, True, NULL); // a held key then sends no releases
+
+    // freeglut has asked for the mouse's events in another form. An invisible cover gets ours.
+    XSetWindowAttributes wanted = {.event_mask =
+                                       ButtonPressMask | ButtonReleaseMask | ButtonMotionMask};
+    XMapWindow(display, XCreateWindow(display, window, 0, 0, G_MAXINT16, G_MAXINT16, 0, 0,
+                                      InputOnly, CopyFromParent, CWEventMask, &wanted));
+
+    for (int type = KeyPress; type <= MotionNotify; type++)
+        decode = XESetWireToEvent(display, type, take_event);
+    GList *later = queue->head;
+    XEvent early; // a key that was pressed while the window opened
+    while (XCheckMaskEvent(display, KeyPressMask | KeyReleaseMask, &early))
+        g_queue_insert_before(queue, later, g_memdup2(&early, sizeof early));
+}
+
+// X can hold four layouts at once, which it calls groups.
+static bool is_latin(Display *display, unsigned group)
+{
+    KeySym symbol = NoSymbol;
+    XkbLookupKeySym(display, CODE_OF_S, XkbBuildCoreState(0, group), &(unsigned){0}, &symbol);
+    return symbol < 0x100;
+}
+
+// Under a layout such as Russian or Greek, a key means the Latin letter that is printed beside its
+// own: that of the user's Latin layout, or if there is none, that of a US keyboard.
+int x_input_key(XKeyEvent *event)
+{
+    unsigned group = XkbGroupForCoreState(event->state);
+    for (int tried = 0; tried < XkbNumKbdGroups && !is_latin(event->display, group); tried++)
+        group = (group + 1) % XkbNumKbdGroups;
+    event->state = XkbBuildCoreState(event->state, group);
+
+    char text[8] = "";
+    KeySym symbol = NoSymbol;
+    XLookupString(event, text, sizeof text, &symbol, NULL);
+    if (symbol >= XK_Left && symbol <= XK_Page_Down)
+        return KEY_LEFT + (int)(symbol - XK_Left);
+    if (symbol >= XK_KP_Left && symbol <= XK_KP_Page_Down)
+        return KEY_LEFT + (int)(symbol - XK_KP_Left);
+
+    unsigned place = event->keycode - FIRST_CODE;
+    bool is_shortcut = event->state & ControlMask;
+    if (!is_latin(event->display, group) && !is_shortcut && place < sizeof us_layout - 1)
+        return us_layout[place];
+    return g_ascii_tolower(text[0]);
+}
+
+bool x_input_is_repeat(const XKeyEvent *event)
+{
+    static XKeyEvent held;
+    bool same_key = event->keycode == held.keycode;
+    bool repeats = same_key && event->time - held.time < LONGEST_REPEAT_MS;
+    if (event->type == KeyPress)
+        held = *event;
+    else if (same_key)
+        held.keycode = 0;
+    return repeats;
+}

@@ -1,0 +1,18 @@
+// Keys and the mouse, straight from the X server. freeglut's callbacks would not do: they drop keys
+// that are not Latin, cannot tell a held key from a new press, and report the wheel differently in
+// each version.
+#pragma once
+
+#include <X11/Xlib.h>
+#include <glib.h>
+#include <stdbool.h>
+
+// From now on the window's key, button and drag events go into the queue, in order, and freeglut
+// never sees them. Each is an XEvent; g_free it.
+void x_input_start(Display *display, Window window, GQueue *queue);
+
+// A pressed key, as keys.h numbers them, or 0.
+int x_input_key(XKeyEvent *event);
+
+// Call it for every key event. True if the event only repeats a key that is held down.
+bool x_input_is_repeat(const XKeyEvent *event);

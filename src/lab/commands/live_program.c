@@ -1,0 +1,98 @@
+#include "live_program.h"
+
+#include "app/window/desktop.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "lab/marking/compile.h"
+#include "lab/marking/feedback.h"
+#include "lab/marking/runner_output.h"
+
+static bool is_cancelled(void *unused G_GNUC_UNUSED)
+{
+    return sandbox_interrupted() || desktop_is_ending();
+}
+
+static bool fail_for_finding(const WorkDir *dir, const LabFile *file, Finding *finding,
+                             SwellError *error)
+{
+    if (is_cancelled(NULL))
+        return fail_with(error, SWELL_ERROR_CUDA, "%s", "");
+    locate_findings(dir, &finding, 1);
+    g_autoptr(GString) text = g_string_new(NULL);
+    explain_finding(text, file, finding, 2);
+    return fail_with(error, SWELL_ERROR_CUDA, "%s stopped:\n%s", file->name, g_strchomp(text->str));
+}
+
+bool live_program_restart(LiveProgram *program, SwellError *error)
+{
+    g_clear_pointer(&program->child, child_stop);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "SWELL_GL_DEBUG", "0", TRUE);
+    ChildSpec spec = {.words = WORDS("../tools/runner"),
+                      .environment = (const char *const *)environment,
+                      .folder = program->dir->folder,
+                      .is_cancelled = is_cancelled,
+                      .result_fd = CHANNEL,
+                      .prints_live = true};
+    g_autoptr(GError) failure = NULL;
+    program->child = child_start(&spec, &failure);
+    if (!program->child)
+        return fail_for_file(error, failure);
+
+    RunnerConfig config = runner_config_for(program->dir, program->file, program->mode);
+    Record ready;
+    if (child_send(program->child, &config, sizeof config) &&
+        child_receive(program->child, &ready, sizeof ready))
+        return true;
+    g_clear_pointer(&program->child, child_stop);
+    return fail_with(error, SWELL_ERROR_CONTEXT, "%s", "");
+}
+
+bool live_program_load(LiveProgram *program, LabFile *file, SwellError *error)
+{
+    g_autoptr(LabFile) owned = file;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(WorkDir) dir = work_dir_open(program->sandbox, &failure);
+    Finding mistake;
+    if (!dir || !compile_source(dir, file, 1, &mistake, &failure))
+        return fail_with(error, SWELL_ERROR_COMPILE, "%s",
+                         is_cancelled(NULL) ? "" : failure->message);
+    if (mistake.rule)
+        return fail_for_finding(dir, file, &mistake, error);
+    live_program_close(program);
+    program->file = g_steal_pointer(&owned);
+    program->dir = g_steal_pointer(&dir);
+    return live_program_restart(program, error);
+}
+
+bool live_program_step(LiveProgram *program, Step step, void *answer, size_t size,
+                       SwellError *error)
+{
+    Record record = {0};
+    child_send(program->child, &step, sizeof step); // if the child has ended, reading shows why
+    bool replied = !is_cancelled(NULL) && child_receive(program->child, &record, sizeof record);
+    if (replied && record.kind != RECORD_FAULT && record.size == size &&
+        child_receive(program->child, answer, size))
+        return true;
+
+    FaultRecord fault;
+    bool explained =
+        record.kind == RECORD_FAULT && child_receive(program->child, &fault, sizeof fault);
+    RunnerOutput ending = {.outcome.status = child_stop(g_steal_pointer(&program->child))};
+    g_autoptr(GBytes) bytes = g_bytes_new_static(&fault, sizeof fault);
+    Finding finding = explained ? read_fault(bytes) : explain_ending(&ending);
+    return fail_for_finding(program->dir, program->file, &finding, error);
+}
+
+bool live_program_clean_up(LiveProgram *program, SwellError *error)
+{
+    if (!program->child || is_cancelled(NULL))
+        return true;
+    return live_program_step(program, (Step){0}, NULL, 0, error);
+}
+
+void live_program_close(LiveProgram *program)
+{
+    g_clear_pointer(&program->child, child_stop);
+    g_clear_pointer(&program->dir, work_dir_close);
+    g_clear_pointer(&program->file, lab_file_free);
+}
