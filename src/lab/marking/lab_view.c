@@ -13,7 +13,7 @@ Options lab_view_options(LabScene scene, Size size)
         double amp;
     } views[] = {[LAB_SCENE_WAVE] = {SWELL_SCENE_GRID, {20, 45, 3}, 0.5},
                  [LAB_SCENE_SPHERE] = {SWELL_SCENE_SPHERE, {160, 25, 2.6F}, 0.04},
-                 [LAB_SCENE_PARTICLES] = {SWELL_SCENE_GRID, {20, 22, 3.8F}, 1.25},
+                 [LAB_SCENE_PARTICLES] = {SWELL_SCENE_GRID, {20, 32, 3.2F}, 1.25},
                  [LAB_SCENE_PIXELS] = {SWELL_SCENE_PATTERN, {0, 0, 3}, 0.5}};
     Options options = options_none();
     options.scene = views[scene].scene;
