@@ -117,6 +117,33 @@ static void the_window_shows_and_hides_it(void **state G_GNUC_UNUSED)
     quit();
 }
 
+// Pixels of the blue that the chart gives to drawing, in the top right of an 800x600 window.
+static int chart_blue(void)
+{
+    capture_window("window.png");
+    g_autoptr(GdkPixbuf) picture = load_scratch_picture("window.png");
+    int blue = 0;
+    for (int i = 0; i < 400 * 120; i++) {
+        const guchar *pixel = pixel_at(picture, 400 + i % 400, i / 400);
+        blue += pixel[0] < 120 && pixel[2] > 190;
+    }
+    return blue;
+}
+
+// Paused, the window times no more frames, so old bars would stay for ever.
+static void a_change_clears_the_timings(void **state G_GNUC_UNUSED)
+{
+    launch("swell --size 800x600 --grid 16 --camera 0,30,9");
+    const char *const changes[] = {"plus", "m", "s"};
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
+        wait_until(chart_blue() > 500);
+        press(text_of("space %s", changes[i]));
+        wait_until(chart_blue() < 200);
+        press("space");
+    }
+    quit();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +152,7 @@ int main(void)
         cmocka_unit_test(colours_get_a_legend),
         on_every_path(labels_follow_the_points),
         cmocka_unit_test(the_window_shows_and_hides_it),
+        cmocka_unit_test(a_change_clears_the_timings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
