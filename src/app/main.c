@@ -7,8 +7,8 @@
 
 #include "app/scene/kernel_trial.h"
 #include "commands.h"
+#include "common/files/output_guard.h"
 #include "common/messages.h"
-#include "common/output_guard.h"
 #include "keys.h"
 
 static int print_kernel(const Options *options)

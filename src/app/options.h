@@ -1,8 +1,8 @@
 // The command line, parsed and checked. Every command that shows a scene works from one of these.
 #pragma once
 
-#include "common/command_line.h"
-#include "common/values.h"
+#include "common/options/command_line.h"
+#include "common/options/values.h"
 #include "swell.h"
 
 enum { MAX_GRIDS = 32, MAX_PICTURE_SIDE = 16384, DEFAULT_FPS = 60, NOT_GIVEN = -1 };

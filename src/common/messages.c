@@ -17,27 +17,14 @@ static void clear_progress(void)
     progress_on_screen = false;
 }
 
-G_GNUC_PRINTF(1, 0) static void say_list(const char *format, va_list arguments)
-{
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    clear_progress();
-    fprintf(stderr, "swell: %s\n", text);
-}
-
-void say(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    say_list(format, arguments);
-    va_end(arguments);
-}
-
 bool complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say_list(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    clear_progress();
+    fprintf(stderr, "swell: %s\n", text);
     return false;
 }
 

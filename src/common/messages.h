@@ -8,11 +8,9 @@
 
 #include "swell.h"
 
-// Prints "swell: ..." and a newline.
-void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
-// Says it and returns false, so that a function can end with `return complain(...)`.
+// Both print "swell: ..." and a newline. complain returns false, for `return complain(...)`.
 bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+#define say(...) ((void)complain(__VA_ARGS__))
 
 // Describes a failure as the library would, for a caller to show, and returns false.
 bool fail_with(SwellError *error, SwellStatus status, const char *format, ...) G_GNUC_PRINTF(3, 4);

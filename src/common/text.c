@@ -15,12 +15,21 @@ char *printable(const char *text, size_t length, size_t limit)
     return g_string_free(g_string_append(safe, length > limit ? "..." : ""), FALSE);
 }
 
+// A 'quoted command' counts as one word, since people will copy it.
+static int word_length(const char *word)
+{
+    size_t quoted = *word == '\'' ? 1 + strcspn(word + 1, "'\n") : 0;
+    if (word[quoted] != '\'')
+        quoted = 0;
+    return (int)(quoted + strcspn(word + quoted, " \n"));
+}
+
 void append_wrapped(GString *out, int indent, const char *lead, const char *words)
 {
     g_string_append_printf(out, "%*s%s", indent, "", lead);
     int hang = indent + (int)strlen(lead), column = hang;
     while (*words) {
-        int gap = (int)strspn(words, " "), length = (int)strcspn(words + gap, " \n");
+        int gap = (int)strspn(words, " "), length = word_length(words + gap);
         bool breaks = words[gap] == '\n' || (column > hang && column + gap + length > COLUMNS);
         if (breaks) {
             g_string_append_printf(out, "\n%*s", hang, "");

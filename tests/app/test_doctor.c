@@ -10,7 +10,8 @@
 
 // ---- Made-up machines ---------------------------------------------------------------------------
 
-static GlFacts context_of(const char *vendor, const char *renderer, Outcome interop, Outcome copy)
+static GlFacts context_of(const char *vendor, const char *renderer, TrialOutcome interop,
+                          TrialOutcome copy)
 {
     GlFacts gl = {
         .context = {.outcome = WORKS},
@@ -52,7 +53,7 @@ static void assert_finds(const Facts *facts, const char *id, const char *words)
 {
     g_autoptr(GArray) findings = diagnose(facts);
     assert_int_equal(findings->len, 1);
-    const Finding *finding = &g_array_index(findings, Finding, 0);
+    const Diagnosis *finding = &g_array_index(findings, Diagnosis, 0);
     assert_string_equal(finding->id, id);
     assert_contains(text_of("%s %s", finding->cause, finding->fix), words);
     run_ok("grep -q '`%s`' \"$ROOT/docs/troubleshooting.md\"", id);

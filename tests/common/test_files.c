@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#include "common/files.h"
+#include "common/files/files.h"
 
 static const char *const outputs[] = {"a.png", "a.gif", "a.ply", "a.bin"};
 

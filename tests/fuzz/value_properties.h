@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/values.h"
+#include "common/options/values.h"
 
 static bool size_survives_printing(Size size)
 {

@@ -1,7 +1,7 @@
 // A libFuzzer target for the value parsers. With clang and its runtime (libclang-rt-dev):
 //
 //     clang -g -fsanitize=fuzzer,address,undefined -Isrc -Isrc/lib -o build/fuzz-values
-//         tests/fuzz/values.c src/common/values.c $(pkg-config --cflags --libs glib-2.0)
+//         tests/fuzz/values.c src/common/options/values.c $(pkg-config --cflags --libs glib-2.0)
 //     build/fuzz-values -max_total_time=120 -max_len=48
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "common/values.h"
+#include "common/options/values.h"
 
 // The window and an off-screen picture may round a few edge pixels differently.
 static bool window_shows(const char *name)

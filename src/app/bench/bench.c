@@ -7,7 +7,7 @@
 #include "app/commands.h"
 #include "bench_case.h"
 #include "bench_output.h"
-#include "common/files.h"
+#include "common/files/files.h"
 #include "common/messages.h"
 
 // The sides to sweep, and the largest on each path that keeps the whole under a minute.

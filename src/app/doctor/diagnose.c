@@ -7,7 +7,7 @@
 // Takes over the cause.
 static void add(GArray *findings, const char *id, char *cause, const char *fix)
 {
-    Finding finding = {.id = id, .fix = fix};
+    Diagnosis finding = {.id = id, .fix = fix};
     finding.cause = cause;
     g_array_append_val(findings, finding);
 }
@@ -37,7 +37,7 @@ SwellPath best_path(const GlFacts *gl)
 static void explain_no_driver(GArray *findings, const Facts *facts)
 {
     if (facts->wsl)
-        add(findings, "wsl-no-driver", CAUSE("This is WSL, and Windows lends it no NVIDIA driver."),
+        add(findings, "wsl-no-driver", CAUSE("This is WSL, and Windows gives it no NVIDIA driver."),
             "If the computer has an NVIDIA GPU, install its driver in Windows, never inside Linux, "
             "and run 'wsl --update'. WSL 1 cannot use a GPU. Until then the cpu path does "
             "everything.");
@@ -60,27 +60,32 @@ static void explain_no_driver(GArray *findings, const Facts *facts)
 
 static void explain_old_gpu(GArray *findings, const SwellCudaInfo *cuda)
 {
-    enum { OLDEST_FOR_CUDA_12 = 50 };
+    enum { OLDEST_FOR_CUDA_12 = 50, OLDEST_FOR_CUDA_13 = 75 };
     const SwellCudaDevice *device = &cuda->devices[0];
+    const char *fix = "Build swell again, without setting CUDA_ARCH.";
+    if (device->capability < OLDEST_FOR_CUDA_12)
+        fix = "No toolkit that swell can use supports it. The cpu path does everything.";
+    else if (device->capability < OLDEST_FOR_CUDA_13)
+        fix = "Build swell again with CUDA 12, which still supports it.";
     add(findings, "gpu-too-old",
         CAUSE("The %s is sm_%d, and this build has kernels for sm_%d and later.", device->name,
               device->capability, cuda->oldest_capability),
-        device->capability < OLDEST_FOR_CUDA_12
-            ? "No toolkit that swell can use supports it. The cpu path does everything."
-        : device->capability < 75 ? "Build swell again with CUDA 12, which still supports it."
-                                  : "Build swell again, without setting CUDA_ARCH.");
+        fix);
 }
 
 static void explain_old_driver(GArray *findings, const SwellCudaInfo *cuda)
 {
     int major = cuda->toolkit_version / 1000;
+    const char *fix = "Update NVIDIA's driver, or build swell again with an older toolkit.";
+    if (major == 12)
+        fix = "Update NVIDIA's driver to 525 or later.";
+    else if (major == 13)
+        fix = "Update NVIDIA's driver to 580 or later, or build swell again with CUDA 12, which "
+              "needs 525.";
     add(findings, "driver-too-old",
         CAUSE("The driver runs CUDA up to %d.%d, and swell was built with CUDA %d.",
               cuda->driver_version / 1000, cuda->driver_version % 1000 / 10, major),
-        major == 12   ? "Update NVIDIA's driver to 525 or later."
-        : major == 13 ? "Update NVIDIA's driver to 580 or later, or build swell again with CUDA "
-                        "12, which needs 525."
-                      : "Update NVIDIA's driver, or build swell again with an older toolkit.");
+        fix);
 }
 
 static void explain_cuda(GArray *findings, const Facts *facts)
@@ -222,16 +227,22 @@ static void explain_opengl(GArray *findings, const Facts *facts)
     explain_paths(findings, facts, &facts->window, "in a window");
 }
 
+static const char *fix_for_no_display(const Facts *facts)
+{
+    if (facts->wayland)
+        return "Turn on Xwayland. 'swell render -o wave.png' needs no display.";
+    if (facts->wsl)
+        return "Run 'wsl --update' in Windows, which brings a display. 'swell render -o wave.png' "
+               "needs none.";
+    return "'swell render -o wave.png' needs none. For a window over SSH, connect with 'ssh -X'.";
+}
+
 static void explain_display(GArray *findings, const Facts *facts)
 {
     bool explained_by_cuda = lacks_interop(&facts->window);
     if (!facts->has_display)
         add(findings, "no-display", CAUSE("DISPLAY is not set, so there can be no window."),
-            facts->wayland ? "Turn on Xwayland. 'swell render -o wave.png' needs no display."
-            : facts->wsl   ? "Run 'wsl --update' in Windows, which brings a display. 'swell render "
-                             "-o wave.png' needs none."
-                         : "'swell render -o wave.png' needs none. For a window over SSH, connect "
-                           "with 'ssh -X'.");
+            fix_for_no_display(facts));
     else if (went_wrong(&facts->x_server))
         add(findings, "display-unreachable",
             CAUSE("DISPLAY is set, but the X server there is gone or refuses us."),
@@ -272,13 +283,13 @@ static void explain_compilers(GArray *findings, const Facts *facts)
 
 static void clear_finding(void *pointer)
 {
-    Finding *finding = pointer;
+    Diagnosis *finding = pointer;
     g_free(finding->cause);
 }
 
 GArray *diagnose(const Facts *facts)
 {
-    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Diagnosis));
     g_array_set_clear_func(findings, clear_finding);
     explain_cuda(findings, facts);
     if (cuda_works(facts))

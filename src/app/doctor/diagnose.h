@@ -5,13 +5,13 @@
 
 #include "facts.h"
 
-typedef struct Finding {
+typedef struct Diagnosis {
     const char *id; // stays the same from release to release
     char *cause;
     const char *fix;
-} Finding;
+} Diagnosis;
 
-// An array of Finding, empty if all is as good as it can be; g_array_unref it.
+// An array of Diagnosis, empty if all is as good as it can be; g_array_unref it.
 GArray *diagnose(const Facts *facts);
 
 // The path that `auto` will take in this context, or SWELL_PATH_AUTO if none works.

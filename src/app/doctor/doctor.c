@@ -1,13 +1,11 @@
 // swell doctor: prints the facts and the findings, for people or as JSON.
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/commands.h"
 #include "common/messages.h"
+#include "common/text.h"
 #include "diagnose.h"
-
-enum { INDENT = 18, LINE_WIDTH = 100 };
 
 static const char *const outcome_names[OUTCOME_COUNT] = {"not_tried", "works", "fails", "crashes",
                                                          "hangs"};
@@ -28,7 +26,7 @@ static const char *display_kind(const Facts *facts)
 
 // ---- For people ---------------------------------------------------------------------------------
 
-// A label, and text that wraps beside it. It never breaks a 'command', which people will copy.
+// A label, and text that wraps beside it.
 G_GNUC_PRINTF(2, 3) static void print_row(const char *label, const char *format, ...)
 {
     va_list arguments;
@@ -36,16 +34,10 @@ G_GNUC_PRINTF(2, 3) static void print_row(const char *label, const char *format,
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
 
-    int column = printf("%-*s", INDENT - 1, label);
-    for (const char *word = text; *word; word += strspn(word, " ")) {
-        const char *closing = *word == '\'' ? strchr(word + 1, '\'') : NULL;
-        const char *end = strchrnul(closing ? closing : word, ' ');
-        if (column > INDENT && column + (end - word) >= LINE_WIDTH)
-            column = printf("\n%*s", INDENT - 1, "") - 1;
-        column += printf(" %.*s", (int)(end - word), word);
-        word = end;
-    }
-    putchar('\n');
+    g_autofree char *lead = g_strdup_printf("%-18s", label);
+    g_autoptr(GString) row = g_string_new(NULL);
+    append_wrapped(row, 0, lead, text);
+    fputs(row->str, stdout);
 }
 
 static void print_trial(const char *label, const Trial *trial)
@@ -109,8 +101,8 @@ static void print_report(const Facts *facts, const GArray *findings)
 
     for (guint i = 0; i < findings->len; i++) {
         putchar('\n');
-        print_row("Cause", "%s", g_array_index(findings, Finding, i).cause);
-        print_row("Fix", "%s", g_array_index(findings, Finding, i).fix);
+        print_row("Cause", "%s", g_array_index(findings, Diagnosis, i).cause);
+        print_row("Fix", "%s", g_array_index(findings, Diagnosis, i).fix);
     }
     if (findings->len == 0)
         puts("\nEverything works.");
@@ -171,7 +163,7 @@ static json_t *report_json(const Facts *facts, const GArray *findings)
 {
     json_t *list = json_array();
     for (guint i = 0; i < findings->len; i++) {
-        const Finding *finding = &g_array_index(findings, Finding, i);
+        const Diagnosis *finding = &g_array_index(findings, Diagnosis, i);
         json_array_append_new(list, json_pack("{ss so ss}", "id", finding->id, "cause",
                                               json_text(finding->cause), "fix", finding->fix));
     }

@@ -4,11 +4,11 @@
 
 #include "swell.h"
 
-typedef enum Outcome { NOT_TRIED, WORKS, FAILS, CRASHES, HANGS, OUTCOME_COUNT } Outcome;
+typedef enum TrialOutcome { NOT_TRIED, WORKS, FAILS, CRASHES, HANGS, OUTCOME_COUNT } TrialOutcome;
 
 // Something that was tried for real.
 typedef struct Trial {
-    Outcome outcome;
+    TrialOutcome outcome;
     char detail[512]; // why it fails
 } Trial;
 

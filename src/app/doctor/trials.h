@@ -3,8 +3,9 @@
 
 #include "facts.h"
 
-// Runs `probe` in a child, whose changes to *facts come back even if it dies. A trial that kills it
-// or outlasts the limit is recorded as such, and a new child goes on with the rest.
+// Runs `probe` in a child, whose changes to *facts come back even if it dies. A trial that kills
+// it, or is running when its time is up, is recorded as such, and a new child goes on with the
+// rest.
 void probe_in_child(void (*probe)(Facts *facts), Facts *facts, double limit_seconds);
 
 // For a probe to put around each step. trial_begin is false if an earlier child has tried it.

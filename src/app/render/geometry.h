@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/scene/renderer.h"
-#include "common/files.h"
+#include "common/files/files.h"
 
 typedef bool WriteGeometry(OutputFile *file, const Renderer *renderer, SwellError *error);
 

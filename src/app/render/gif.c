@@ -54,9 +54,8 @@ static bool put_frame(GifFileType *file, const Gif *gif, Pixels pixels, int fram
 
 // giflib writes whole files from one thread. So each frame is written as a file of its own, and
 // loses the header unless it is the first, and the trailer unless it is the last.
-GBytes *encode_gif_frame(Pixels pixels, int frame, void *format)
+GBytes *encode_gif_frame(const Gif *gif, Pixels pixels, int frame)
 {
-    const Gif *gif = format;
     GByteArray *bytes = g_byte_array_new();
     int error = 0;
     GifFileType *file = EGifOpen(bytes, append, &error);

@@ -1,7 +1,6 @@
 // The parts of a GIF that loops for ever. One after another, frames 0 to the last make the file.
 #pragma once
 
-#include "encoder.h"
 #include "palette.h"
 
 #define GIF_MAX_FPS 50 // browsers slow anything faster down to 10
@@ -12,4 +11,5 @@ typedef struct Gif {
     double fps;
 } Gif;
 
-EncodeFrame encode_gif_frame; // its `format` is a Gif
+// Safe on any thread. NULL if memory ran out.
+GBytes *encode_gif_frame(const Gif *gif, Pixels pixels, int frame);

@@ -38,11 +38,6 @@ Palette *palette_create(void)
     return g_try_new0(Palette, 1);
 }
 
-void palette_destroy(Palette *palette)
-{
-    g_free(palette);
-}
-
 void palette_colour(const Palette *palette, int index, uint8_t rgb[3])
 {
     for (int c = 0; c < 3; c++)

@@ -7,7 +7,7 @@ enum { PALETTE_SIZE = 256 };
 
 typedef struct Palette Palette;
 
-// NULL if memory ran out.
+// NULL if memory ran out; g_free it.
 Palette *palette_create(void);
 
 // Show it some of the frames, then let it choose. The first frame's corner is taken for the
@@ -20,5 +20,3 @@ void palette_colour(const Palette *palette, int index, uint8_t rgb[3]);
 
 // Row y of the pixels as indices. Any number of threads may do this at once.
 void palette_map_row(Palette *palette, Pixels pixels, int y, uint8_t *indices);
-
-void palette_destroy(Palette *palette);

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "common/crash_message.h"
+#include "common/files/crash_message.h"
 #include "common/messages.h"
 #include "warm_up.h"
 
@@ -153,7 +153,7 @@ static void blame_crashes_on(const char *name)
 {
     g_autofree char *message = g_strdup_printf("crashed, most likely in %s. " USUAL_CAUSES, name);
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
-        set_last_words(crashes[i], message);
+        set_crash_message(crashes[i], message);
 }
 
 bool kernel_trial_judge(GSubprocess *child, GBytes *reply, const char *name, SwellKernel *kernel,

@@ -4,7 +4,7 @@
 #include <X11/Xlib.h>
 #include <glib.h>
 
-#include "common/values.h"
+#include "common/options/values.h"
 #include "swell.h"
 
 typedef struct WindowSpec {

@@ -9,7 +9,7 @@
 #include <signal.h>
 
 #include "app/commands.h"
-#include "common/crash_message.h"
+#include "common/files/crash_message.h"
 #include "desktop.h"
 #include "file_watch.h"
 #include "input.h"
@@ -178,8 +178,8 @@ static bool show_window(const Options *options, SwellError *error)
 
 int run_window(const Options *options)
 {
-    set_last_words(SIGALRM, "ended without waiting for the frame. In a kernel of your own, look "
-                            "for a loop that never ends");
+    set_crash_message(SIGALRM, "ended without waiting for the frame. In a kernel of your own, look "
+                               "for a loop that never ends");
     Reloader *reloader = options->kernel ? reloader_start(&viewer, options->kernel) : NULL;
     source = options->source;
     FileWatch *watch = source ? file_watch_start(source->file, on_source_saved, NULL) : NULL;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/files.h"
+#include "common/files/files.h"
 
 Pixels read_pixels(int width, int height)
 {

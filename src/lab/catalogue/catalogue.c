@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "built_in.h"
+#include "common/options/values.h"
 #include "common/text.h"
-#include "common/values.h"
 
 // Rubrics are part of the program, so a mistake in one is the builder's to mend.
 static void require(bool condition, const char *group, const char *key)

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <zip.h>
 
-#include "common/files.h"
+#include "common/files/files.h"
 #include "common/messages.h"
 #include "lab.h"
 #include "lab/catalogue/built_in.h"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "app/options.h"
-#include "common/files.h"
+#include "common/files/files.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "lab.h"

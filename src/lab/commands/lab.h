@@ -1,7 +1,7 @@
 // The commands of `swell lab`. Each returns the exit status.
 #pragma once
 
-#include "common/values.h"
+#include "common/options/values.h"
 #include "lab/catalogue/catalogue.h"
 #include "lab/catalogue/lab_file.h"
 

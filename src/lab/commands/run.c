@@ -4,8 +4,8 @@
 
 #include "app/commands.h"
 #include "app/scene/renderer.h"
+#include "common/files/output_guard.h"
 #include "common/messages.h"
-#include "common/output_guard.h"
 #include "lab.h"
 #include "lab/marking/lab_view.h"
 #include "live_program.h"

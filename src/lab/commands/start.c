@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/files.h"
+#include "common/files/files.h"
 #include "common/messages.h"
 #include "lab.h"
 #include "lab/catalogue/built_in.h"

@@ -2,4 +2,4 @@
 #pragma once
 
 // From now on the signal says the message, removes any half-written file, and exits with 1.
-void set_last_words(int signal_number, const char *message);
+void set_crash_message(int signal_number, const char *message);

@@ -136,6 +136,11 @@ bool file_write(OutputFile *file, const void *bytes, size_t size)
     return !file->failure;
 }
 
+bool file_has_failed(const OutputFile *file)
+{
+    return file->failure != 0;
+}
+
 static void close_stream(OutputFile *file)
 {
     if (file->stream && fclose(g_steal_pointer(&file->stream)) != 0)

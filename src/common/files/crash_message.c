@@ -16,7 +16,7 @@ static void say_and_exit(int number)
     _exit(EXIT_FAILURE);
 }
 
-void set_last_words(int signal_number, const char *message)
+void set_crash_message(int signal_number, const char *message)
 {
     g_autofree char *line = g_strdup_printf("swell: %s\n", message);
     lines[signal_number] = g_intern_string(line);

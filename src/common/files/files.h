@@ -13,6 +13,7 @@ OutputFile *file_begin(const char *path, GError **error);
 // False once any write has failed. file_finish gives the reason, so checking is only a way to stop
 // early.
 bool file_write(OutputFile *file, const void *bytes, size_t size);
+bool file_has_failed(const OutputFile *file);
 
 // Each of these frees the file. Discarding NULL is fine.
 bool file_finish(OutputFile *file, GError **error);

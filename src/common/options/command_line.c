@@ -1,6 +1,6 @@
 #include "command_line.h"
 
-#include "messages.h"
+#include "common/messages.h"
 #include "values.h"
 
 typedef struct GivenOption {

@@ -1,0 +1,112 @@
+#include "film.h"
+
+#include "common/messages.h"
+#include "gif.h"
+
+enum { MAX_WAITING_BYTES = 1 << 30, PALETTE_SAMPLES = 32 };
+
+// One frame on its way from pixels to bytes, on a thread of its own.
+typedef struct Encoding {
+    const Gif *gif; // NULL for a PNG
+    Pixels pixels;
+    int frame;
+    GThread *thread; // NULL if the system had none to spare
+} Encoding;
+
+static gpointer encode(gpointer pointer)
+{
+    Encoding *encoding = pointer;
+    GBytes *bytes = encoding->gif
+                        ? encode_gif_frame(encoding->gif, encoding->pixels, encoding->frame)
+                        : encode_png(encoding->pixels);
+    g_free(encoding->pixels.rgba);
+    return bytes;
+}
+
+// NULL if memory ran out.
+static GBytes *finish_encoding(Encoding *encoding)
+{
+    return encoding->thread ? g_thread_join(encoding->thread) : encode(encoding);
+}
+
+static bool fail_for_memory(const Film *film, SwellError *error)
+{
+    return fail_with(error, SWELL_ERROR_MEMORY,
+                     "there is not enough memory to save %dx%d pixels: choose a smaller --size",
+                     film->width, film->height);
+}
+
+static bool draw_frame(const Film *film, int frame, Pixels *pixels, SwellError *error)
+{
+    if (!film->draw(film->data, frame, pixels, error))
+        return false;
+    return pixels->rgba || fail_for_memory(film, error);
+}
+
+static bool start_frame(const Film *film, Encoding *encoding, SwellError *error)
+{
+    if (!draw_frame(film, encoding->frame, &encoding->pixels, error))
+        return false;
+    encoding->thread = g_thread_try_new("encoder", encode, encoding, NULL);
+    return true;
+}
+
+static bool write_frame(const Film *film, Encoding *encoding, SwellError *error)
+{
+    g_autoptr(GBytes) bytes = finish_encoding(encoding);
+    if (!bytes)
+        return fail_for_memory(film, error);
+    if (!frame_files_begin_frame(film->files, encoding->frame, error))
+        return false;
+    file_write(film->files->file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    return frame_files_end_frame(film->files, encoding->frame, error);
+}
+
+// Only so many frames wait at a time, which keeps memory flat.
+static bool save_frames(const Film *film, const Gif *gif, SwellError *error)
+{
+    int fitting = MAX_WAITING_BYTES / 4 / film->width / film->height;
+    int capacity = CLAMP(fitting, 1, 2 * (int)g_get_num_processors());
+    g_autofree Encoding *ring = g_new0(Encoding, capacity);
+    int started = film->files->first, written = started, frames = film->files->frames;
+    bool going = true;
+    while (going && written < frames) {
+        if (started < frames && started - written < capacity) {
+            ring[started % capacity] = (Encoding){.gif = gif, .frame = started};
+            going = start_frame(film, &ring[started % capacity], error);
+            started += going;
+        } else {
+            going = write_frame(film, &ring[written++ % capacity], error);
+        }
+    }
+    while (written < started)
+        g_bytes_unref(finish_encoding(&ring[written++ % capacity]));
+    return going;
+}
+
+// From frames all through the film.
+static bool choose_palette(const Film *film, Palette *palette, SwellError *error)
+{
+    int frames = film->files->frames, samples = MIN(frames, PALETTE_SAMPLES);
+    for (int i = 0; i < samples; i++) {
+        Pixels pixels;
+        if (!draw_frame(film, (int)((int64_t)frames * i / samples), &pixels, error))
+            return false;
+        palette_study(palette, pixels);
+        g_free(pixels.rgba);
+        show_progress("frames for the palette", i + 1, samples);
+    }
+    palette_choose(palette);
+    return true;
+}
+
+bool save_film(const Film *film, SwellError *error)
+{
+    if (film->files->format == FORMAT_PNG)
+        return save_frames(film, NULL, error);
+    g_autofree Palette *palette = palette_create();
+    if (!palette)
+        return fail_for_memory(film, error);
+    Gif gif = {palette, film->files->frames, film->fps};
+    return choose_palette(film, palette, error) && save_frames(film, &gif, error);
+}

@@ -1,0 +1,17 @@
+// Saves frames as PNG files or as a GIF. They are encoded on all cores while the next are drawn.
+#pragma once
+
+#include "common/pictures/png.h"
+#include "frame_files.h"
+
+typedef struct Film {
+    FrameFiles *files; // already started
+    double fps;
+    int width, height;
+
+    // A GIF asks for some frames twice: first for its palette, then all in order from 0.
+    bool (*draw)(void *data, int frame, Pixels *pixels, SwellError *error);
+    void *data;
+} Film;
+
+bool save_film(const Film *film, SwellError *error);

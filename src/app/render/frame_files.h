@@ -1,0 +1,26 @@
+// The files that -o names: one file, or one for each frame. The name's ending chooses the format.
+#pragma once
+
+#include "common/files/files.h"
+#include "swell.h"
+
+typedef enum FileFormat { FORMAT_PNG, FORMAT_GIF, FORMAT_PLY, FORMAT_BIN } FileFormat;
+
+typedef struct FrameFiles {
+    const char *output; // as the user gave it
+    FileFormat format;
+    bool numbered;     // a file for each frame
+    int first, frames; // frames from `first` to `frames` - 1 are saved
+    OutputFile *file;  // the one being written; file_discard it at the end
+} FrameFiles;
+
+// Reads the name, and touches no file.
+bool frame_files_parse(FrameFiles *files, const char *output, SwellError *error);
+bool frame_files_hold_pictures(const FrameFiles *files);
+
+// Opens the first file, so that a name that cannot or must not be written fails before the work.
+bool frame_files_start(FrameFiles *files, int frames, SwellError *error);
+
+// Call these before and after writing each frame to files->file.
+bool frame_files_begin_frame(FrameFiles *files, int frame, SwellError *error);
+bool frame_files_end_frame(FrameFiles *files, int frame, SwellError *error);
