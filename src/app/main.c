@@ -33,7 +33,7 @@ static const Command commands[] = {
      .run = run_render},
     {"check", "[SCENE]", "compare what OpenGL holds with a reference", .run = run_check},
     {"bench", "[SCENE]", "time frames and stages beside the classic loop", .run = run_bench},
-    {"doctor", "", "what this machine can do, why not more, and the fix", .run = run_doctor},
+    {"doctor", "", "say what works here, and how to fix what does not", .run = run_doctor},
     {"kernel", "SCENE", "print a built-in kernel, to start your own from", .run = print_kernel},
     {"lab", "COMMAND", "coursework; see 'swell lab --help'", .run_with_own_options = run_lab},
 };

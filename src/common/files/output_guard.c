@@ -10,7 +10,7 @@
     "\\.(cuh?|[ch](c|h|pp|xx|\\+\\+)?|inl|inc|glsl|vert|frag|py|ipynb|ini|md|pdf|docx?|"           \
     "zip|rar|7z|tar|tgz|gz|bz2|xz)$"
 #define LINE_OF_CODE "^[ \\t]*(#\\s*include\\s*[<\"]|__global__ |__device__ |// swell exercise)"
-#define INCLUDE_LINE "^[ \\t]*#\\s*include\\s*\"([^\"\\n]+)\""
+#define INCLUDE_LINE "^[ \\t]*#\\s*include\\s*[<\"]([^>\"\\n]+)"
 
 enum { MAX_TEXT_BYTES = 16 << 20 };
 

@@ -8,7 +8,7 @@
 // From now on nothing in files.h will write over this file. NULL, or a missing file, is ignored.
 void protect_input(const char *path);
 
-// The same for a source file, and for every file that it includes with #include "...".
+// The same for a source file, and for every file beside it that it includes.
 void protect_source(const char *path);
 
 // False, with an error, if the path is a protected input.

@@ -74,6 +74,7 @@ static bool spawn(Child *child, const int *theirs, GError **error)
 
     child->pid = fork();
     if (child->pid == 0) {
+        close_stream(&child->streams[INPUT]);
         dup2(theirs[INPUT], STDIN_FILENO);
         dup2(theirs[PRINTED], STDOUT_FILENO);
         dup2(theirs[PRINTED], STDERR_FILENO);
@@ -124,7 +125,8 @@ static bool has_exited(const Child *child)
 // The wait has an end, since a process that is stuck inside a driver cannot even be killed.
 static void signal_and_wait(const Child *child, int number)
 {
-    kill(-child->pid, number);
+    if (kill(-child->pid, number) != 0) // a new child may not have its own group yet
+        kill(child->pid, number);
     for (int waited = 0; waited < MS_TO_END && !has_exited(child); waited++)
         g_usleep(1000);
 }
