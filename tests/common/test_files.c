@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "common/files/files.h"
+#include "common/files/output_guard.h"
 
 static const char *const outputs[] = {"a.png", "a.gif", "a.ply", "a.bin"};
 
@@ -159,11 +160,20 @@ static void no_output_replaces_an_input(void **state G_GNUC_UNUSED)
     run_ok("cd keep && swell render --grid 4 --size 9 -o 50%%done.png && test -f 50%%done.png");
 }
 
+static void an_input_is_followed_when_an_editor_replaces_it(void **state G_GNUC_UNUSED)
+{
+    protect_input(write_scratch("edited.cu", "first"));
+    run_ok("mv edited.cu backup && echo second >edited.cu");
+    assert_false(file_save(scratch("edited.cu"), "lost", 4, NULL));
+    assert_true(file_save(scratch("backup"), "free", 4, NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_old_file_stays_until_the_new_one_is_whole),
         cmocka_unit_test(no_output_replaces_an_input),
+        cmocka_unit_test(an_input_is_followed_when_an_editor_replaces_it),
         cmocka_unit_test(a_fresh_name_never_overwrites),
         cmocka_unit_test(a_pipe_is_written_not_replaced),
         cmocka_unit_test(a_full_disk_leaves_the_old_file),

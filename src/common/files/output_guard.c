@@ -1,6 +1,5 @@
 #include "output_guard.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -15,25 +14,16 @@
 enum { MAX_TEXT_BYTES = 16 << 20 };
 
 static GMutex lock;
-static GHashTable *inputs; // from a file's identity to its name
+static GHashTable *inputs; // from a file's real path to its name as given
 
-// NULL unless it is a regular file: writing to a pipe or a device replaces nothing.
-static char *identity_of(const char *path)
-{
-    struct stat about;
-    if (!path || stat(path, &about) != 0 || !S_ISREG(about.st_mode))
-        return NULL;
-    return g_strdup_printf("%ju:%ju", (uintmax_t)about.st_dev, (uintmax_t)about.st_ino);
-}
-
-// False if there is no such file, or it was already known.
+// False if it was already known, or is no regular file: writing to a pipe replaces nothing.
 static bool add_input(const char *path)
 {
-    char *identity = identity_of(path);
+    char *real = path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? realpath(path, NULL) : NULL;
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
     if (!inputs)
-        inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    return identity && g_hash_table_insert(inputs, identity, g_strdup(path));
+        inputs = g_hash_table_new_full(g_str_hash, g_str_equal, free, g_free);
+    return real && g_hash_table_insert(inputs, real, g_strdup(path));
 }
 
 void protect_input(const char *path)
@@ -75,11 +65,22 @@ void protect_source(const char *path)
     add_source(path, folder);
 }
 
+// An input is looked at only now, since an editor may have replaced it with a new file.
+static gboolean is_same_file(gpointer input_path, gpointer name G_GNUC_UNUSED, gpointer output_stat)
+{
+    const struct stat *output = output_stat;
+    struct stat input;
+    return stat(input_path, &input) == 0 && input.st_dev == output->st_dev &&
+           input.st_ino == output->st_ino;
+}
+
 bool check_not_an_input(const char *path, GError **error)
 {
-    g_autofree char *identity = identity_of(path);
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
-    const char *input = identity && inputs ? g_hash_table_lookup(inputs, identity) : NULL;
+    struct stat output;
+    if (!inputs || !path || stat(path, &output) != 0)
+        return true;
+    const char *input = g_hash_table_find(inputs, is_same_file, &output);
     if (input)
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_EXIST,
                     "will not write %s: it would replace the input %s. Choose another name", path,

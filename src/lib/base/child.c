@@ -105,16 +105,6 @@ Child *child_start(const ChildSpec *spec, GError **error)
     return child;
 }
 
-int child_input_fd(const Child *child)
-{
-    return child->streams[INPUT].fd;
-}
-
-int child_result_fd(const Child *child)
-{
-    return child->streams[RESULT].fd;
-}
-
 // It is not reaped, so its number stays its own, and is safe to kill.
 static bool has_exited(const Child *child)
 {

@@ -52,9 +52,5 @@ int child_stop(Child *child); // returns its status
 bool child_send(Child *child, const void *bytes, size_t size);
 bool child_receive(Child *child, void *bytes, size_t size);
 
-// For a conversation with a started child. The input is a socket: send to it with MSG_NOSIGNAL.
-int child_input_fd(const Child *child);
-int child_result_fd(const Child *child);
-
 void child_result_clear(ChildResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ChildResult, child_result_clear)
