@@ -217,7 +217,7 @@ static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED
         {"void cleanup()", "void tidy()", "'cleanup' was not declared"},
         {"<stdio.h>", "\"helper_cuda.h\"", "helper_cuda.h: No such file"},
         {">>>(vertices", ">>(vertices", "wave<<<grid, block>>(vertices"},
-        {"    float u", "\u00a0\u00a0float u", "pasted from a PDF"},
+        {"width - 1", "width \u2013 1", "pasted from a PDF"},
         {"void frame(float time)\n{", "void later();\nvoid frame(float time)\n{ later();", "later"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {

@@ -10,21 +10,6 @@
 #define WAVE "03-zero-copy/wave"
 #define HEADERS "#include <netinet/in.h>\n#include <string.h>\n#include <unistd.h>\n"
 
-static void require_sandbox(void)
-{
-    if (run("bwrap --unshare-all --ro-bind / / true").status != 0)
-        skip();
-}
-
-// The rows of `swell lab grade ... --json`.
-static json_t *graded(const char *arguments)
-{
-    static json_t *last;
-    json_decref(last);
-    last = parse_json(run_ok("swell lab grade %s --json", arguments).out);
-    return json_object_get(last, "submissions");
-}
-
 static const char *printed_by(const json_t *row)
 {
     return string_of(json_array_get(json_object_get(row, "files"), 0), "printed");
@@ -92,11 +77,10 @@ static void the_sandbox_hides_files_the_network_and_the_environment(void **state
     write_scratch("includes.cu", text_of("#include \"%s\"\n%s", secret, answer_text(WAVE)));
     g_setenv("GRADEBOOK_KEY", "made up", TRUE);
 
-    json_t *unconfined = parse_json(run("swell lab check nosy.cu --json").out);
-    assert_contains(string_of(unconfined, "printed"),
+    assert_contains(run("swell lab time nosy.cu --grid 4").err,
                     "read\nwrote\nstored\nenvironment\nconnected\nforked");
-    json_decref(unconfined);
-    assert_contains(run("rm planted; swell lab check includes.cu").out, "the model answer");
+    assert_contains(run("rm planted; swell lab time includes.cu").err, "the model answer");
+    assert_contains(run("swell lab check includes.cu").out, "No such file");
 
     json_t *rows = graded("3 nosy.cu includes.cu");
     assert_true(has_full_marks(json_array_get(rows, 0)));
@@ -119,6 +103,7 @@ static void it_refuses_without_a_sandbox_unless_told(void **state G_GNUC_UNUSED)
         assert_int_equal(refusal.status, 1);
         assert_contains(refusal.err, paths[i][1]);
         assert_contains(refusal.err, "--in-container");
+        assert_contains(refusal.err, "apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict");
     }
     run_ok("[ ! -e no.csv ]");
     assert_contains(run_ok("PATH=$PWD/broken:$PATH swell lab grade 3 good.cu --in-container").out,
@@ -180,8 +165,8 @@ static void the_answer_is_found_among_other_files(void **state G_GNUC_UNUSED)
         {"mv buffer.cu buffer.cu.txt; mv texture.cu t.CPP; echo hello >notes.txt", 10, "graded",
          "t.CPP"},
         {"zip -qm work.zip *.cu", 10, "graded", "work.zip/texture.cu"},
-        {"zip -qm in.zip buffer.cu; zip -qm out.zip in.zip", 5, "incomplete",
-         "out.zip/in.zip was passed over"},
+        {"zip -qm in.zip buffer.cu; zip -qm out.zip in.zip", 10, "graded",
+         "out.zip/in.zip/buffer.cu"},
         {"tar czf work.tar.gz --remove-files *.cu", 0, "missing", "are zips"},
         {"sed -i 1s/texture/buffer/ texture.cu", 10, "graded", "texture.cu was taken for"},
         {"for i in $(seq 300); do : >a$i.txt; done", 10, "graded", "too many files like"},
@@ -227,6 +212,26 @@ static void the_results_never_replace_a_submission(void **state G_GNUC_UNUSED)
     assert_int_equal(result.status, 2);
     assert_contains(result.err, "looks like a submission");
     run_ok("cmp pupil1.cu pupil2.cu");
+
+    run_ok("mkdir pupils && cp pupil1.cu pupils/a.txt && echo 1,2 >pupils/data.csv && "
+           "echo receipt >L_ann_attempt_2026-01-02-03-04-05.txt && ln -s pupil1.cu link.csv && "
+           "ln -s pupil1.cu link.png && ln pupil1.cu hard.json && echo PK >ann.zip");
+    const char *sums = "cat pupil1.cu pupils/* L_* ann.zip | cksum",
+               *before = run_ok("%s", sums).out;
+    const char *const slips[] = {"grade 3 pupil2.cu -o pupils/a.txt",
+                                 "grade 3 pupils -o ./pupils/../pupils/data.csv",
+                                 "grade 3 pupil2.cu -o L_*",
+                                 "grade 3 pupil2.cu -o link.csv",
+                                 "grade 3 pupil1.cu -o hard.json",
+                                 "bundle 3 -o pupil1.cu",
+                                 "bundle 3 -o ann.zip",
+                                 "check pupil1.cu --picture link.png"};
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++)
+        assert_int_equal(run("swell lab %s", slips[i]).status, 2);
+    assert_string_equal(run_ok("%s", sums).out, before);
+
+    run_ok("for i in 1 2; do swell lab grade 3 pupils -o pupils/marks.csv --in-container && "
+           "swell lab bundle 3 -o again.zip || exit; done");
 }
 
 static void gradescope_shows_what_was_printed(void **state G_GNUC_UNUSED)
@@ -247,11 +252,12 @@ static void the_csv_keeps_students_text_as_text(void **state G_GNUC_UNUSED)
     assert_contains(result.err, "there is no absent.cu");
     const char *csv = run_ok("cat marks.csv").out;
     assert_true(g_utf8_validate(csv, -1, NULL) && !strchr(csv, '\033'));
-    assert_contains(csv,
-                    "submission,score,max_score,unjudged,status,wave.cu,rules,seed,feedback\r\n"
-                    "\"'=1+1,\"\"x\"\".cu\",0,10,0,graded,0,crash,7,\"'=1+1");
+    assert_contains(
+        csv,
+        "submission,score,max_score,unjudged,status,wave.cu,rules,seed,feedback,student,id,late\r\n"
+        "\"'=1+1,\"\"x\"\".cu\",0,10,0,graded,0,crash,7,\"'=1+1");
     assert_contains(csv, "a \"\"b\"\",");
-    assert_contains(csv, "\"\r\n\"absent.cu\",0,10,0,missing,0,,7,\"");
+    assert_contains(csv, ",false\r\n\"absent.cu\",0,10,0,missing,0,,7,\"");
 }
 
 static void the_bundle_builds_and_grades_as_on_gradescope(void **state G_GNUC_UNUSED)

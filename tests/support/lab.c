@@ -127,3 +127,17 @@ json_t *first_failure(const json_t *result)
     }
     return NULL;
 }
+
+void require_sandbox(void)
+{
+    if (run("bwrap --unshare-all --ro-bind / / true").status != 0)
+        skip();
+}
+
+json_t *graded(const char *arguments)
+{
+    static json_t *last;
+    json_decref(last);
+    last = parse_json(run_ok("swell lab grade %s --json", arguments).out);
+    return json_object_get(last, "submissions");
+}

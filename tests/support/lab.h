@@ -42,3 +42,9 @@ bool has_full_marks(const json_t *result);
 
 // The first test that did not pass, or NULL.
 json_t *first_failure(const json_t *result);
+
+// Skips the test where bubblewrap does not work.
+void require_sandbox(void);
+
+// The rows of `swell lab grade ... --json`. They last until the next call.
+json_t *graded(const char *arguments);

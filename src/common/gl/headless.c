@@ -105,10 +105,8 @@ static bool make_context(Headless *headless, const GlDevice *device)
     return false;
 }
 
-Headless *headless_open(SwellPath path, SwellError *error)
+static Headless *open_first_that_works(const GlDevice *devices, int count, SwellError *error)
 {
-    GlDevice devices[MAX_GL_DEVICES];
-    int count = list_devices(devices, path != SWELL_PATH_CPU);
     Headless *headless = g_new0(Headless, 1);
     for (int i = 0; i < count; i++) {
         if (make_context(headless, &devices[i])) {
@@ -122,6 +120,21 @@ Headless *headless_open(SwellPath path, SwellError *error)
               "and libgl1-mesa-dri) or NVIDIA's EGL driver; 'swell doctor' says more",
               count ? "no EGL device gives OpenGL 3.3" : "EGL finds no driver");
     return NULL;
+}
+
+Headless *headless_open(SwellPath path, SwellError *error)
+{
+    GlDevice devices[MAX_GL_DEVICES];
+    return open_first_that_works(devices, list_devices(devices, path != SWELL_PATH_CPU), error);
+}
+
+Headless *headless_open_software(SwellError *error)
+{
+    GlDevice devices[MAX_GL_DEVICES];
+    int count = list_devices(devices, false);
+    if (count > 0 && devices[count - 1].software) // it is sorted last
+        return open_first_that_works(&devices[count - 1], 1, error);
+    return open_first_that_works(devices, count, error);
 }
 
 bool headless_resize(Headless *headless, int width, int height, SwellError *error)

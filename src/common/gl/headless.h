@@ -10,6 +10,9 @@ typedef struct Headless Headless;
 // error.
 Headless *headless_open(SwellPath path, SwellError *error);
 
+// The same on Mesa's software renderer, if it is installed: it acts alike on every machine.
+Headless *headless_open_software(SwellError *error);
+
 // Binds a framebuffer of this size, with colour and depth, for drawing and reading.
 bool headless_resize(Headless *headless, int width, int height, SwellError *error);
 

@@ -3,32 +3,15 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "built_in.h"
+#include "common/files/output_guard.h"
 #include "common/text.h"
+#include "lib/base/decode_text.h"
 #include "standin/driver/tokens.h"
 
 static void *refuse(GError **error, const char *reason)
 {
     g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, reason);
     return NULL;
-}
-
-static char *plain_text(const char *bytes, size_t size)
-{
-    g_autofree char *converted = NULL;
-    if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
-        converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-        bytes = converted;
-    }
-    if (!bytes || memchr(bytes, '\0', size))
-        return NULL;
-    size_t mark = size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3) ? 3 : 0;
-    GString *text = g_string_sized_new(size);
-    for (size_t i = mark; i < size; i++) {
-        if (bytes[i] != '\n' || i == 0 || bytes[i - 1] != '\r')
-            g_string_append_c(text, bytes[i] == '\r' ? '\n' : bytes[i]);
-    }
-    return g_string_free(text, FALSE);
 }
 
 static char *find_exercise_id(const char *text)
@@ -43,7 +26,7 @@ LabFile *lab_file_new(const char *name, const char *bytes, size_t size, GError *
 {
     if (size > MAX_SOURCE_BYTES)
         return refuse(error, "it is over the 256 KiB that a lab file may have");
-    char *text = plain_text(bytes, size);
+    char *text = decode_text(bytes, size);
     if (!text)
         return refuse(error, "it is not plain text; save it from a code editor, as UTF-8");
     LabFile *source = g_new0(LabFile, 1);
@@ -57,6 +40,7 @@ LabFile *lab_file_new(const char *name, const char *bytes, size_t size, GError *
 
 LabFile *lab_file_read(const char *path, GError **error)
 {
+    protect_input(path);
     FILE *file = fopen(path, "re");
     if (!file)
         return refuse(error, g_strerror(errno));
@@ -69,9 +53,10 @@ LabFile *lab_file_read(const char *path, GError **error)
 
 LabFile *lab_file_of_starter(const Exercise *exercise)
 {
-    g_autofree char *path = g_strdup_printf("/source/labs/%s.cu", exercise->id);
-    g_autoptr(GBytes) text = built_in_file(path);
-    return lab_file_new(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), NULL);
+    LabFile *source =
+        lab_file_new(exercise->name, exercise->starter, strlen(exercise->starter), NULL);
+    source->exercise = exercise;
+    return source;
 }
 
 void lab_file_free(LabFile *source)

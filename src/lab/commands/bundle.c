@@ -6,9 +6,12 @@
 #include <zip.h>
 
 #include "common/files/files.h"
+#include "common/files/output_guard.h"
 #include "common/messages.h"
+#include "common/options/command_line.h"
 #include "lab.h"
 #include "lab/catalogue/built_in.h"
+#include "lab/marking/feedback.h"
 
 typedef struct Bundle {
     zip_t *zip;
@@ -51,21 +54,37 @@ static GBytes *make_zip(const Lab *lab)
     return g_bytes_new_take(bytes, whole.size);
 }
 
+// A student's zip is told from an earlier bundle by what it holds.
+static bool check_bundle_name(const char *path, GError **error)
+{
+    zip_t *zip =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
+    bool is_bundle = zip && zip_name_locate(zip, "lab-name", 0) >= 0;
+    if (zip)
+        zip_discard(zip);
+    return is_bundle || check_output(path, NULL, error);
+}
+
 int lab_bundle(const LabOptions *options)
 {
     g_autofree char *usual = g_strconcat(options->lab->name, "-autograder.zip", NULL);
     const char *path = options->output ? options->output : usual;
     if (!options->output && g_file_test(path, G_FILE_TEST_EXISTS))
         return !complain("%s is already there; name it with -o to replace it", path);
+    g_autoptr(GError) error = NULL;
+    if (!check_bundle_name(path, &error)) {
+        fail_for(error);
+        return EXIT_USAGE;
+    }
 
     g_autoptr(GBytes) zip = make_zip(options->lab);
-    g_autoptr(GError) error = NULL;
     if (!file_save(path, g_bytes_get_data(zip, NULL), g_bytes_get_size(zip), &error))
         return fail_for(error);
     if (options->json)
-        return !print_json(json_pack("{ss so si}", "lab", options->lab->name, "file",
-                                     json_text(path), "max_score", options->lab->points));
-    printf("wrote %s\nUpload it as the autograder of a programming assignment worth %d points, on "
+        return !print_json(json_pack("{ss so so}", "lab", options->lab->name, "file",
+                                     json_text(path), "max_score",
+                                     json_points(options->lab->points)));
+    printf("wrote %s\nUpload it as the autograder of a programming assignment worth %g points, on "
            "Ubuntu 22.04 or later.\n",
            path, options->lab->points);
     return EXIT_SUCCESS;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "app/options.h"
+#include "common/files/output_guard.h"
 #include "common/messages.h"
 #include "lab.h"
 #include "lab/marking/feedback.h"
@@ -13,6 +14,10 @@ static bool check_picture_name(const LabOptions *options)
     g_autofree char *lower = g_ascii_strdown(options->picture, -1);
     if (!g_str_has_suffix(lower, ".png"))
         return complain("--picture takes the name of a .png file, not '%s'", options->picture);
+    g_autoptr(GError) error = NULL;
+    protect_source(options->operands[0]);
+    if (!check_output(options->picture, ".png", &error))
+        return complain("%s", error->message);
     return !options->operands[1] || complain("--picture is of one file; check them one at a time");
 }
 
@@ -25,8 +30,27 @@ static bool print_text(const Marking *marking)
 }
 
 typedef struct Total {
-    int files, score, points;
+    int files;
+    double score, points;
 } Total;
+
+// A check is confined as the grader's is, so that the two give the same mark. Not every machine
+// has bubblewrap, or its compiler and Mesa where the sandbox can see them, so it may use less.
+static Marking *mark_as_graded(Sandbox *sandbox, const LabFile *source, guint32 seed,
+                               GError **error)
+{
+    for (;;) {
+        Marking *marking = mark_source(sandbox, source, seed, error);
+        if (marking && sandbox->confinement == CONFINE_NOT && !sandbox->on_gpu)
+            say("the grader's limits on memory, files and threads could not be applied here");
+        if (marking || sandbox->confinement == CONFINE_NOT || sandbox_interrupted() ||
+            g_error_matches(*error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM))
+            return marking;
+        g_clear_error(error);
+        sandbox->confinement =
+            sandbox->confinement == CONFINE_SANDBOX ? CONFINE_LIMITS : CONFINE_NOT;
+    }
+}
 
 static int check_file(Sandbox *sandbox, const char *path, const LabOptions *options, Total *total)
 {
@@ -34,7 +58,7 @@ static int check_file(Sandbox *sandbox, const char *path, const LabOptions *opti
     if (!source)
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Marking) marking = mark_source(sandbox, source, options->seed, &error);
+    g_autoptr(Marking) marking = mark_as_graded(sandbox, source, options->seed, &error);
     if (!marking)
         return fail_for(error);
 
@@ -52,7 +76,8 @@ int lab_check(const LabOptions *options)
         (options->json && options->operands[1] &&
          !complain("--json is of one file; check them one at a time")))
         return EXIT_USAGE;
-    g_autoptr(Sandbox) sandbox = sandbox_open(CONFINE_NOT, options->gpu);
+    g_autoptr(Sandbox) sandbox =
+        sandbox_open(options->gpu ? CONFINE_NOT : CONFINE_SANDBOX, options->gpu);
     if (!sandbox)
         return EXIT_FAILURE;
     int status = EXIT_SUCCESS;
@@ -64,6 +89,6 @@ int lab_check(const LabOptions *options)
         status |= check_file(sandbox, *path, options, &total);
     }
     if (total.files > 1)
-        printf("\nTotal: %d of %d, in %d files\n", total.score, total.points, total.files);
+        printf("\nTotal: %g of %g, in %d files\n", total.score, total.points, total.files);
     return status;
 }

@@ -1,52 +1,62 @@
 // `swell lab grade`: marks a class, on all cores.
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "app/options.h"
 #include "common/files/files.h"
+#include "common/files/output_guard.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "lab.h"
-#include "lab/sandbox/child.h"
+#include "lab/sandbox/sandbox.h"
 #include "lab/submissions/gradebook.h"
+#include "lab/submissions/students.h"
 
-typedef struct Class {
+#define APPARMOR_PROFILE "bwrap-userns-restrict"
+
+typedef struct Grading {
     const LabOptions *options;
+    const GPtrArray *submissions;
     Sandbox *sandbox;
-    GMutex lock;   // for all below
-    json_t *rows;  // in the order given
-    int finished;  // submissions
-    GError *error; // the first that was the machine's fault; it stops the rest
-} Class;
+    bool is_last_try;
+    GMutex lock;  // for all below
+    json_t *rows; // in the order of the submissions; null for one still to be graded
+    int finished;
+} Grading;
 
-static bool should_stop(Class *class)
+// The row, or NULL if the machine failed and there is another try to come.
+static json_t *mark_submission(const Grading *grading, Submission *submission)
 {
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&class->lock);
-    return class->error != NULL;
+    Marking *markings[MAX_EXERCISES] = {0};
+    bool failed = false;
+    for (int i = 0; i < MAX_EXERCISES && !sandbox_interrupted(); i++) {
+        const LabFile *source = submission->sources[i];
+        g_autoptr(GError) error = NULL;
+        if (source)
+            markings[i] = mark_source(grading->sandbox, source, grading->options->seed, &error);
+        failed |= error != NULL;
+        if (error && grading->is_last_try)
+            submission_remark(submission, "%s could not be marked on this machine: %s",
+                              source->name, error->message);
+    }
+    json_t *row = failed && !grading->is_last_try ? NULL : gradebook_row(submission, markings);
+    for (int i = 0; i < MAX_EXERCISES; i++)
+        marking_free(markings[i]);
+    return row;
 }
 
-static void grade_one(void *operand, void *data)
+// `slot` points into grading->submissions.
+static void grade_one(void *slot, void *data)
 {
-    Class *class = data;
-    const LabOptions *options = class->options;
-    if (should_stop(class))
+    Grading *grading = data;
+    json_t *row = mark_submission(grading, *(Submission **)slot);
+    if (!row)
         return;
-    Submission *submission = submission_read(options->lab, *(char **)operand);
-    g_autoptr(GError) error = NULL;
-    for (int i = 0; i < options->lab->exercise_count && !error; i++) {
-        if (submission->sources[i])
-            submission->markings[i] =
-                mark_source(class->sandbox, submission->sources[i], options->seed, &error);
-    }
-    json_t *row = gradebook_row(submission);
-    submission_free(submission);
-
-    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&class->lock);
-    json_array_set_new(class->rows, (char **)operand - options->operands, row);
-    class->finished++;
-    show_progress("grading", class->finished, (gint64)json_array_size(class->rows));
-    if (!class->error)
-        class->error = g_steal_pointer(&error);
+    g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&grading->lock);
+    json_array_set_new(grading->rows, (void **)slot - grading->submissions->pdata, row);
+    show_progress("grading", ++grading->finished, grading->submissions->len);
 }
 
 static bool sandbox_works(Sandbox *sandbox)
@@ -55,53 +65,74 @@ static bool sandbox_works(Sandbox *sandbox)
     g_autoptr(WorkDir) dir = work_dir_open(sandbox, &error);
     if (!dir)
         return !fail_for(error);
-    SandboxCommand command = {.words = WORDS("true"), .input = "", .seconds = 60};
-    g_auto(SandboxResult) outcome = {0};
-    bool started = sandbox_run(dir, &command, &outcome, &error);
-    if ((started && outcome.status == 0) || sandbox_interrupted())
+    SandboxCommand command = {.words = WORDS("true"), .seconds = 60};
+    g_auto(ChildResult) result = {0};
+    if ((sandbox_run(dir, &command, &result, NULL) && result.status == 0) || sandbox_interrupted())
         return true;
-    return complain("will not run students' code without a sandbox, and bubblewrap %s%s. Install "
-                    "the package bubblewrap and allow user namespaces; or, if this is a throwaway "
-                    "container with nothing to protect, add --in-container",
-                    started ? "fails here: " : "is missing",
-                    started ? g_strchomp(outcome.printed->str) : "");
+    return complain(
+        "will not run students' code without a sandbox, and bubblewrap %s%s\n"
+        "Install the package bubblewrap, and allow user namespaces. On Ubuntu 24.04 and later, "
+        "AppArmor forbids them until you run:\n"
+        "  sudo apt install apparmor-profiles\n"
+        "  sudo ln -s /usr/share/apparmor/extra-profiles/" APPARMOR_PROFILE " /etc/apparmor.d/\n"
+        "  sudo apparmor_parser -r /etc/apparmor.d/" APPARMOR_PROFILE "\n"
+        "Or, if this is a throwaway container with nothing to protect, add --in-container.",
+        result.printed ? "fails here: " : "is missing.",
+        result.printed ? g_strchomp(result.printed->str) : "");
 }
 
-// A machine that cannot compile a starter would give the whole class zero.
-static bool compiler_works(Sandbox *sandbox)
+// One clear message is better than a whole class to review.
+static bool machine_works(Sandbox *sandbox)
 {
     const Lab *first = all_labs()->pdata[0];
     g_autoptr(LabFile) starter = lab_file_of_starter(&first->exercises[0]);
     g_autoptr(GError) error = NULL;
     g_autoptr(Marking) marking = mark_source(sandbox, starter, 0, &error);
-    if (!marking)
-        return !fail_for(error);
-    return marking->marks[0].finding.rule != RULE_COMPILE_ERROR ||
-           complain("cannot grade here, since even a starter fails; is g++ in /usr/bin? %s",
-                    marking->marks[0].finding.detail);
+    return marking || !fail_for(error);
 }
 
-static json_t *grade_all(const LabOptions *options)
+// Many more jobs than cores would be no faster, and could use up the memory.
+static int count_jobs(const LabOptions *options)
+{
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return options->jobs ? MIN(options->jobs, 2 * cores) : cores;
+}
+
+static json_t *grade_all(const LabOptions *options, const GPtrArray *submissions)
 {
     g_autoptr(Sandbox) sandbox =
-        sandbox_open(options->in_container ? CONFINE_LIMITS : CONFINE_SANDBOX, false);
-    if (!sandbox || (!options->in_container && !sandbox_works(sandbox)) || !compiler_works(sandbox))
+        sandbox_open(options->in_container ? CONFINE_CONTAINER : CONFINE_SANDBOX, false);
+    if (!sandbox || (!options->in_container && !sandbox_works(sandbox)) || !machine_works(sandbox))
         return NULL;
 
-    Class class = {options, sandbox, .rows = json_array()};
-    for (char **operand = options->operands; *operand; operand++)
-        json_array_append_new(class.rows, json_null());
-    int jobs = options->jobs ? options->jobs : (int)g_get_num_processors();
-    GThreadPool *pool = g_thread_pool_new(grade_one, &class, jobs, TRUE, NULL);
-    for (char **operand = options->operands; *operand; operand++)
-        g_thread_pool_push(pool, operand, NULL);
+    Grading grading = {options, submissions, sandbox, .rows = json_array()};
+    for (guint i = 0; i < submissions->len; i++)
+        json_array_append_new(grading.rows, json_null());
+    GThreadPool *pool = g_thread_pool_new(grade_one, &grading, count_jobs(options), TRUE, NULL);
+    for (guint i = 0; i < submissions->len; i++)
+        g_thread_pool_push(pool, &submissions->pdata[i], NULL);
     g_thread_pool_free(pool, FALSE, TRUE);
-    if (!class.error)
-        return class.rows;
-    fail_for(class.error);
-    g_error_free(class.error);
-    json_decref(class.rows);
-    return NULL;
+
+    // Another submission may have taken all the memory or disk space, so these now run alone.
+    grading.is_last_try = true;
+    for (guint i = 0; i < submissions->len; i++) {
+        if (json_is_null(json_array_get(grading.rows, i)))
+            grade_one(&submissions->pdata[i], &grading);
+    }
+    return grading.rows; // if swell was interrupted, closing the sandbox ends it
+}
+
+// Gradescope hands over one student's files, whatever they are called.
+static GPtrArray *read_one_student(const Lab *lab, const char *path)
+{
+    g_autoptr(Listing) listing = list_path(path);
+    Submission *submission = submission_new(lab, path);
+    submission_add_all(submission, listing);
+    submission_read(submission);
+    GPtrArray *submissions = g_ptr_array_new_with_free_func((GDestroyNotify)submission_free);
+    g_ptr_array_add(submissions, submission);
+    return submissions;
 }
 
 static char *format_results(const LabOptions *options, json_t *rows)
@@ -112,7 +143,7 @@ static char *format_results(const LabOptions *options, json_t *rows)
                          ? gradescope_results(options->lab, options->seed, json_array_get(rows, 0))
                          : json_pack("{ss sI sO}", "lab", options->lab->name, "seed",
                                      (json_int_t)options->seed, "submissions", rows);
-    char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     char *line = g_strconcat(text, "\n", NULL);
     json_decref(object);
     free(text);
@@ -144,11 +175,22 @@ static bool can_write(const char *path)
     return !error || complain("%s", error->message);
 }
 
-// As after `-o submissions/*`, with the name of the results forgotten.
-static bool looks_handed_in(const char *path)
+// After `-o submissions/*`, with the name of the results forgotten, this is a student's file.
+static bool check_results_name(const char *path)
 {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".cu") || g_str_has_suffix(lower, ".zip");
+    g_autoptr(GError) error = NULL;
+    struct stat about;
+    bool has_contents = stat(path, &about) == 0 && S_ISREG(about.st_mode) && about.st_size > 0;
+    bool named_as_results =
+        g_regex_match_simple("\\.(csv|json)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+        !is_named_for_student(path);
+    if (kind_of_file(path) == FILE_CUDA || kind_of_file(path) == FILE_ZIP ||
+        (has_contents && !named_as_results && !is_earlier_results(path)))
+        return complain("-o takes a name for the results, such as marks.csv, and %s looks like a "
+                        "submission",
+                        path);
+    return is_earlier_results(path) || check_output(path, NULL, &error) ||
+           complain("%s", error->message);
 }
 
 static bool all_exist(char **paths)
@@ -166,14 +208,14 @@ int lab_grade(const LabOptions *options)
         say("--gradescope takes one submission");
         return EXIT_USAGE;
     }
-    if (options->output && looks_handed_in(options->output)) {
-        say("-o takes a name for the results, such as marks.csv, and %s looks like a submission",
-            options->output);
+    g_autoptr(GPtrArray) submissions = options->gradescope
+                                           ? read_one_student(options->lab, options->operands[0])
+                                           : read_class(options->lab, options->operands);
+    if (options->output && !check_results_name(options->output))
         return EXIT_USAGE;
-    }
     if (options->output && !can_write(options->output))
         return EXIT_FAILURE;
-    json_t *rows = grade_all(options);
+    json_t *rows = submissions ? grade_all(options, submissions) : NULL;
     if (!rows)
         return EXIT_FAILURE;
     g_autofree char *text = format_results(options, rows);

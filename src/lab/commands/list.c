@@ -5,6 +5,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "lab.h"
+#include "lab/marking/feedback.h"
 #include "standin/rules.h"
 
 static json_t *labs_json(void)
@@ -15,9 +16,9 @@ static json_t *labs_json(void)
         json_t *ids = json_array();
         for (int j = 0; j < lab->exercise_count; j++)
             json_array_append_new(ids, json_string(lab->exercises[j].id));
-        json_array_append_new(labs, json_pack("{ss ss si si so}", "name", lab->name, "title",
+        json_array_append_new(labs, json_pack("{ss ss si so so}", "name", lab->name, "title",
                                               lab->title, "minutes", lab->minutes, "max_score",
-                                              lab->points, "exercises", ids));
+                                              json_points(lab->points), "exercises", ids));
     }
     return json_pack("{so}", "labs", labs);
 }
@@ -28,7 +29,7 @@ int lab_list(const LabOptions *options)
         return print_json(labs_json()) ? EXIT_SUCCESS : EXIT_FAILURE;
     for (guint i = 0; i < all_labs()->len; i++) {
         const Lab *lab = all_labs()->pdata[i];
-        printf("%-19s %3d min %3d points  %s\n", lab->name, lab->minutes, lab->points, lab->title);
+        printf("%-19s %3d min %3g points  %s\n", lab->name, lab->minutes, lab->points, lab->title);
     }
     return EXIT_SUCCESS;
 }

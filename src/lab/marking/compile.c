@@ -11,15 +11,15 @@
 enum { SECONDS_TO_COMPILE = 60, MAX_PREPROCESSED = 8 << 20 };
 
 static bool run_tool(const WorkDir *dir, const char *const *words, const GString *input,
-                     SandboxResult *outcome, GError **error)
+                     ChildResult *outcome, GError **error)
 {
-    sandbox_result_clear(outcome);
+    child_result_clear(outcome);
     SandboxCommand command = {words, input ? input->str : "", input ? input->len : 0,
                               .seconds = SECONDS_TO_COMPILE};
     return sandbox_run(dir, &command, outcome, error);
 }
 
-static bool compile_for_gpu(const WorkDir *dir, SandboxResult *outcome, GError **error)
+static bool compile_for_gpu(const WorkDir *dir, ChildResult *outcome, GError **error)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     if (!add_nvcc(command, error))
@@ -32,7 +32,7 @@ static bool compile_for_gpu(const WorkDir *dir, SandboxResult *outcome, GError *
 }
 
 // Unoptimised, it compiles fastest, and every fault has its exact line.
-static bool compile_for_standin(const WorkDir *dir, const LabFile *source, SandboxResult *outcome,
+static bool compile_for_standin(const WorkDir *dir, const LabFile *source, ChildResult *outcome,
                                 GError **error)
 {
     g_autofree char *compiler = g_find_program_in_path("c++");
@@ -86,7 +86,7 @@ bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Findi
         "#include <calls_from_swell.h>\n",
         source->text, exercise->resizes, exercise->scene == LAB_SCENE_SPHERE,
         exercise->scene == LAB_SCENE_PIXELS);
-    g_auto(SandboxResult) outcome = {0};
+    g_auto(ChildResult) outcome = {0};
     if (!work_dir_write(dir, ANSWER, text, strlen(text), error) ||
         !(dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
                                : compile_for_standin(dir, source, &outcome, error)))
@@ -116,7 +116,7 @@ void locate_findings(const WorkDir *dir, Finding *const *findings, int count)
         for (int call = 0; call < MAX_CALLS && findings[i]->calls[call]; call++)
             g_string_append_printf(addresses, "%x\n", findings[i]->calls[call]);
     }
-    g_auto(SandboxResult) outcome = {0};
+    g_auto(ChildResult) outcome = {0};
     if (addresses->len == 0 ||
         !run_tool(dir, WORDS("addr2line", "-e", "0.so"), addresses, &outcome, NULL))
         return;

@@ -42,7 +42,7 @@ static char *describe_error(const LabFile *source, const char *file, int line, c
     return g_strdup_printf("\n%.200s: swell uses it, so keep it as the starter has it", message);
 }
 
-Finding explain_errors(const LabFile *source, const SandboxResult *outcome)
+Finding explain_errors(const LabFile *source, const ChildResult *outcome)
 {
     g_autofree char *log = printable(outcome->printed->str, outcome->printed->len, 1 << 16);
     g_autoptr(GRegex) pattern =

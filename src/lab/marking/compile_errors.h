@@ -4,8 +4,8 @@
 
 #include "finding.h"
 #include "lab/catalogue/lab_file.h"
-#include "lab/sandbox/child.h"
+#include "lab/sandbox/sandbox.h"
 
 #define ANSWER "answer.cu" // what every file is called in its work directory
 
-Finding explain_errors(const LabFile *source, const SandboxResult *outcome);
+Finding explain_errors(const LabFile *source, const ChildResult *outcome);

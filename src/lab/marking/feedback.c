@@ -1,5 +1,7 @@
 #include "feedback.h"
 
+#include <math.h>
+
 #include "common/messages.h"
 #include "common/text.h"
 
@@ -50,9 +52,9 @@ static void append_test(GString *out, const Marking *marking, int index)
     const Test *test = &marking->source->exercise->tests[index];
     const Mark *mark = &marking->marks[index];
     if (mark->status == TEST_UNJUDGED)
-        g_string_append_printf(out, "   ?/%-2d ", test->points);
+        g_string_append_printf(out, "   ?/%-2g ", test->points);
     else
-        g_string_append_printf(out, "  %2d/%-2d ", mark->finding.rule ? 0 : test->points,
+        g_string_append_printf(out, "  %2g/%-2g ", mark->finding.rule ? 0 : test->points,
                                test->points);
     g_string_append(out, test->name);
     if (mark->finding.rule && mark->finding.rule != RULE_COMPILE_ERROR &&
@@ -92,12 +94,18 @@ char *marking_text(const Marking *marking)
     g_string_append_c(out, '\n');
     for (guint i = 0; i < marking->notes->len; i++)
         append_wrapped(out, 0, "Note: ", marking->notes->pdata[i]);
-    g_string_append_printf(out, "%s\nScore: %d of %d", scope_of(marking), marking->score,
+    g_string_append_printf(out, "%s\nScore: %g of %g", scope_of(marking), marking->score,
                            exercise->points);
     if (marking->unjudged)
-        g_string_append_printf(out, ", and %d more not judged", marking->unjudged);
+        g_string_append_printf(out, ", and %g more not judged", marking->unjudged);
     g_string_append_printf(out, ". To repeat these sizes and times: --seed %u\n", marking->seed);
     return g_string_free(out, FALSE);
+}
+
+json_t *json_points(double points)
+{
+    json_int_t whole = llround(points);
+    return fabs(points - (double)whole) < 1e-9 ? json_integer(whole) : json_real(points);
 }
 
 static json_t *test_json(const Marking *marking, int index)
@@ -107,9 +115,9 @@ static json_t *test_json(const Marking *marking, int index)
     bool failed = mark->status == TEST_FAILED;
     g_autoptr(GString) output = g_string_new(NULL);
     explain_mark(output, marking, mark, 0);
-    return json_pack("{ss si si ss ss? so? si si sf so}", "name", test->name, "score",
-                     mark->finding.rule ? 0 : test->points, "max_score", test->points, "status",
-                     status_names[mark->status], "rule",
+    return json_pack("{ss so so ss ss? so? si si sf so}", "name", test->name, "score",
+                     json_points(mark->finding.rule ? 0 : test->points), "max_score",
+                     json_points(test->points), "status", status_names[mark->status], "rule",
                      failed ? rules[mark->finding.rule].name : NULL, "line",
                      failed && mark->finding.line ? json_integer(mark->finding.line) : NULL,
                      "width", mark->step.width, "height", mark->step.height, "time",
@@ -125,9 +133,10 @@ json_t *marking_json(const Marking *marking)
     for (guint i = 0; i < marking->notes->len; i++)
         json_array_append_new(notes, json_text(marking->notes->pdata[i]));
     json_array_append_new(notes, json_string(scope_of(marking)));
-    return json_pack("{so ss ss sI si si si so so so}", "file", json_text(marking->source->name),
+    return json_pack("{so ss ss sI so so so so so so}", "file", json_text(marking->source->name),
                      "exercise", exercise->id, "cuda", marking->on_gpu ? "real" : "stand-in",
-                     "seed", (json_int_t)marking->seed, "score", marking->score, "max_score",
-                     exercise->points, "unjudged", marking->unjudged, "tests", tests, "notes",
-                     notes, "printed", json_text(marking->printed ? marking->printed : ""));
+                     "seed", (json_int_t)marking->seed, "score", json_points(marking->score),
+                     "max_score", json_points(exercise->points), "unjudged",
+                     json_points(marking->unjudged), "tests", tests, "notes", notes, "printed",
+                     json_text(marking->printed ? marking->printed : ""));
 }

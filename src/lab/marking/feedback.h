@@ -13,5 +13,8 @@ void explain_finding(GString *out, const LabFile *source, const Finding *finding
 // The whole of it, for a student to read; g_free it.
 char *marking_text(const Marking *marking);
 
+// An integer if it is whole, so that 10 is not written as 10.0.
+json_t *json_points(double points);
+
 // Its tests have the members that Gradescope reads: name, score, max_score, output.
 json_t *marking_json(const Marking *marking);

@@ -7,9 +7,9 @@
 #include "reference.h"
 #include "runner_output.h"
 
-// For all of a file's tests together. Processor time is what stops a loop, and is the same for
-// everyone. The clock stops only what sleeps, and a class gets more of it, the machine being busy.
-enum { CPU_MS = 1500, SECONDS_ALONE = 2, SECONDS_IN_CLASS = 6, SECONDS_ON_GPU = 30 };
+// For all of a file's tests together. Processor time stops a loop, and a large exercise gets more
+// of it. The other limit stops what sleeps. Neither counts a pause, or waiting for a busy machine.
+enum { CPU_MS = 1500, ELEMENTS_PER_EXTRA_MS = 500, SECONDS_ASLEEP = 3, SECONDS_ON_GPU = 30 };
 enum { MAX_PRINTED = 2000 };
 
 static int pick_side(int least, int most, GRand *random)
@@ -24,8 +24,10 @@ TestCase make_test_case(const Test *test, GRand *random)
     for (const SizeRange *range = test->sizes; range < test->sizes + test->size_count; range++) {
         int width = pick_side(range->least_width, range->most_width, random);
         int height = pick_side(range->least_height, range->most_height, random);
-        if (width == height && range->least_height < range->most_height)
-            height += height + 2 <= range->most_height ? 2 : -2;
+        if (width == height && height + 2 <= range->most_height)
+            height += 2;
+        else if (width == height && height - 2 >= range->least_height)
+            height -= 2;
         for (int frame = 0; frame < test->frames; frame++) {
             test_case.steps[test_case.step_count++] = (Step){width, height, (float)time};
             time += g_rand_double_range(random, 0.05, 0.15);
@@ -113,16 +115,14 @@ static void fail_from(Marking *marking, const RunnerConfig *config, int first, F
 static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config, GError **error)
 {
     const Exercise *exercise = marking->source->exercise;
-    double seconds = config->on_gpu     ? SECONDS_ON_GPU
-                     : config->confined ? SECONDS_IN_CLASS
-                                        : SECONDS_ALONE;
+    double seconds = config->on_gpu ? SECONDS_ON_GPU : config->cpu_ms / 1000.0 + SECONDS_ASLEEP;
     g_autoptr(GString) printed = g_string_new(NULL);
     for (int next = 0; next < config->case_count;) {
         g_auto(RunnerOutput) output = {0};
         config->first_case = next;
         if (!run_runner(&output, dir, config, seconds, error))
             return false;
-        seconds -= output.outcome.seconds;
+        seconds = MAX(seconds - output.outcome.seconds, 1);
         g_string_append_len(printed, output.outcome.printed->str,
                             (gssize)output.outcome.printed->len);
 
@@ -160,6 +160,36 @@ static void add_up(Marking *marking, const Finding *mistake)
     }
 }
 
+static bool check_compiler(Sandbox *sandbox, GError **error)
+{
+    const Lab *first = all_labs()->pdata[0];
+    g_autoptr(LabFile) starter = lab_file_of_starter(&first->exercises[0]);
+    g_autoptr(WorkDir) dir = work_dir_open(sandbox, error);
+    Finding mistake;
+    if (!dir || !compile_source(dir, starter, 1, &mistake, error))
+        return false;
+    if (mistake.rule)
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
+                    "the %s does not work here, not even on a starter: %s",
+                    sandbox->on_gpu ? "CUDA Toolkit" : "compiler", mistake.detail);
+    return !mistake.rule;
+}
+
+// A failed allocation can show as any of these.
+static bool check_memory(const Marking *marking, GError **error)
+{
+    for (int i = 0; i < MAX_TESTS && sandbox_is_short_of_memory(); i++) {
+        Rule rule = marking->marks[i].finding.rule;
+        if (rule == RULE_CRASH || rule == RULE_NULL_POINTER || rule == RULE_EXITED_EARLY ||
+            rule == RULE_GL_ERROR || rule == RULE_CUDA_ERROR) {
+            g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM,
+                        "the program failed, but ulimit gave it less than its 2 GiB of memory");
+            return false;
+        }
+    }
+    return true;
+}
+
 Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GError **error)
 {
     const Exercise *exercise = source->exercise;
@@ -167,12 +197,15 @@ Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GErr
     Finding mistake;
     if (!dir || !compile_source(dir, source, exercise->test_count, &mistake, error))
         return NULL;
+    // An error on one of the file's own lines is its fault, unless nvcc's headers caused it.
+    if (mistake.rule && (!mistake.line || sandbox->on_gpu) && !check_compiler(sandbox, error))
+        return NULL;
 
     Marking *marking = g_new(Marking, 1);
     *marking =
         (Marking){source, seed, sandbox->on_gpu, .notes = g_ptr_array_new_with_free_func(g_free)};
     RunnerConfig config = runner_config_for(dir, source, MODE_CHECK);
-    config.cpu_ms = sandbox->on_gpu ? 0 : CPU_MS;
+    config.cpu_ms = sandbox->on_gpu ? 0 : CPU_MS + (int)exercise->elements / ELEMENTS_PER_EXTRA_MS;
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Finding *findings[MAX_TESTS];
     for (; config.case_count < exercise->test_count; config.case_count++) {
@@ -183,7 +216,7 @@ Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GErr
 
     if (mistake.rule) {
         fail_from(marking, &config, 0, mistake);
-    } else if (!run_cases(marking, dir, &config, error)) {
+    } else if (!run_cases(marking, dir, &config, error) || !check_memory(marking, error)) {
         marking_free(marking);
         return NULL;
     }

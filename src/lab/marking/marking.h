@@ -22,10 +22,10 @@ typedef struct Marking {
     const LabFile *source;
     guint32 seed;
     bool on_gpu;
-    Mark marks[MAX_TESTS]; // one for each of the exercise's tests
-    int score, unjudged;   // in points
-    GPtrArray *notes;      // sentences on what the stand-in cannot tell
-    char *printed;         // the beginning of what the program printed
+    Mark marks[MAX_TESTS];  // one for each of the exercise's tests
+    double score, unjudged; // in points
+    GPtrArray *notes;       // sentences on what the stand-in cannot tell
+    char *printed;          // the beginning of what the program printed
 } Marking;
 
 // The source must name an exercise. NULL only for what is not its fault. Safe on any thread.

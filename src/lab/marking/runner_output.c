@@ -23,7 +23,6 @@ bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *co
                               .input = config,
                               .input_size = sizeof *config,
                               .is_runner = true,
-                              .live = config->mode != MODE_CHECK,
                               .seconds = seconds};
     if (!sandbox_run(dir, &command, &output->outcome, error))
         return false;
@@ -32,9 +31,7 @@ bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *co
 
     char *reason = g_strchomp(output->outcome.printed->str);
     reason += g_str_has_prefix(reason, "swell: ") ? strlen("swell: ") : 0;
-    if (command.live) // it has told the user itself
-        g_set_error_literal(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, "");
-    else if (*reason)
+    if (*reason)
         g_set_error_literal(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED, reason);
     else
         g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_FAILED,
@@ -45,7 +42,7 @@ bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *co
 
 void runner_output_clear(RunnerOutput *output)
 {
-    sandbox_result_clear(&output->outcome);
+    child_result_clear(&output->outcome);
 }
 
 GBytes *next_record(RunnerOutput *output, RecordKind *kind)

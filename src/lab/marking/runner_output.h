@@ -3,13 +3,13 @@
 
 #include "finding.h"
 #include "lab/catalogue/lab_file.h"
-#include "lab/sandbox/child.h"
+#include "lab/sandbox/sandbox.h"
 
 // All but the cases.
 RunnerConfig runner_config_for(const WorkDir *dir, const LabFile *source, Mode mode);
 
 typedef struct RunnerOutput {
-    SandboxResult outcome;
+    ChildResult outcome;
     size_t position; // of the next record
 } RunnerOutput;
 

@@ -1,8 +1,11 @@
 // Makes an OpenGL context, gives up what a lab file has no need of, and does what its config says.
 #include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
 #include <seccomp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "common/gl/headless.h"
 #include "common/messages.h"
@@ -14,25 +17,42 @@ RunnerConfig config;
 // around them, or reach other processes where there is no sandbox to prevent that.
 static bool confine(void)
 {
-    const int denied[] = {SCMP_SYS(clone),  SCMP_SYS(clone3),         SCMP_SYS(fork),
-                          SCMP_SYS(vfork),  SCMP_SYS(execve),         SCMP_SYS(execveat),
-                          SCMP_SYS(socket), SCMP_SYS(socketpair),     SCMP_SYS(memfd_create),
-                          SCMP_SYS(shmget), SCMP_SYS(msgget),         SCMP_SYS(ptrace),
-                          SCMP_SYS(kill),   SCMP_SYS(io_uring_setup), SCMP_SYS(unshare),
-                          SCMP_SYS(setsid), SCMP_SYS(setpgid)};
+    const int denied[] = {
+        SCMP_SYS(clone),        SCMP_SYS(clone3),         SCMP_SYS(fork),    SCMP_SYS(vfork),
+        SCMP_SYS(execve),       SCMP_SYS(execveat),       SCMP_SYS(socket),  SCMP_SYS(socketpair),
+        SCMP_SYS(memfd_create), SCMP_SYS(shmget),         SCMP_SYS(msgget),  SCMP_SYS(ptrace),
+        SCMP_SYS(kill),         SCMP_SYS(io_uring_setup), SCMP_SYS(unshare), SCMP_SYS(setsid),
+        SCMP_SYS(setpgid),      SCMP_SYS(mkdir),          SCMP_SYS(mkdirat)};
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
-    int failed = !filter;
+    int failed = !filter || seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, 1); // every thread
     for (size_t i = 0; i < G_N_ELEMENTS(denied) && !failed; i++)
         failed = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), denied[i], 0);
+    const int writing[] = {O_WRONLY, O_RDWR, O_CREAT};
+    for (size_t i = 0; i < G_N_ELEMENTS(writing) && !failed; i++)
+        failed = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EROFS), SCMP_SYS(openat), 1,
+                                  SCMP_A2(SCMP_CMP_MASKED_EQ, writing[i], writing[i]));
+    clearenv();
+    backtrace((void *[1]){0}, 1); // its first call opens a library
     failed = failed || seccomp_load(filter);
     seccomp_release(filter);
     return !failed || complain("this system does not allow a seccomp filter");
 }
 
+// A mark must not depend on which files a machine has, so a lab file can open none.
+static void allow_opening_files(bool allowed)
+{
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = allowed || !config.confined ? files.rlim_max : 0;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
 static void run_case(int number)
 {
     const TestCase *test_case = &config.cases[number];
+    allow_opening_files(true);
     program_load(number);
+    allow_opening_files(false);
     program_setup(test_case->steps[0].width, test_case->steps[0].height);
     for (int i = 0; i < test_case->step_count; i++) {
         program_frame(test_case->steps[i]);
@@ -58,7 +78,8 @@ int main(void)
         return EXIT_FAILURE;
 
     SwellError error;
-    Headless *context = headless_open(config.on_gpu ? SWELL_PATH_AUTO : SWELL_PATH_CPU, &error);
+    Headless *context =
+        config.on_gpu ? headless_open(SWELL_PATH_AUTO, &error) : headless_open_software(&error);
     if (!context || !headless_resize(context, 16, 16, &error))
         return !complain("%s", error.message);
     if (config.confined && !confine())

@@ -45,6 +45,7 @@ void stream_frames(void)
     FILE *requests = fdopen(dup(STDIN_FILENO), "r");
     if (!requests || !freopen("/dev/null", "r", stdin)) // the lab file must not read them
         finish(EXIT_FAILURE);
+    setlinebuf(stdout); // swell may end this process at any time
     bool is_set_up = false;
     Step step;
     while (fread(&step, sizeof step, 1, requests) == 1 && step.width > 0) {

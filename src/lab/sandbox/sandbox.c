@@ -6,86 +6,144 @@
 #include <unistd.h>
 
 #include "common/text.h"
+#include "lab/runner/protocol.h"
 
-#define MIB ((rlim_t)1 << 20)
+#define MAX_MEMORY ((rlim_t)2 << 30)
+enum { MAX_FILE_BYTES = 64 << 20, MAX_OPEN_FILES = 256, CPU_SECONDS = 20, SECONDS_TO_START = 60 };
 
 // Enough for a compiler and for Mesa. People keep things in /usr/local, /usr/src and /usr/share.
 static const char *const visible[] = {
-    "/usr/bin", "/usr/lib",          "/usr/lib64",       "/usr/libexec",     "/usr/include", "/bin",
-    "/lib",     "/etc/alternatives", "/usr/share/glvnd", "/etc/ld.so.cache", "/lib64"};
+    "/usr/bin",           "/usr/lib",         "/usr/lib64", "/usr/libexec", "/usr/include",
+    "/usr/local/include", "/usr/share/glvnd", "/bin",       "/lib",         "/lib64",
+    "/etc/alternatives",  "/etc/ld.so.cache"};
 
-static void add_words(GStrvBuilder *command, const char *const *words)
+// What a compiler prints when the machine lets it down.
+#define MACHINE_TROUBLE                                                                            \
+    "No space left on device|Disk quota exceeded|Input/output error|Too many open files|"          \
+    "Resource temporarily unavailable|Cannot allocate memory|out of memory|memory exhausted|"      \
+    "(Killed|Terminated) signal|command: (Killed|Terminated)|terminated with signal 9|^bwrap: "
+
+static void add_words(GStrvBuilder *line, const char *const *words)
 {
     while (*words)
-        g_strv_builder_add(command, *words++);
+        g_strv_builder_add(line, *words++);
 }
-#define ADD(command, ...) add_words(command, WORDS(__VA_ARGS__))
+#define ADD(line, ...) add_words(line, WORDS(__VA_ARGS__))
 
-GStrv sandbox_arguments(const WorkDir *dir, const SandboxCommand *confined_command)
+static GStrv command_line(const WorkDir *dir, const SandboxCommand *command)
 {
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
     if (dir->sandbox->confinement == CONFINE_SANDBOX) {
         g_autofree char *tools = g_build_filename(dir->sandbox->folder, "tools", NULL);
-        ADD(command, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
+        ADD(line, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
         for (size_t i = 0; i < G_N_ELEMENTS(visible); i++)
-            ADD(command, "--ro-bind-try", visible[i], visible[i]);
-        ADD(command, "--ro-bind", tools, "/tools");
-        ADD(command, confined_command->is_runner ? "--ro-bind" : "--bind", dir->folder, "/job");
-        ADD(command, "--dev-bind", "/dev/null", "/dev/null", "--remount-ro", "/");
-        ADD(command, "--chdir", "/job", "--");
+            ADD(line, "--ro-bind-try", visible[i], visible[i]);
+        ADD(line, "--ro-bind", tools, "/tools");
+        ADD(line, command->is_runner ? "--ro-bind" : "--bind", dir->folder, "/job");
+        ADD(line, "--dev-bind", "/dev/null", "/dev/null", "--remount-ro", "/");
+        ADD(line, "--chdir", "/job", "--");
     }
-    add_words(command, confined_command->words);
-    return g_strv_builder_end(command);
+    add_words(line, command->words);
+    return g_strv_builder_end(line);
 }
 
 static void set(GStrv *environment, const char *name, const char *value)
 {
-    *environment = g_environ_setenv(*environment, name, value, TRUE);
+    if (value)
+        *environment = g_environ_setenv(*environment, name, value, TRUE);
 }
 
-GStrv sandbox_environment(const WorkDir *dir, const SandboxCommand *confined_command)
+static GStrv environment_for(Confinement confinement)
 {
-    Confinement confinement = dir->sandbox->confinement;
-    GStrv environment = confinement == CONFINE_NOT ? g_get_environ() : NULL;
-    if (confinement != CONFINE_NOT)
+    GStrv environment = NULL;
+    if (confinement < CONFINE_CONTAINER) {
+        environment = g_get_environ();
+    } else { // where programs and libraries are; nothing that may be secret
         set(&environment, "PATH", "/usr/bin:/bin");
-    if (confinement == CONFINE_LIMITS) { // where the libraries are; nothing that may be secret
-        const char *const kept[] = {"LD_LIBRARY_PATH", "__EGL_VENDOR_LIBRARY_FILENAMES"};
-        for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
-            if (getenv(kept[i]))
-                set(&environment, kept[i], getenv(kept[i]));
-        }
+        set(&environment, "LD_LIBRARY_PATH", getenv("LD_LIBRARY_PATH"));
+        set(&environment, "__EGL_VENDOR_LIBRARY_FILENAMES",
+            getenv("__EGL_VENDOR_LIBRARY_FILENAMES"));
     }
     set(&environment, "TMPDIR", ".");
     set(&environment, "LC_ALL", "C"); // the compiler's messages are read
     set(&environment, "SWELL_GL_DEBUG", "0");
-    if (!confined_command->live) { // a check draws nothing, so Mesa needs no threads and no shaders
-        set(&environment, "LP_NUM_THREADS", "0");
-        set(&environment, "MESA_SHADER_CACHE_DISABLE", "true");
-    }
+    set(&environment, "LP_NUM_THREADS", "0"); // a check draws nothing
+    set(&environment, "MESA_SHADER_CACHE_DISABLE", "true");
     return environment;
 }
 
+// The hard limit is a little higher, so that too much CPU time ends in SIGXCPU and not in SIGKILL.
 static void limit(int resource, rlim_t value)
 {
     struct rlimit old;
     getrlimit(resource, &old);
-    value = MIN(value, old.rlim_max);
-    setrlimit(resource, &(struct rlimit){value, value});
+    rlim_t hard = MIN(value + 1, old.rlim_max);
+    setrlimit(resource, &(struct rlimit){hard - 1, hard});
 }
 
-void sandbox_limit(const WorkDir *dir, const SandboxCommand *confined_command)
+// Called in the child, between fork and exec.
+static void set_limits(void *sandbox)
 {
-    limit(RLIMIT_CORE, 0);
-    // Graphics drivers and nvcc reserve more addresses than these limits allow.
-    if (dir->sandbox->confinement == CONFINE_NOT &&
-        (confined_command->is_runner || dir->sandbox->on_gpu))
-        return;
-    limit(RLIMIT_AS, (confined_command->is_runner ? 2048 : 1024) * MIB);
-    limit(RLIMIT_FSIZE, 64 * MIB);
-    limit(RLIMIT_CPU, 10); // seconds; the runner's own timer is shorter, but is in reach
-    limit(RLIMIT_NOFILE, 256);
-    if (sandbox_uses_nobody(dir->sandbox) &&
+    limit(RLIMIT_AS, MAX_MEMORY);
+    limit(RLIMIT_FSIZE, MAX_FILE_BYTES);
+    limit(RLIMIT_CPU, CPU_SECONDS); // the runner's own timer is shorter, but a file could stop it
+    limit(RLIMIT_NOFILE, MAX_OPEN_FILES);
+    if (sandbox_uses_nobody(sandbox) &&
         (setgroups(0, NULL) != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0))
         _exit(EXIT_FAILURE);
+}
+
+bool sandbox_is_short_of_memory(void)
+{
+    struct rlimit addresses, data;
+    getrlimit(RLIMIT_AS, &addresses);
+    getrlimit(RLIMIT_DATA, &data);
+    return MIN(addresses.rlim_max, data.rlim_cur) < MAX_MEMORY;
+}
+
+static bool is_cancelled(void *sandbox G_GNUC_UNUSED)
+{
+    return sandbox_interrupted();
+}
+
+static bool check_machine(const SandboxCommand *command, const ChildResult *result, GError **error)
+{
+    if (result->status == 0 || result->timed_out)
+        return true;
+    if (result->status == 128 + SIGKILL || result->status == 128 + SIGTERM) {
+        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM,
+                    "%s was killed from outside, as happens when memory runs out",
+                    command->is_runner ? "the program" : command->words[0]);
+        return false;
+    }
+    g_autoptr(GRegex) trouble = // but not in an indented line, which quotes the lab file
+        g_regex_new("^(?! ).*(" MACHINE_TROUBLE ").*", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (command->is_runner || !g_regex_match(trouble, result->printed->str, 0, &match))
+        return true;
+    g_autofree char *line = g_match_info_fetch(match, 0);
+    g_set_error(error, G_SPAWN_ERROR,
+                g_str_has_prefix(line, "bwrap: ") ? G_SPAWN_ERROR_FAILED : G_SPAWN_ERROR_NOMEM,
+                "%s cannot work here: %.300s (check the free memory, and the space in TMPDIR)",
+                command->words[0], line);
+    return false;
+}
+
+bool sandbox_run(const WorkDir *dir, const SandboxCommand *command, ChildResult *result,
+                 GError **error)
+{
+    Confinement confinement = dir->sandbox->confinement;
+    g_auto(GStrv) words = command_line(dir, command);
+    g_auto(GStrv) environment = environment_for(confinement);
+    ChildSpec spec = {.words = (const char *const *)words,
+                      .environment = (const char *const *)environment,
+                      .folder = dir->folder,
+                      .in_child = confinement == CONFINE_NOT ? NULL : set_limits,
+                      .is_cancelled = is_cancelled,
+                      .data = dir->sandbox,
+                      .result_fd = command->is_runner ? CHANNEL : 0,
+                      .seconds = command->seconds,
+                      .seconds_to_start = command->is_runner ? SECONDS_TO_START : 0};
+    return child_run(&spec, command->input, command->input_size, result, error) &&
+           check_machine(command, result, error);
 }

@@ -1,11 +1,21 @@
-// What a child process can see and use.
+// Runs a compiler or the runner in a work directory, and limits what it can see and use.
 #pragma once
 
-#include "child.h"
+#include "lib/base/child.h"
+#include "temp_dir.h"
 
-// The command's command, inside bubblewrap if its sandbox says so; g_strfreev it.
-GStrv sandbox_arguments(const WorkDir *dir, const SandboxCommand *command);
-GStrv sandbox_environment(const WorkDir *dir, const SandboxCommand *command);
+typedef struct SandboxCommand {
+    const char *const *words; // the tools are at ../tools
+    const void *input;
+    size_t input_size;
+    bool is_runner; // its result comes by CHANNEL rather than stdout, and it may write no file
+    double seconds; // for a runner, counted from the first byte of its result
+} SandboxCommand;
 
-// Called in the child, between fork and exec.
-void sandbox_limit(const WorkDir *dir, const SandboxCommand *command);
+// Fails for what is not the lab file's fault: the program cannot start, the machine runs out of
+// memory or disk space (G_SPAWN_ERROR_NOMEM), or swell is interrupted.
+bool sandbox_run(const WorkDir *dir, const SandboxCommand *command, ChildResult *result,
+                 GError **error);
+
+// Whether swell was itself started with less memory than a lab file may use, as by `ulimit -v`.
+bool sandbox_is_short_of_memory(void);

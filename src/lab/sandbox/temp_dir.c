@@ -5,13 +5,15 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/statvfs.h>
 
 #include "common/messages.h"
+#include "common/text.h"
 #include "lab/catalogue/built_in.h"
 
 enum { OPEN_TO_READ = 0755, CLOSED_TO_LISTING = 0711 };
 
-static const int ending_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
 static struct sigaction old_actions[G_N_ELEMENTS(ending_signals)];
 static atomic_int interruption;
 
@@ -27,7 +29,7 @@ bool sandbox_interrupted(void)
 
 bool sandbox_uses_nobody(const Sandbox *sandbox)
 {
-    return sandbox->confinement == CONFINE_LIMITS && geteuid() == 0;
+    return sandbox->confinement == CONFINE_CONTAINER && geteuid() == 0;
 }
 
 static bool fail(GError **error, const char *path)
@@ -39,20 +41,32 @@ static bool fail(GError **error, const char *path)
 
 static bool write_file(const char *path, const void *bytes, size_t size, GError **error)
 {
-    return g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE,
-                                    OPEN_TO_READ, error) &&
-           (chmod(path, OPEN_TO_READ) == 0 || fail(error, path));
+    g_autofree char *folder = g_path_get_dirname(path);
+    FILE *file = g_mkdir_with_parents(folder, OPEN_TO_READ) == 0 ? fopen(path, "we") : NULL;
+    if (!file)
+        return fail(error, path);
+    bool written = fwrite(bytes, 1, size, file) == size;
+    if (fclose(file) != 0 || !written || chmod(path, OPEN_TO_READ) != 0)
+        return fail(error, path);
+    return true;
 }
 
 static bool unpack_tool(const char *path, GBytes *contents, void *sandbox)
 {
     g_autofree char *file = g_build_filename(((Sandbox *)sandbox)->folder, "tools", path, NULL);
-    g_autofree char *folder = g_path_get_dirname(file);
     g_autoptr(GError) error = NULL;
-    return ((g_mkdir_with_parents(folder, OPEN_TO_READ) == 0 || fail(&error, folder)) &&
-            write_file(file, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
-                       &error)) ||
+    return write_file(file, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), &error) ||
            complain("%s", error->message);
+}
+
+// No handler can catch SIGKILL. But the end of swell, however it comes, ends this shell's input.
+// A compiler may still be writing then, so the shell tries twice. SIGCONT does it no harm.
+static Child *start_remover(const char *folder)
+{
+    const char *script = "read line; rm -rf \"$0\" 2>/dev/null || { sleep 1; rm -rf \"$0\"; }";
+    return child_start(
+        &(ChildSpec){.words = WORDS("/bin/sh", "-c", script, folder), .stop_signal = SIGCONT},
+        NULL);
 }
 
 Sandbox *sandbox_open(Confinement confinement, bool on_gpu)
@@ -64,7 +78,9 @@ Sandbox *sandbox_open(Confinement confinement, bool on_gpu)
         return NULL;
     }
     g_autoptr(Sandbox) sandbox = g_new(Sandbox, 1);
-    *sandbox = (Sandbox){g_canonicalize_filename(folder, NULL), confinement, on_gpu, 0};
+    *sandbox = (Sandbox){g_canonicalize_filename(folder, NULL), confinement, on_gpu,
+                         .remover = start_remover(folder)};
+    signal(SIGXFSZ, SIG_IGN); // a file over `ulimit -f` is then an ordinary failed write
     for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
         sigaction(ending_signals[i], NULL, &old_actions[i]);
         if (old_actions[i].sa_handler == SIG_DFL)
@@ -72,6 +88,13 @@ Sandbox *sandbox_open(Confinement confinement, bool on_gpu)
     }
     if (sandbox_uses_nobody(sandbox))
         chmod(folder, CLOSED_TO_LISTING);
+    struct statvfs disk;
+    if (statvfs(folder, &disk) == 0 && (disk.f_flag & ST_NOEXEC)) {
+        say("%s is mounted noexec, so no lab file can run there. Choose another place: "
+            "mkdir -p ~/tmp && export TMPDIR=~/tmp",
+            g_get_tmp_dir());
+        return NULL;
+    }
 
     mode_t mask = umask(022);
     bool unpacked = visit_built_in("/tools", unpack_tool, sandbox);
@@ -95,6 +118,9 @@ static void remove_folder(char *folder)
 void sandbox_close(Sandbox *sandbox)
 {
     remove_folder(sandbox->folder);
+    g_auto(ChildResult) ignored = {0};
+    if (sandbox->remover)
+        child_finish(sandbox->remover, NULL, 0, &ignored, NULL);
     g_free(sandbox);
     for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
         sigaction(ending_signals[i], &old_actions[i], NULL);

@@ -4,13 +4,13 @@
 //     job-N/      one file's text and programs
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "lib/base/child.h"
 
 typedef enum Confinement {
-    CONFINE_NOT,     // the user's own code
-    CONFINE_LIMITS,  // others' code, where the machine itself is disposable
-    CONFINE_SANDBOX, // others' code, in bubblewrap
+    CONFINE_NOT,       // the user's own code, live or on a GPU: drivers need more than the limits
+    CONFINE_LIMITS,    // the user's own code, with the grader's limits
+    CONFINE_CONTAINER, // others' code, where the machine itself is disposable
+    CONFINE_SANDBOX,   // anyone's code, in bubblewrap
 } Confinement;
 
 typedef struct Sandbox {
@@ -18,6 +18,7 @@ typedef struct Sandbox {
     Confinement confinement;
     bool on_gpu;
     int dirs_made;
+    Child *remover; // removes the folder if swell is killed
 } Sandbox;
 
 // NULL, with a message, if it cannot be made. While it is open, a signal to end the program stops
@@ -28,12 +29,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_close)
 
 bool sandbox_interrupted(void);
 
-// With nothing but limits to confine it, a child of root runs as this user and group.
+// In a container, a child of root runs as this user and group.
 enum { NOBODY = 65534 };
 bool sandbox_uses_nobody(const Sandbox *sandbox);
 
 typedef struct WorkDir {
-    const Sandbox *sandbox;
+    Sandbox *sandbox;
     char *folder;
 } WorkDir;
 

@@ -16,33 +16,42 @@ static void add_rules(json_t *names, const Marking *marking, bool *seen)
     }
 }
 
-json_t *gradebook_row(const Submission *submission)
+json_t *gradebook_row(const Submission *submission, Marking *const *markings)
 {
     const Lab *lab = submission->lab;
     g_autoptr(GString) feedback = g_string_new(submission->remarks->str);
     json_t *files = json_array(), *names = json_array();
-    bool seen[RULE_COUNT] = {0};
-    int score = 0, unjudged = 0, missing = 0;
+    bool seen[RULE_COUNT] = {0}, review = submission->needs_review;
+    double score = 0, unjudged = 0;
+    int missing = 0;
     for (int i = 0; i < lab->exercise_count; i++) {
-        const Marking *marking = submission->markings[i];
+        const Marking *marking = markings[i];
         json_array_append_new(files, marking ? marking_json(marking) : json_null());
-        missing += !marking;
+        missing += !submission->sources[i];
+        if (submission->sources[i] && !marking)
+            unjudged += lab->exercises[i].points;
         if (!marking)
             continue;
         score += marking->score;
         unjudged += marking->unjudged;
+        review |= submission->passed_over && marking->score < lab->exercises[i].points;
         add_rules(names, marking, seen);
         g_autofree char *text = marking_text(marking);
         g_string_append_printf(feedback, "%s%s", feedback->len ? "\n" : "", text);
     }
-    const char *status = unjudged || submission->ambiguous ? "review"
-                         : missing == lab->exercise_count  ? "missing"
-                         : missing                         ? "incomplete"
-                                                           : "graded";
-    return json_pack("{so si si si ss so so so so}", "submission", json_text(submission->path),
-                     "score", score, "max_score", lab->points, "unjudged", unjudged, "status",
-                     status, "rules", names, "remarks", json_text(submission->remarks->str),
-                     "feedback", json_text(g_strchomp(feedback->str)), "files", files);
+    const char *status = "graded";
+    if (review || unjudged > 0)
+        status = "review";
+    else if (missing > 0)
+        status = missing == lab->exercise_count ? "missing" : "incomplete";
+    return json_pack("{so so so sb so so so ss so so so so}", "submission",
+                     json_text(submission->path), "student",
+                     json_text(submission->student ? submission->student : ""), "id",
+                     json_text(submission->id ? submission->id : ""), "late", submission->late,
+                     "score", json_points(score), "max_score", json_points(lab->points), "unjudged",
+                     json_points(unjudged), "status", status, "rules", names, "remarks",
+                     json_text(submission->remarks->str), "feedback",
+                     json_text(g_strchomp(feedback->str)), "files", files);
 }
 
 static const char *text_in(const json_t *object, const char *key)
@@ -50,9 +59,9 @@ static const char *text_in(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
-static int number_in(const json_t *object, const char *key)
+static double number_in(const json_t *object, const char *key)
 {
-    return (int)json_integer_value(json_object_get(object, key));
+    return json_number_value(json_object_get(object, key));
 }
 
 // ---- CSV ----------------------------------------------------------------------------------------
@@ -61,20 +70,24 @@ static void append_row(GString *csv, guint32 seed, const json_t *row)
 {
     enum { LONGEST_CELL = 32000 }; // Excel's limit, less a little
     csv_append_text(csv, text_in(row, "submission"));
-    g_string_append_printf(csv, ",%d,%d,%d,%s,", number_in(row, "score"),
+    g_string_append_printf(csv, ",%g,%g,%g,%s,", number_in(row, "score"),
                            number_in(row, "max_score"), number_in(row, "unjudged"),
                            text_in(row, "status"));
     size_t i;
     const json_t *item;
     json_array_foreach(json_object_get(row, "files"), i, item)
-        g_string_append_printf(csv, "%d,", number_in(item, "score"));
+        g_string_append_printf(csv, "%g,", number_in(item, "score"));
     json_array_foreach(json_object_get(row, "rules"), i, item)
         g_string_append_printf(csv, "%s%s", i ? " " : "", json_string_value(item));
     g_string_append_printf(csv, ",%u,", seed);
     const char *feedback = text_in(row, "feedback");
     g_autofree char *fitting = printable(feedback, strlen(feedback), LONGEST_CELL);
     csv_append_text(csv, fitting);
-    g_string_append(csv, "\r\n");
+    g_string_append_c(csv, ',');
+    csv_append_text(csv, text_in(row, "student"));
+    g_string_append_c(csv, ',');
+    csv_append_text(csv, text_in(row, "id"));
+    g_string_append(csv, json_is_true(json_object_get(row, "late")) ? ",true\r\n" : ",false\r\n");
 }
 
 char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows)
@@ -82,7 +95,7 @@ char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows)
     GString *csv = g_string_new("submission,score,max_score,unjudged,status,");
     for (int i = 0; i < lab->exercise_count; i++)
         g_string_append_printf(csv, "%s.cu,", lab->exercises[i].name);
-    g_string_append(csv, "rules,seed,feedback\r\n");
+    g_string_append(csv, "rules,seed,feedback,student,id,late\r\n");
     for (size_t i = 0; i < json_array_size(rows); i++)
         append_row(csv, seed, json_array_get(rows, i));
     return g_string_free(csv, FALSE);
@@ -95,9 +108,11 @@ static json_t *gradescope_test(const Exercise *exercise, int index, const json_t
     const json_t *test = json_array_get(json_object_get(file, "tests"), index);
     g_autofree char *name =
         g_strdup_printf("%s.cu: %s", exercise->name, exercise->tests[index].name);
-    return json_pack("{ss si si ss ss}", "name", name, "score", number_in(test, "score"),
-                     "max_score", exercise->tests[index].points, "output",
-                     test ? text_in(test, "output") : "There is no file for this exercise.",
+    return json_pack("{ss so so ss ss}", "name", name, "score",
+                     json_points(number_in(test, "score")), "max_score",
+                     json_points(exercise->tests[index].points), "output",
+                     test ? text_in(test, "output")
+                          : "There is no file for this exercise, or it was not marked.",
                      "visibility", "visible");
 }
 
@@ -118,12 +133,12 @@ json_t *gradescope_results(const Lab *lab, guint32 seed, const json_t *row)
             json_array_append_new(tests, gradescope_test(&lab->exercises[i], j, file));
     }
     g_string_append(output, STANDIN_SCOPE "\n");
-    if (number_in(row, "unjudged"))
+    if (number_in(row, "unjudged") > 0)
         g_string_append_printf(output,
-                               "%d points could not be judged here, and are not in the score: ask "
+                               "%g points could not be judged here, and are not in the score: ask "
                                "your instructor to review them.\n",
                                number_in(row, "unjudged"));
     g_string_append_printf(output, "To repeat this run: swell lab check FILE --seed %u", seed);
-    return json_pack("{si ss ss so}", "score", number_in(row, "score"), "output", output->str,
-                     "stdout_visibility", "hidden", "tests", tests);
+    return json_pack("{so ss ss so}", "score", json_points(number_in(row, "score")), "output",
+                     output->str, "stdout_visibility", "hidden", "tests", tests);
 }

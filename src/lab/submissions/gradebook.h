@@ -3,10 +3,12 @@
 
 #include <jansson.h>
 
+#include "lab/marking/marking.h"
 #include "submission.h"
 
-// One of the `submissions` that docs/teaching.md describes.
-json_t *gradebook_row(const Submission *submission);
+// One of the `submissions` that docs/teaching.md describes. A file with no marking is one that the
+// machine failed to mark.
+json_t *gradebook_row(const Submission *submission, Marking *const *markings);
 
 // The rows as CSV, as RFC 4180 has it; g_free it.
 char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows);

@@ -1,17 +1,38 @@
-// One student's work for a lab: a file, a folder or a zip, sorted into the lab's exercises.
+// One student's work for a lab, sorted into the lab's exercises.
 #pragma once
 
-#include "lab/marking/marking.h"
+#include "lab/catalogue/lab_file.h"
+#include "listing.h"
+
+// Of the uploads with the same `replaces`, only those with the greatest `attempt` are current.
+typedef struct Upload {
+    const ListedFile *file; // NULL for a receipt
+    char *replaces, *attempt;
+    bool late;
+} Upload;
 
 typedef struct Submission {
     const Lab *lab;
-    const char *path;
+    char *path;
+    char *student, *id; // NULL if not known
+    GArray *uploads;
+
+    // What submission_read finds:
     LabFile *sources[MAX_EXERCISES]; // NULL for an exercise with no file
-    Marking *markings[MAX_EXERCISES];
-    GString *remarks; // lines on files that were passed over
-    bool ambiguous;   // one of them may have been the real answer
+    GString *remarks;                // lines on files that were passed over
+    bool late;
+    bool passed_over;  // one of those may hold the real answer
+    bool needs_review; // whatever its score
+    bool crowded;      // it looks like the work of several students
 } Submission;
 
-// It cannot fail: what goes wrong is in the remarks.
-Submission *submission_read(const Lab *lab, const char *path);
+Submission *submission_new(const Lab *lab, const char *path);
+void submission_add_all(Submission *submission, const Listing *listing);
+
+// Reads the uploads, whose listing may then be freed. What goes wrong is in the remarks.
+void submission_read(Submission *submission);
+
+// Adds a line that is safe to print, unless there are many already.
+void submission_remark(Submission *submission, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 void submission_free(Submission *submission);

@@ -1,0 +1,48 @@
+// The files that were handed in, whether they lie on disk or in a zip.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <zip.h>
+
+typedef enum FileKind {
+    FILE_OTHER,
+    FILE_CUDA,
+    FILE_TEXT, // may be a lab file: editors and upload forms change extensions
+    FILE_ZIP,
+    FILE_ARCHIVE, // of another format
+    FILE_KIND_COUNT,
+} FileKind;
+
+typedef struct ListedFile {
+    char *path;       // within a zip, it is the zip's path and then the entry's
+    const char *name; // the end of the path, for reports: they need not show the instructor's disk
+    FileKind kind;
+    zip_t *zip; // NULL on disk
+    zip_uint64_t index;
+    const char *problem; // why it cannot be read, or NULL
+} ListedFile;
+
+typedef struct Listing {
+    GPtrArray *files;
+    zip_t *zip;
+    GBytes *zip_bytes; // of a zip within a zip
+} Listing;
+
+// One file, or all below a folder but hidden ones. Links within the folder are never followed.
+// No output will replace a file that has been listed.
+Listing *list_path(const char *path);
+
+// NULL if the zip cannot be opened.
+Listing *list_zip(const ListedFile *file);
+
+void listing_free(Listing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
+
+// Its first `limit` bytes, or NULL if it cannot be read.
+GBytes *read_listed_file(const ListedFile *file, size_t limit);
+
+FileKind kind_of_file(const char *name);
+
+// Whether it is a CSV or JSON file that `swell lab grade` wrote. Those are not listed.
+bool is_earlier_results(const char *path);
