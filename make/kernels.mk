@@ -18,7 +18,7 @@ vpath %.cu kernels/scenes kernels/dense
 
 # The maths flags let loops vectorise and, unlike -ffast-math, keep NaN. -fno-tree-sink stops GCC
 # from moving a sinf into a branch, where it could not be vectorised.
-CPU_KERNEL_FLAGS := -std=c++14 -O3 -fPIC -fno-exceptions -fno-rtti -fno-math-errno \
+CPU_KERNEL_FLAGS := -std=c++17 -O3 -fPIC -fno-exceptions -fno-rtti -fno-math-errno \
                     -fno-trapping-math -fno-tree-sink --param=vect-epilogues-nomask=0
 
 # The compilers' input for the kernel $*, whose file is $(1).

@@ -42,9 +42,10 @@ $(BUILD)/swell.pc: $(BUILD)/toolkit src/lib/swell.h make/library.mk
 # For compiling users' kernels: the wrapper's headers, and empty ones in place of those standard
 # headers whose contents kernels/dialect/dialect.h supplies.
 STANDARD_HEADERS := math.h cmath stdint.h cstdint stdlib.h cstdlib stddef.h cstddef stdio.h cstdio \
+    string.h cstring stdbool.h time.h ctime features.h initializer_list \
     float.h cfloat limits.h climits assert.h cassert algorithm iostream cuda.h cuda_runtime.h \
     cuda_runtime_api.h cuda_gl_interop.h device_launch_parameters.h device_functions.h \
-    math_functions.h math_constants.h vector_types.h vector_functions.h
+    device_types.h math_functions.h math_constants.h vector_types.h vector_functions.h
 $(BUILD)/kernel_headers.bin: $(KERNEL_HEADERS) make/library.mk
 	$(call step,pack) { printf '%s\0\0' $(STANDARD_HEADERS); for header in $(KERNEL_HEADERS); do \
 	    printf '%s\0' $${header##*/}; cat $$header; printf '\0'; done; } >$@

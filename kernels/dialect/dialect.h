@@ -4,6 +4,8 @@
 //     nvcc           built in            built in             the system's headers
 //     NVRTC          built in            built in             standard.h
 //     the host's     host_cuda.h         host_maths.h         standard.h
+//
+// host_extras.h has the rarer names of the first two columns.
 #pragma once
 
 #if defined(__CUDACC_RTC__)
@@ -21,6 +23,8 @@
 
 #include "host_cuda.h"
 #include "standard.h"
+
+#include "host_extras.h"
 #endif
 
 // CUDA finds max(0, x) ambiguous for a float x. Here it means what it seems to.

@@ -5,9 +5,9 @@
 typedef signed char int8_t;
 typedef short int16_t;
 typedef int int32_t;
-typedef long int64_t;
+typedef long int64_t, ptrdiff_t;
 typedef unsigned char uint8_t;
-typedef unsigned short uint16_t;
+typedef unsigned short uint16_t, ushort;
 typedef unsigned uint32_t, uint;
 typedef unsigned long uint64_t;
 typedef decltype(sizeof 0) size_t;

@@ -62,7 +62,7 @@ template <class Texel> __device__ void write_texel(const Job &job, int x, int y,
 #ifdef SWELL_BUILT_IN
 #define SWELL_ENTRY_NAME SWELL_BUILT_IN
 #else
-#define SWELL_ENTRY_NAME swell_main
+#define SWELL_ENTRY_NAME __attribute__((externally_visible)) swell_main
 #endif
 
 // The job is copied, so that the compiler knows that no store can change it.

@@ -22,6 +22,11 @@ SHARED unsigned to_texel(float4 colour)
            to_byte(colour.w) << 24;
 }
 
+SHARED bool writes_texels(const Job &job)
+{
+    return job.texels || job.surface;
+}
+
 SHARED Params at_step(const Job &job, int step)
 {
     Params params = job.params;

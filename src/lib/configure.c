@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "lib/base/error.h"
+#include "lib/compile/kernel.h"
 #include "lib/draw/view_uniforms.h"
 #include "lib/gl/gl_context.h"
 #include "lib/instance/dense.h"

@@ -103,7 +103,7 @@ static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
 {
     if (swell->settings.filled_by_host)
         return true;
-    Job job = make_job(swell, swell->settings.width, swell->settings.height, frame->time,
+    Job job = make_job(&swell->settings, swell->settings.width, swell->settings.height, frame->time,
                        frame->has_output ? &swell->output : NULL);
     if (frame->dense && frame->style == SWELL_STYLE_POINTS) {
         job.nearest = swell->dense.nearest;
@@ -117,7 +117,7 @@ static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
 
 static bool run_live_picture(Swell *swell, const Frame *frame, SwellError *error)
 {
-    Job job = make_job(swell, frame->picture.width, frame->picture.height, frame->time,
+    Job job = make_job(&swell->settings, frame->picture.width, frame->picture.height, frame->time,
                        &swell->live_picture);
     return processor_of(swell)->launch(&swell->modules[MODULE_PICTURE], &job, error);
 }

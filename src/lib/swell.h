@@ -127,8 +127,12 @@ SwellKernel *swell_kernel_create(const char *name, const char *source, size_t le
 SwellKind swell_kernel_kind(const SwellKernel *kernel);
 const char *swell_kernel_source(const SwellKernel *kernel); // UTF-8, with LF line ends
 
+// Whether it defines pixel(): alone, or beside vertex() to paint that mesh. False for NULL.
+bool swell_kernel_has_pixels(const SwellKernel *kernel);
+
 // Compiles it now, rather than when it is first needed: by g++ for the cpu path, and by NVRTC for
-// the other two, which takes no GPU. The path must not be auto, here or below.
+// the other two, which takes no GPU. For those, g++ must accept it too, if g++ is installed. The
+// path must not be auto, here or below.
 bool swell_kernel_compile(SwellKernel *kernel, SwellPath path, SwellError *error);
 
 // A kernel that crashes on the CPU takes its process with it, one that faults on a GPU ends CUDA
@@ -162,8 +166,8 @@ typedef struct SwellSettings {
     SwellPath path;
     SwellRoute route;
 
-    // Runs instead of the scene's own kernel, and is compiled when first needed. A pixel kernel
-    // given with a mesh scene paints the live picture instead.
+    // Runs instead of the scene's own kernel, and is compiled when first needed. In a mesh scene,
+    // its pixel() paints the live picture.
     SwellKernel *kernel;
 
     // Yours, to be filled, or 0 for swell to make its own. A buffer needs 16 bytes a vertex or 32 a
@@ -182,6 +186,8 @@ typedef struct SwellSettings {
     // The most seconds that particles catch up on in one frame. The rest is skipped, so that a slow
     // frame cannot cause a slower one. INFINITY makes the state independent of the frame rate.
     double max_catch_up;
+
+    // ---- For checkers and benchmarks: leave these at 0 in an ordinary program ----
 
     // For checking a kernel: the buffer is longer by this many bytes, which are set to 0xff before
     // each fill, as are the vertices. What is still 0xff afterwards was not written.
@@ -219,8 +225,9 @@ bool swell_fill(Swell *swell, double time, SwellError *error);
 void swell_restart(Swell *swell);
 
 // Runs settings->kernel on scratch memory, with no GL context, for `time` and a few moments after.
-// Of a large grid it takes about a million elements. For a GPU path it first runs a few on the CPU.
-// A bad kernel takes the process with it, so call this in a child.
+// It takes at most a million elements, and fewer if they are slow. For a GPU path it runs them on
+// the CPU first. It fails if the kernel writes to a global or static variable. A kernel that
+// crashes takes the process with it, so call this in a child.
 bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error);
 
 // Without the instance's context it fails and frees nothing, so call it before that context goes.
@@ -236,8 +243,8 @@ typedef struct SwellMapping {
     struct CUstream_st *stream; // the cudaStream_t to launch in
 } SwellMapping;
 
-// Lends you the memory until swell_end, which hands it to OpenGL. In between, OpenGL must not use
-// it, and no other call on this instance is allowed but swell_destroy.
+// Maps the memory for you until swell_end, which hands it to OpenGL. In between, OpenGL must not
+// use it, and no other call on this instance is allowed but swell_destroy.
 bool swell_begin(Swell *swell, SwellMapping *mapping, SwellError *error);
 bool swell_end(Swell *swell, SwellError *error);
 
@@ -297,10 +304,6 @@ typedef struct SwellInfo {
 
 SwellInfo swell_info(const Swell *swell);
 
-// Times a plain memset of the memory that the kernel writes: the floor for any kernel.
-// Particles start over afterwards.
-bool swell_time_memset(Swell *swell, double *ms, SwellError *error);
-
 #define SWELL_MAX_DEVICES 16
 
 typedef struct SwellCudaDevice {
@@ -325,6 +328,12 @@ void swell_cuda_info(SwellCudaInfo *info);
 // Starts CUDA, which takes a few tenths of a second. Optional: call it on another thread while you
 // make your window, and swell_create has that much less to wait for.
 void swell_warm_up(void);
+
+// ---- For benchmarks -----------------------------------------------------------------------------
+
+// Times a plain memset of the memory that the kernel writes, to compare the kernel with.
+// Particles start over afterwards.
+bool swell_time_memset(Swell *swell, double *ms, SwellError *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

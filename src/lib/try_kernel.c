@@ -1,37 +1,53 @@
 // Runs a user's kernel where nothing depends on it, to see whether it crashes or hangs.
-#include <sys/param.h>
+#include <glib.h>
 
 #include "lib/base/error.h"
+#include "lib/compile/kernel.h"
 #include "lib/instance/jobs.h"
 #include "lib/instance/settings.h"
 
 enum { MOST_ELEMENTS = 1 << 20, MOST_FRAMES = 32, BYTES_PER_ELEMENT = 32 /* of a particle */ };
+enum { ENOUGH_MS = 500 }; // a slow kernel is tried on fewer elements, and in fewer frames
 
 #define SECONDS_BETWEEN_FRAMES 0.41 // no divisor of 2 pi, so that the frames see many phases
+
+// Takes short pieces of rows in a scattered order, so that it can stop early and still have been
+// all over the grid. Multiplying by a prime larger than their number reaches each piece once.
+static bool launch_pieces(const Module *module, const Job *job, SwellError *error G_GNUC_UNUSED)
+{
+    enum { PIECE = 32 };
+    int width = job->params.width, across = (width - 1) / PIECE + 1;
+    int pieces = across * job->params.height;
+    double deadline = wall_clock_ms() + ENOUGH_MS;
+    for (int i = 0; i < pieces && wall_clock_ms() < deadline; i++) {
+        int piece = (int)(i * INT64_C(2654435761) % pieces), x = piece % across * PIECE;
+        module->code.cpu_entry(job, (Tile){x, piece / across, MIN(width - x, PIECE), 1});
+    }
+    return true;
+}
 
 static bool run_frames(const Processor *processor, const Module *module,
                        const SwellSettings *settings, double time, SwellError *error)
 {
-    bool paints_mesh = swell_kernel_kind(settings->kernel) != swell_scene_kind(settings->scene);
-    int width = paints_mesh ? LIVE_SIDE : MIN(settings->width, MOST_ELEMENTS);
-    int height = MIN(paints_mesh ? LIVE_SIDE : settings->height, MOST_ELEMENTS / width);
-    void *memory = NULL;
-    if (!processor->allocate(&memory, (size_t)width * height * BYTES_PER_ELEMENT, error))
+    int width = MIN(settings->width, MOST_ELEMENTS);
+    int height = MIN(settings->height, MOST_ELEMENTS / width);
+    int frames = MIN(MOST_ELEMENTS / (width * height), MOST_FRAMES);
+    Target output = {.spec = output_spec(settings, NULL)};
+    if (!processor->allocate(&output.pointer, (size_t)width * height * BYTES_PER_ELEMENT, error))
         return false;
 
     bool ran = true;
-    for (int i = 0; ran && i < MIN(MOST_ELEMENTS / (width * height), MOST_FRAMES); i++) {
-        Job job = make_job(&(Swell){.settings = *settings}, width, height,
-                           time + i * SECONDS_BETWEEN_FRAMES, NULL);
-        job.vertices = job.texels = memory;
+    double deadline = wall_clock_ms() + ENOUGH_MS;
+    for (int i = 0; ran && i < frames && wall_clock_ms() < deadline; i++) {
+        Job job = make_job(settings, width, height, time + i * SECONDS_BETWEEN_FRAMES, &output);
         job.seeding = i == 0;
         job.steps = 1;
         job.moments[0] = (Moment){job.params.time, job.params.phase};
-        ran = processor->launch(module, &job, error);
+        char first_byte; // reading it waits for the kernel, and brings its faults to light
+        ran = processor->launch(module, &job, error) &&
+              processor->copy(&first_byte, output.pointer, 1, error);
     }
-    char first_byte; // reading it waits for the kernels, and brings their faults to light
-    ran = ran && processor->copy(&first_byte, memory, 1, error);
-    processor->release(memory);
+    processor->release(output.pointer);
     return ran;
 }
 
@@ -42,39 +58,22 @@ static bool try_on(const Processor *processor, const SwellSettings *settings, do
     if (!kernel_code(settings->kernel, processor->is_gpu, &module.code, error))
         return false;
     SwellError why;
-    bool ran = processor->load(&module, &why)
-                   ? run_frames(processor, &module, settings, time, error)
-                   : FAIL(error, SWELL_ERROR_UNAVAILABLE, "cannot try the kernel: %s", why.message);
+    bool ran = processor->load(&module, &why);
+    if (!ran)
+        describe(error, SWELL_ERROR_UNAVAILABLE, "cannot try the kernel: %s", why.message);
+
+    SwellKind kind = swell_scene_kind(settings->scene);
+    if (ran && kind == swell_kernel_kind(settings->kernel))
+        ran = run_frames(processor, &module, settings, time, error);
+    if (ran && kind == SWELL_KIND_VERTICES && swell_kernel_has_pixels(settings->kernel)) {
+        SwellSettings picture = *settings;
+        picture.scene = SWELL_SCENE_PATTERN;
+        picture.width = picture.height = LIVE_SIDE;
+        ran = run_frames(processor, &module, &picture, time, error);
+    }
     processor->unload(&module);
     return ran;
 }
-
-#ifdef SWELL_HAVE_CUDA
-// Just the corners, the middle and what is between them: a GPU's kernel may be slow on a CPU.
-static bool launch_samples(const Module *module, const Job *job, SwellError *error)
-{
-    (void)error;
-    int width = MIN(job->params.width, 32);
-    for (int down = 0; down <= 2; down++) {
-        for (int across = 0; across <= 2; across++) {
-            Tile tile = {(job->params.width - width) * across / 2,
-                         (job->params.height - 1) * down / 2, width, 1};
-            module->code.cpu_entry(job, tile);
-        }
-    }
-    return true;
-}
-
-// A fault or an endless loop on a GPU can stall all that shares it, the desktop included. On the
-// CPU it costs one process, so the plain mistakes are met there.
-static bool try_on_gpu(const SwellSettings *settings, double time, SwellError *error)
-{
-    Processor sampler = cpu_processor;
-    sampler.launch = launch_samples;
-    try_on(&sampler, settings, time, NULL); // a kernel that only CUDA can compile goes without
-    return try_on(&gpu_processor, settings, time, error);
-}
-#endif
 
 bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *error)
 {
@@ -84,9 +83,19 @@ bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *er
         return FAIL(error, SWELL_ERROR_ARGUMENT, "the settings have no kernel to try");
     if (!swell_kernel_compile(settings->kernel, settings->path, error))
         return false;
+
+    // A fault or an endless loop on a GPU can stall all that shares it, the desktop included. On
+    // the CPU it costs one process, so the CPU goes first wherever g++ is installed.
+    if (swell_kernel_binary(settings->kernel, SWELL_PATH_CPU, &(size_t){0})) {
+        Processor cpu = cpu_processor;
+        cpu.launch = launch_pieces;
+        if (!try_on(&cpu, settings, time, error) ||
+            !check_variables_unchanged(settings->kernel, error))
+            return false;
+    }
 #ifdef SWELL_HAVE_CUDA
     if (settings->path != SWELL_PATH_CPU)
-        return try_on_gpu(settings, time, error);
+        return try_on(&gpu_processor, settings, time, error);
 #endif
-    return try_on(&cpu_processor, settings, time, error);
+    return true;
 }

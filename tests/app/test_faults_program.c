@@ -124,7 +124,7 @@ static void a_kernel_that_ends_cuda_does_so_in_the_child(void **state G_GNUC_UNU
     wait_for_title("4x4 | interop |");
     write_scratch("my.cu", KERNEL(WILD_STORE)); // met on the CPU, before the GPU can be hurt
     wait_for_printed("my.cu crashed (Segmentation fault)", 1);
-    write_scratch("my.cu", KERNEL("\n#ifdef __CUDA_ARCH__\n" WILD_STORE "\n#endif\n"));
+    write_scratch("my.cu", KERNEL("\n#if __CUDA_ARCH__ == 900\n" WILD_STORE "\n#endif\n"));
     wait_for_printed("crashed on the GPU", 1);
     assert_contains(printed(), "error 700");
     press("plus");

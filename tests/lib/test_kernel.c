@@ -94,6 +94,13 @@ static void a_copy_of_a_built_in_kernel_passes_its_check(void **state)
     X(__popc(i) + __clz(i) + __ffs(i), __builtin_popcount(i) + __builtin_clz(i) + __builtin_ffs(i)) \
     X(__brev(1u << i % 32) == 1u << (31 - i % 32), 1)                                              \
     X(__int_as_float(__float_as_int(b) + (1 << 23)) + __float2int_rd(a), 2 * b + floor(a))         \
+    X(erff(erfinvf(a / 4)) + normcdfinvf(normcdff(a / 2)) + erfc(erfcinv(b / 4.0)), a * 0.75 + b / 4) \
+    X(lgammaf(b) + y0f(b) + jnf(2, a) + scalbnf(a, 2), lgamma(b) + y0(b) + jn(2, a) + 4 * a)       \
+    X(__fadd_rn(a, __fmul_rn(a, b)) + norm4df(a, b, 1, 1), a + a * b + sqrt(a * a + b * b + 2))    \
+    X(1.f * __float2uint_rz(a) + __double2int_ru(a), fmax(trunc(a), 0) + ceil(a))                  \
+    X(__mul24(i, -3) + 1.f * __sad(i, 9, 1) + __hadd(i, 3), -3 * i + abs(i - 9) + 1 + ((i + 3) >> 1)) \
+    X(__byte_perm(i, 2, 0x1140) + __funnelshift_l(~0u, i, 2), i + 512 + 4 * i + 3)                 \
+    X(__popcll(~0ull << i) + __clzll(i) + make_short2(i, 1).x, 96 + __builtin_clz(i))              \
     X(uint32_t(i * 0x7654321) >> 24, (uint32_t)i * 0x7654321U >> 24)                               \
     X(clamp(a, 0, 1) + lerp(a, b, 0.25f) + step(0, a), CLAMP(a, 0, 1) + 0.75 * a + b / 4 + (a >= 0)) \
     X(dot(max(floor(make_float3(a, b, 1)), 0), 2 * make_float3(1, a, b)),                          \
@@ -329,6 +336,97 @@ static void habits_from_whole_programs_are_taken_kindly(void **state G_GNUC_UNUS
 #endif
 }
 
+// ---- What one path accepts, all do ----
+
+#define USING(before, body) before "\n" VERTEX "{ float r = x; " body "; return {r, 0, 0, 1}; }"
+
+// With no message, the text must compile.
+static void assert_every_compiler_says(const char *text, const char *message)
+{
+    SwellCudaInfo cuda;
+    swell_cuda_info(&cuda);
+    for (SwellPath path = cuda.toolkit_version ? SWELL_PATH_COPY : SWELL_PATH_CPU;
+         path <= SWELL_PATH_CPU; path++) {
+        SwellError error = {0};
+        if (compiles(text, path, &error) != !message)
+            fail_msg("on the %s path:\n%s\n%s", swell_path_names[path], text, error.message);
+        assert_contains(error.message, message ? message : "");
+    }
+}
+
+static void the_paths_accept_the_same_files(void **state G_GNUC_UNUSED)
+{
+    const char *const cases[][2] = {
+        {USING("#ifndef __CUDACC__\ninline float fminf(float a, float b) { return a; }\n#endif\n"
+               "#if __CUDA_ARCH__ >= 500\nfloat half_of(float a) { return a / 2; }\n#endif",
+               "r = half_of(fminf(r, 1))"),
+         NULL},
+        {USING("", "\n#ifdef __CUDA_ARCH__\nr = __shfl_sync(~0u, r, 0);\n#endif\n"), NULL},
+        {USING("#include <string.h>\nconst float3 UP = make_float3(0, 1, 0);\n"
+               "__host__ float up() { if constexpr (true) return UP.y; }",
+               "r = up(); memcpy(&y, &r, 4)"),
+         NULL},
+        {USING("#if 0\nfloat4 pixel(int x, int y, Params p);\n#endif\n"
+               "float4 pixel(float u, float v, Params p) { return {u}; }",
+               "r = pixel(r, r, p).x"),
+         NULL},
+        {USING("#include <curand_kernel.h>", ""), "cannot use cuRAND"},
+        {USING("#include <unistd.h>", ""), "cannot use other libraries"},
+        {USING("#include <iostream>\nvoid show(std::ostream &o) {}", ""), "use printf"},
+        {USING("", "r = threadIdx.x"), "Use x and y"},
+        {USING("", "__syncthreads()"), "one element alone"},
+        {USING("", "float list[x + 1]; list[0] = r"), "does not compile"},
+        {USING("const float K = sinf(2);", "r = K"), "a number or a #define"},
+        {USING("__device__ int n[9];", "r = n[x % 9]++"), "seed() and step()"},
+        {USING("", "static int n; r = n++"), "seed() and step()"},
+        {USING("Particle seed(int x, int y, Params p) { return {}; }", ""),
+         "seed() would never run"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_every_compiler_says(cases[i][0], cases[i][1]);
+}
+
+static void state_is_refused_but_a_table_is_not(void **state)
+{
+    const char *render = text_of("swell render --path %s", path_of(state));
+    assert_refused(text_of("%s -o never.png", render),
+                   USING("__device__ unsigned dice = 7;", "r = dice *= 5"), "seed() and step()");
+    write_scratch("table.cu", USING("__device__ float table[] = {5, 6}, unused;\n"
+                                    "float at(float *t, int i) { return t[i]; }",
+                                    "r = at(table, x)"));
+    run_ok("%s --kernel table.cu --grid 2x1 -o table.bin", render);
+    const float expected[] = {5, 0, 0, 1, 6, 0, 0, 1};
+    assert_memory_equal(contents_of(scratch("table.bin"), NULL), expected, sizeof expected);
+}
+
+// Each element sleeps for 5 ms, so a frame takes 10 seconds. Only the trial looks that far ahead.
+static void a_slow_kernel_passes_its_trial(void **state G_GNUC_UNUSED)
+{
+    write_scratch("slow.cu",
+                  USING("extern \"C\" int usleep(unsigned);", "if (p.time > 1.1f) usleep(5000)"));
+    run_ok("swell render --path cpu --kernel slow.cu --grid 64x32 --time 1 -o slow.bin");
+}
+
+static void a_pixel_function_paints_the_files_mesh(void **state)
+{
+    const char *sheet = VERTEX "{ return make_float4(x - 1, 1 - y, 0, 1); }\n";
+    const char *green =
+        "__device__ float4 pixel(int x, int y, Params p) { return {0, 1, 0, 1}; }\n";
+    const char *render = text_of("swell render --kernel both.cu --grid 3 --size 64x64 "
+                                 "--camera 0,0,3 --path %s -o both.png",
+                                 path_of(state));
+    for (int order = 0; order < 2; order++) {
+        write_scratch("both.cu", text_of("%s%s", order ? sheet : green, order ? green : sheet));
+        run_ok("%s", render);
+        g_autoptr(GdkPixbuf) picture = load_scratch_picture("both.png");
+        const guchar *centre = pixel_at(picture, 40, 40), *corner = pixel_at(picture, 2, 2);
+        assert_true(centre[0] == 0 && centre[1] > 100 && centre[2] == 0 && corner[1] < 30);
+    }
+    Run dropped = run("%s --texture pattern", render);
+    assert_contains(dropped.err, "--texture would not show");
+    assert_int_equal(dropped.status, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -345,6 +443,10 @@ int main(void)
         cmocka_unit_test(a_missing_compiler_is_named),
         on_every_path(a_printf_leaves_the_result_alone),
         cmocka_unit_test(habits_from_whole_programs_are_taken_kindly),
+        cmocka_unit_test(the_paths_accept_the_same_files),
+        on_every_path(state_is_refused_but_a_table_is_not),
+        cmocka_unit_test(a_slow_kernel_passes_its_trial),
+        on_every_path(a_pixel_function_paints_the_files_mesh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

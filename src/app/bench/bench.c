@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "app/scene/kernel_file.h"
 #include "bench_case.h"
 #include "bench_output.h"
 #include "common/files/files.h"
@@ -96,6 +97,8 @@ static bool run_cases(Bench *bench)
         size_t row = json_array_size(bench->rows), skip = json_array_size(bench->skipped);
         bench_case.settings = g_array_index(bench->cases, SwellSettings, i);
         bench->offscreen.renderer.view = options_view(&bench->options, bench_case.settings.scene);
+        show_kernels_picture(&bench->offscreen.renderer.view, &bench_case.settings,
+                             &bench->options);
         if (!prints_table(bench)) // where the rows themselves show how far it has come
             show_progress("timing", i, count);
         if (!run_case(&bench_case, &bench->error))

@@ -43,3 +43,10 @@ SwellScene scene_for_kernel(const SwellKernel *kernel)
         scene++;
     return scene;
 }
+
+void show_kernels_picture(SwellView *view, const SwellSettings *settings, const Options *options)
+{
+    if (options->style == NOT_GIVEN && swell_scene_kind(settings->scene) == SWELL_KIND_VERTICES &&
+        swell_kernel_has_pixels(settings->kernel))
+        view->style = SWELL_STYLE_SOLID;
+}

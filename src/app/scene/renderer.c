@@ -41,6 +41,13 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
                          "%s is a kernel for the %s, not the %s: name that scene, or none",
                          options->kernel, swell_scene_names[implied],
                          swell_scene_names[renderer->first_scene]);
+    if (options->texture && is_mesh(renderer->first_scene) &&
+        swell_kernel_has_pixels(renderer->kernel) &&
+        !(wants_pattern(options) && implied == SWELL_SCENE_PATTERN))
+        return fail_with(
+            error, SWELL_ERROR_ARGUMENT,
+            "the pixel() in %s paints the mesh, so --texture would not show: leave it out",
+            options->kernel);
 
     renderer->settings = renderer_settings(renderer, renderer->first_scene);
     renderer->view = options_view(options, renderer->first_scene);
@@ -48,6 +55,7 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
         renderer->view.width = options->source->view.width;
         renderer->view.height = options->source->view.height;
     }
+    show_kernels_picture(&renderer->view, &renderer->settings, options);
     if (renderer->settings.path != SWELL_PATH_CPU)
         renderer->warm_up = start_warm_up();
     return true;

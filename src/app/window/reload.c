@@ -1,129 +1,95 @@
 #include "reload.h"
 
-#include <signal.h>
-#include <string.h>
-#include <sys/stat.h>
-
 #include "app/scene/kernel_file.h"
 #include "app/scene/kernel_trial.h"
-
-// Looking twenty times a second works where inotify hears nothing: on a Windows drive under WSL2,
-// on a network drive, and through a link. It is the same whether editors rewrite or rename.
-enum { LOOK_MILLISECONDS = 50 };
-
-typedef struct Version {
-    gint64 inode, size, seconds, nanoseconds; // all 0 while the file is missing, and for a pipe
-} Version;
+#include "desktop.h"
+#include "file_watch.h"
 
 struct Reloader {
     Viewer *viewer;
     const char *file;
-    guint timer;
-    Version loaded, last_seen;
-
-    GSubprocess *spare; // started ahead, since CUDA takes longer to start than NVRTC to compile
-    GSubprocess *child; // at work on the candidate
-    SwellKernel *candidate;
+    FileWatch *watch;
+    GCancellable *cancellable; // of the newest trial
 };
 
-static Version version_of(const char *file)
+// One saved version of the file. Its trial waits on a thread, so that the window can go on.
+typedef struct Candidate {
+    const char *file;
+    SwellKernel *kernel;
+    SwellSettings settings;
+    double time;
+    SwellError error;
+} Candidate;
+
+static void free_candidate(gpointer data)
 {
-    struct stat about;
-    if (stat(file, &about) != 0 || !S_ISREG(about.st_mode))
-        return (Version){0};
-    return (Version){(gint64)about.st_ino, about.st_size, about.st_ctim.tv_sec,
-                     about.st_ctim.tv_nsec};
+    swell_kernel_destroy(((Candidate *)data)->kernel);
+    g_free(data);
 }
 
-static bool same(Version a, Version b)
+static void try_candidate(GTask *task, gpointer object G_GNUC_UNUSED, gpointer data,
+                          GCancellable *cancellable)
 {
-    return memcmp(&a, &b, sizeof a) == 0;
+    Candidate *saved = data;
+    g_cancellable_push_current(cancellable);
+    bool passed = try_kernel(saved->file, &saved->settings, saved->time, &saved->error);
+    g_cancellable_pop_current(cancellable);
+    g_task_return_boolean(task, passed);
 }
 
-static void dismiss(GSubprocess **child)
+static void on_trial_ended(GObject *object G_GNUC_UNUSED, GAsyncResult *result, gpointer data)
 {
-    if (*child)
-        g_subprocess_send_signal(*child, SIGTERM);
-    g_clear_object(child);
-}
-
-static void drop_candidate(Reloader *reloader)
-{
-    dismiss(&reloader->child);
-    g_clear_pointer(&reloader->candidate, swell_kernel_destroy);
-}
-
-static void on_trial_ended(GObject *object, GAsyncResult *result, gpointer data)
-{
-    Reloader *reloader = data;
-    g_autoptr(GBytes) reply = NULL;
-    g_subprocess_communicate_finish(G_SUBPROCESS(object), result, &reply, NULL, NULL);
-    if (G_SUBPROCESS(object) != reloader->child) // the file has been saved again since
+    Viewer *viewer = data;
+    GTask *task = G_TASK(result);
+    Candidate *saved = g_task_get_task_data(task);
+    if (g_task_had_error(task)) // it was cancelled
         return;
-
-    SwellError error;
-    if (kernel_trial_judge(reloader->child, reply, reloader->file, reloader->candidate, &error) &&
-        viewer_set_kernel(reloader->viewer, reloader->candidate, &error)) {
-        reloader->candidate = NULL;
-        viewer_set_problem(reloader->viewer, NULL);
-        viewer_remark(reloader->viewer, "reloaded %s", reloader->file);
+    bool had_pixels = swell_kernel_has_pixels(viewer->renderer.settings.kernel);
+    if (g_task_propagate_boolean(task, NULL) &&
+        viewer_set_kernel(viewer, saved->kernel, &saved->error)) {
+        saved->kernel = NULL; // it is the viewer's now
+        if (!had_pixels)
+            show_kernels_picture(&viewer->renderer.view, &viewer->renderer.settings,
+                                 viewer->renderer.options);
+        viewer_set_problem(viewer, NULL);
+        viewer_remark(viewer, "reloaded %s", saved->file);
     } else {
-        viewer_set_problem(reloader->viewer, error.message);
+        viewer_set_problem(viewer, saved->error.message);
     }
-    drop_candidate(reloader);
 }
 
-static bool have_spare(Reloader *reloader, SwellError *error)
+static void cancel_trial(Reloader *reloader)
 {
-    if (reloader->spare && !g_subprocess_get_identifier(reloader->spare)) // it has ended
-        g_clear_object(&reloader->spare);
-    if (!reloader->spare)
-        reloader->spare = kernel_trial_start(
-            reloader->file, swell_info(reloader->viewer->renderer.swell).path, error);
-    return reloader->spare;
+    g_cancellable_cancel(reloader->cancellable);
+    g_clear_object(&reloader->cancellable);
 }
 
-static bool begin_trial(Reloader *reloader, SwellError *error)
-{
-    Viewer *viewer = reloader->viewer;
-    drop_candidate(reloader);
-    reloader->candidate = read_kernel_file(reloader->file, error);
-    if (!reloader->candidate || !have_spare(reloader, error))
-        return false;
-
-    SwellSettings settings = viewer_settings_for_kernel(viewer, reloader->candidate);
-    settings.path = swell_info(viewer->renderer.swell).path;
-    g_autoptr(GBytes) request = kernel_trial_request(&settings, viewer->clock.time);
-    reloader->child = g_steal_pointer(&reloader->spare);
-    g_subprocess_communicate_async(reloader->child, request, NULL, on_trial_ended, reloader);
-    return true;
-}
-
-static gboolean look(gpointer data)
+static void on_saved(void *data)
 {
     Reloader *reloader = data;
-    Version version = version_of(reloader->file);
-    bool settled = same(version, reloader->last_seen); // the editor has finished writing
-    reloader->last_seen = version;
-
+    Viewer *viewer = reloader->viewer;
+    cancel_trial(reloader);
     SwellError error;
-    if (settled && !same(version, reloader->loaded)) {
-        reloader->loaded = version;
-        if (!begin_trial(reloader, &error))
-            viewer_set_problem(reloader->viewer, error.message);
-    } else if (!reloader->child && !reloader->spare) {
-        have_spare(reloader, &error);
+    SwellKernel *kernel = read_kernel_file(reloader->file, &error);
+    if (!kernel) {
+        viewer_set_problem(viewer, error.message);
+        return;
     }
-    return G_SOURCE_CONTINUE;
+    Candidate *saved = g_new(Candidate, 1);
+    *saved = (Candidate){reloader->file, kernel, viewer_settings_for_kernel(viewer, kernel),
+                         .time = viewer->clock.time};
+    saved->settings.path = swell_info(viewer->renderer.swell).path;
+    reloader->cancellable = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, reloader->cancellable, on_trial_ended, viewer);
+    g_task_set_task_data(task, saved, free_candidate);
+    g_task_run_in_thread(task, try_candidate);
 }
 
 Reloader *reloader_start(Viewer *viewer, const char *file)
 {
+    should_end_trials = desktop_is_ending;
     Reloader *reloader = g_new(Reloader, 1);
-    *reloader = (Reloader){.viewer = viewer,
-                           .file = file,
-                           .timer = g_timeout_add(LOOK_MILLISECONDS, look, reloader),
-                           .loaded = version_of(file)};
+    *reloader = (Reloader){viewer, file, .watch = file_watch_start(file, on_saved, reloader)};
     return reloader;
 }
 
@@ -131,8 +97,7 @@ void reloader_stop(Reloader *reloader)
 {
     if (!reloader)
         return;
-    g_source_remove(reloader->timer);
-    dismiss(&reloader->spare);
-    drop_candidate(reloader);
+    file_watch_stop(reloader->watch);
+    cancel_trial(reloader);
     g_free(reloader);
 }

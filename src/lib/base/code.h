@@ -14,7 +14,3 @@ typedef struct Code {
 
 // The library's own kernels. scenes.h has the scenes'.
 extern const Code planet_code, rasterise_code, resolve_code;
-
-// Compiles the user's kernel for the current CUDA device or for the CPU, unless that has been done.
-// The code lives as long as the kernel.
-bool kernel_code(SwellKernel *kernel, bool for_gpu, Code *code, SwellError *error);

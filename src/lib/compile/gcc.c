@@ -7,14 +7,18 @@
 #include "lib/base/child.h"
 #include "lib/base/error.h"
 
-// -fwrapv and -fno-finite-loops make overflow and endless loops do as they would on a GPU. Nothing
-// of the C++ runtime is read or linked.
+// -fwrapv and -fno-finite-loops make overflow and endless loops do as they would on a GPU. As with
+// NVRTC, none of the system's headers is read, and nothing of the C++ runtime is linked.
+// -fwhole-program lets g++ see which variables are never written.
+// clang-format off
 #define COMMAND                                                                                    \
     "g++ " SWELL_CPU_KERNEL_FLAGS " -march=native -mtune=generic -fwrapv -fno-finite-loops "       \
     "-fno-delete-null-pointer-checks -fno-strict-aliasing -fno-threadsafe-statics "                \
-    "-fno-gnu-unique -fno-semantic-interposition -Werror=return-type -Wno-narrowing "              \
-    "-fmax-errors=5 -pipe -nostdinc++ %s -I%s -iquote %s %s/kernel.cpp -o %s/kernel.so "           \
-    "-shared -Wl,-Bsymbolic,-z,defs -nodefaultlibs -lm -lc -lgcc"
+    "-fwhole-program -fno-semantic-interposition -Werror=return-type -Werror=vla -Wno-narrowing "  \
+    "-D__GLIBC__=2 -D__GLIBC_MINOR__=" G_STRINGIFY(__GLIBC_MINOR__) " -fmax-errors=5 -pipe "       \
+    "-shared -Wl,-Bsymbolic,-z,defs -nostdinc -nostdlib %s %s -I%s -iquote %s -idirafter %s "      \
+    "%s/kernel.cpp -o %s/kernel.so -lm -lc -lgcc"
+// clang-format on
 
 // g++ ignores CUDA's #pragma unroll, and cannot vectorise around a loop that is left. For a file
 // that has one, it unrolls longer loops than usual, at some cost in compile time.
@@ -37,12 +41,13 @@ static bool write_sources(const char *folder, const KernelSource *source, GError
     return write_text(folder, "kernel.cpp", source->program, error);
 }
 
-static bool run_compiler(const char *folder, const KernelSource *source, ChildResult *run,
-                         GError **error)
+static bool run_compiler(const char *folder, const KernelSource *source, const char *macros,
+                         ChildResult *run, GError **error)
 {
     g_autofree char *ours = g_shell_quote(folder), *theirs = g_shell_quote(source->folder);
     const char *unroll = strstr(source->text, "#pragma unroll") ? UNROLL : "";
-    g_autofree char *command = g_strdup_printf(COMMAND, unroll, ours, theirs, ours, ours);
+    g_autofree char *command =
+        g_strdup_printf(COMMAND, unroll, macros, ours, theirs, theirs, ours, ours);
     g_auto(GStrv) words = NULL;
     return g_shell_parse_argv(command, NULL, &words, error) &&
            child_run(&(ChildSpec){.words = (const char *const *)words}, NULL, 0, run, error);
@@ -52,14 +57,18 @@ static bool compile_in(const char *folder, const KernelSource *source, Bytes *li
                        SwellError *error)
 {
     g_autoptr(GError) failure = NULL;
-    g_auto(ChildResult) run = {0};
-    if (!write_sources(folder, source, &failure) || !run_compiler(folder, source, &run, &failure)) {
+    g_auto(ChildResult) run = {0}, second_run = {0};
+    if (!write_sources(folder, source, &failure) ||
+        !run_compiler(folder, source, "-DSWELL_AS_CUDA", &run, &failure)) {
         if (g_error_matches(failure, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
             return FAIL(
                 error, SWELL_ERROR_UNAVAILABLE,
                 "on the cpu path your own kernel needs the compiler g++; install that package");
         return FAIL(error, SWELL_ERROR_UNAVAILABLE, "cannot compile: %s", failure->message);
     }
+    // A file may have code for a GPU alone under #ifdef __CUDA_ARCH__, and other code for the CPU.
+    if (run.status != 0)
+        run_compiler(folder, source, "", &second_run, NULL);
     g_autofree char *path = g_build_filename(folder, "kernel.so", NULL);
     if (g_file_get_contents(path, &library->data, &library->size, NULL))
         return true;

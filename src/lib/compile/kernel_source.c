@@ -1,30 +1,22 @@
 #include "kernel_source.h"
 
-#include <ctype.h>
-#include <libgen.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <glib.h>
 
 #include "lib/base/decode_text.h"
 #include "lib/base/embed.h"
 #include "lib/base/error.h"
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 EMBED(packed_headers, "kernel_headers.bin"); // a name and a text for each, all ending in NUL
 
-// A file's kind is told by the function that it defines.
+// The functions that swell calls. The first three, in the order of SwellKind, give a file its kind.
+enum { SEED = SWELL_KIND_PIXELS + 1, FUNCTION_COUNT };
 static const struct {
-    const char *type, *function, *macro, *use;
-} kinds[] = {
-    [SWELL_KIND_VERTICES] = {"float4", "vertex", "VERTICES", "vertex(0, 0, Params())"},
-    [SWELL_KIND_PARTICLES] = {"Particle", "step", "PARTICLES",
-                              "step(0, 0, Params(), seed(0, 0, Params()))"},
-    [SWELL_KIND_PIXELS] = {"float4", "pixel", "PIXELS", "pixel(0, 0, Params())"},
+    const char *type, *name, *macro, *call;
+} functions[FUNCTION_COUNT] = {
+    {"float4", "vertex", "VERTICES", "vertex(0, 0, Params())"},
+    {"Particle", "step", "PARTICLES", "step(0, 0, Params(), seed(0, 0, Params()))"},
+    {"float4", "pixel", "PIXELS", "pixel(0, 0, Params())"},
+    {"Particle", "seed", "SEED", "seed(0, 0, Params())"},
 };
 
 Headers kernel_headers(void)
@@ -38,158 +30,191 @@ Headers kernel_headers(void)
     return headers;
 }
 
-// ---- Finding the function ----
+// ---- Reading the text ----
 
-static bool is_in_word(char letter)
-{
-    return isalnum((unsigned char)letter) || letter == '_';
-}
+// A string, a comment of either kind, or what #if 0 leaves out.
+#define NOT_CODE "\"[^\"\n]*\"?|//[^\n]*|/\\*.*?(\\*/|$)|#\\s*if\\s+0\\b.*?(#\\s*(el|endif)|$)"
 
-// The end of the comment, string, word or single character at `at`.
-static const char *past_token(const char *at)
-{
-    if (starts_with(at, "//"))
-        return strchrnul(at, '\n');
-    if (starts_with(at, "/*"))
-        return strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 2 : strchr(at, '\0');
-    const char *end = at + 1;
-    if (*at == '"')
-        return end + strcspn(end, "\"\n") + (end[strcspn(end, "\"\n")] == '"');
-    while (is_in_word(*at) && is_in_word(*end))
-        end++;
-    return end;
-}
+// Parameters that begin like (int x, int y, Params p), and any that have a Params.
+#define GRID_PARAMETERS "[^,()]*\\b(u?int|unsigned)[^,()]*,[^,()]*,[^,()]*\\bParams\\b"
+#define WITH_PARAMS "[^()]*\\bParams\\b"
 
-static bool is_word(const char *at, const char *word)
-{
-    return starts_with(at, word) && !is_in_word(at[strlen(word)]);
-}
+typedef struct Matches {
+    int count, last; // `last` is an offset in the text, or -1
+} Matches;
 
-// Returns where the function's name is, or NULL. Helpers come before their callers, so of several
-// candidates the last one counts.
-static const char *find_function(const char *text, SwellKind *kind)
+// If `blanked` is a copy of the text, it gets spaces wherever the pattern matches.
+static Matches search(const char *text, const char *pattern, char *blanked)
 {
-    const char *found = NULL, *type = "", *name = "";
-    for (const char *at = text; *at; at = past_token(at)) {
-        if (isspace((unsigned char)*at) || starts_with(at, "//") || starts_with(at, "/*"))
-            continue;
-        for (size_t i = 0; *at == '(' && i < sizeof kinds / sizeof *kinds; i++) {
-            if (is_word(type, kinds[i].type) && is_word(name, kinds[i].function)) {
-                found = name;
-                *kind = (SwellKind)i;
-            }
-        }
-        if (!starts_with(at, "__") && !is_word(at, "inline")) { // these may follow the type too
-            type = name;
-            name = at;
-        }
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    Matches matches = {0, -1};
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); matches.count++) {
+        int end = 0;
+        g_match_info_fetch_pos(match, 0, &matches.last, &end);
+        if (blanked)
+            memset(blanked + matches.last, ' ', end - matches.last);
+        g_match_info_next(match, NULL);
     }
-    return found;
+    return matches;
 }
 
-static bool lacks_brace(const char *text)
+static char *code_only(const char *text)
 {
-    int open = 0;
-    for (const char *at = text; *at; at = past_token(at))
-        open += (*at == '{') - (*at == '}');
-    return open > 0;
+    char *code = g_strdup(text);
+    search(text, NOT_CODE, code);
+    return code;
 }
 
-static int line_of(const char *text, const char *place)
+// The offset of the function's name where it is last declared with such parameters, or -1.
+static int find_function(const char *code, int function, const char *parameters)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("\\b%s\\s+((__\\w+|inline)\\s+)*\\K%s\\s*\\(%s", functions[function].type,
+                        functions[function].name, parameters);
+    return search(code, pattern, NULL).last;
+}
+
+static int line_at(const char *text, int offset)
 {
     int line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
+    for (int i = 0; i < offset; i++)
+        line += text[i] == '\n';
     return line;
 }
 
-// ---- The program ----
-
-// The wrapper's types have names that people want for their own, so in the user's text those
-// names stand for others.
-#define LEND_NAMES                                                                                 \
-    "#undef MESH\n#undef SHARED\n#undef VIEW\n#define Job Job_\n#define Moment Moment_\n"          \
-    "#define Row Row_\n#define LaunchShape LaunchShape_\n#define Tile Tile_\n#define View View_\n"
-
-// After the text comes a call of its function, on that function's line, so that wrong parameters
-// or a missing brace are reported in the user's file.
-static char *wrap(const KernelSource *source, int line)
+// Helpers come before their callers, so of several functions the last one gives the kind.
+static bool find_kind(KernelSource *source, const char *code, SwellError *error)
 {
-    char *program = NULL;
-    int length =
-        asprintf(&program,
-                 "#define SWELL_%s\n#include \"wrapper.h\"\n" LEND_NAMES "#line 1 \"%s\"\n%s\n\n"
-                 "#line %d\n__device__ inline %s swell_calls_it_like_this(void) { return %s; }\n"
-                 "#undef Job\n#undef Tile\n#include \"entry.h\"\n",
-                 kinds[source->kind].macro, source->name, source->text, line,
-                 kinds[source->kind].type, kinds[source->kind].use);
-    return length < 0 ? NULL : program;
-}
-
-static char *quotable(const char *name)
-{
-    char *copy = strdup(name);
-    for (char *at = copy; at && *at; at++)
-        if (strchr("\"\\\n\r", *at))
-            *at = '_';
-    return copy;
-}
-
-bool source_read(KernelSource *source, const char *name, const char *bytes, size_t length,
-                 SwellError *error)
-{
-    char *path = strdup(name);
-    *source = (KernelSource){.name = quotable(name),
-                             .folder = path ? strdup(dirname(path)) : NULL,
-                             .text = decode_text(bytes, length)};
-    free(path);
-    if (!source->name || !source->folder)
-        return FAIL(error, SWELL_ERROR_MEMORY, "out of memory");
-
-    if (!source->text)
-        return FAIL(error, SWELL_ERROR_COMPILE, "%s is not plain text; save it as UTF-8", name);
-
-    const char *function = find_function(source->text, &source->kind);
-    if (!function)
+    int last = -1;
+    for (SwellKind kind = SWELL_KIND_VERTICES; kind <= SWELL_KIND_PIXELS; kind++) {
+        int offset = find_function(code, kind, "");
+        if (offset > last)
+            source->kind = kind;
+        last = MAX(last, offset);
+    }
+    if (last < 0)
         return FAIL(error, SWELL_ERROR_COMPILE,
                     "%s:1: error: there is no kernel in this file. Define one of these:\n"
                     "  __device__ float4 vertex(int x, int y, Params p)\n"
                     "  __device__ float4 pixel(int x, int y, Params p)\n"
                     "  __device__ Particle step(int x, int y, Params p, Particle old), with seed",
-                    name);
-    source->program = wrap(source, line_of(source->text, function));
-    return source->program || FAIL(error, SWELL_ERROR_MEMORY, "out of memory");
+                    source->name);
+    source->has_pixels = source->kind == SWELL_KIND_PIXELS;
+    if (source->kind != SWELL_KIND_PARTICLES &&
+        find_function(code, SWELL_KIND_VERTICES, GRID_PARAMETERS) >= 0 &&
+        find_function(code, SWELL_KIND_PIXELS, GRID_PARAMETERS) >= 0) {
+        source->kind = SWELL_KIND_VERTICES;
+        source->has_pixels = true;
+    }
+    return true;
+}
+
+// ---- The program ----
+
+static bool swell_calls(const KernelSource *source, int function)
+{
+    if (function == SEED)
+        return source->kind == SWELL_KIND_PARTICLES;
+    return function == SWELL_KIND_PIXELS ? source->has_pixels : function == (int)source->kind;
+}
+
+// Refuses a function that looks meant for swell, but that neither swell nor the file would call.
+static bool check_all_called(const KernelSource *source, const char *code, SwellError *error)
+{
+    for (int i = 0; i < FUNCTION_COUNT; i++) {
+        int offset = swell_calls(source, i) ? -1 : find_function(code, i, WITH_PARAMS);
+        g_autofree char *word = g_strdup_printf("\\b%s\\b", functions[i].name);
+        if (offset >= 0 && search(code, word, NULL).count == 1)
+            return FAIL(error, SWELL_ERROR_COMPILE,
+                        "%s:%d: error: this %s() would never run, because swell runs the file's "
+                        "%s(). Define vertex() and pixel(), one of them, or seed() and step()",
+                        source->name, line_at(source->text, offset), functions[i].name,
+                        functions[source->kind].name);
+    }
+    return true;
+}
+
+// After the text comes a call of each function, on that function's line, so that wrong parameters
+// or a missing brace are reported in the user's file.
+static char *wrap(const KernelSource *source, const char *code)
+{
+    GString *program = g_string_new(NULL);
+    g_string_printf(program, "#include \"prologue.h\"\n#line 1 \"%s\"\n%s\n\n", source->name,
+                    source->text);
+    for (int i = 0; i < SEED; i++)
+        if (swell_calls(source, i))
+            g_string_append_printf(program,
+                                   "#define SWELL_%s\n#line %d\n__device__ inline %s "
+                                   "swell_calls_%s() { return %s; }\n",
+                                   functions[i].macro,
+                                   line_at(source->text, find_function(code, i, "")),
+                                   functions[i].type, functions[i].name, functions[i].call);
+    g_string_append(program, "#include \"entry.h\"\n");
+    return g_string_free(program, FALSE);
+}
+
+bool source_read(KernelSource *source, const char *name, const char *bytes, size_t length,
+                 SwellError *error)
+{
+    *source = (KernelSource){.name = g_strdelimit(g_strdup(name), "\"\\\n\r", '_'), // for #line
+                             .folder = g_path_get_dirname(name),
+                             .text = decode_text(bytes, length)};
+    if (!source->text)
+        return FAIL(error, SWELL_ERROR_COMPILE, "%s is not plain text; save it as UTF-8", name);
+    g_autofree char *code = code_only(source->text);
+    if (!find_kind(source, code, error) || !check_all_called(source, code, error))
+        return false;
+    source->program = wrap(source, code);
+    return true;
 }
 
 void source_free(KernelSource *source)
 {
-    free(source->name);
-    free(source->folder);
-    free(source->text);
-    free(source->program);
+    g_free(source->name);
+    g_free(source->folder);
+    g_free(source->text);
+    g_free(source->program);
 }
+
+// ---- Compile errors ----
 
 static const char *hint_for(const KernelSource *source, const char *log)
 {
-    if (lacks_brace(source->text))
+    static const char *const hints[][2] = {
+        {"threadIdx|blockIdx", "\nUse x and y, which swell works out from threadIdx and blockIdx."},
+        {"__global__|__shared__|__sync|__shfl|atomic[A-Z]",
+         "\nA kernel file computes one element alone: it has no launches, shared memory, barriers "
+         "or atomics."},
+        {"curand", "\nA kernel file cannot use cuRAND. For random numbers, hash x and y, as "
+                   "'swell kernel particles' does."},
+        {"No such file|cannot open source",
+         "\nA kernel file can include headers that lie beside it, and <math.h>, <stdint.h> and the "
+         "like. It cannot use other libraries."},
+        {"stream|cout|namespace .{1,3}std\\b|member of .{1,3}std\\b",
+         "\nA kernel file has the maths of C++'s library, but no streams or containers. To print, "
+         "use printf."},
+        {"dynamic initialization", "\nWrite a constant as a number or a #define."},
+    };
+    g_autofree char *code = code_only(source->text);
+    if (search(code, "\\{", NULL).count > search(code, "\\}", NULL).count)
         return "\nIs a } missing?";
-    if (strstr(log, "threadIdx") || strstr(log, "blockIdx"))
-        return "\nUse x and y, which swell has worked out from threadIdx and blockIdx.";
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++) {
+        g_autofree char *pattern = g_strdup_printf(" error:[^\n]*(%s)", hints[i][0]);
+        if (search(log, pattern, NULL).count > 0)
+            return hints[i][1];
+    }
     return "";
 }
 
 bool fail_with_log(const KernelSource *source, const char *log, SwellError *error)
 {
     // After the user's mistake, what the wrapper makes of it is only noise.
-    static const char *const noises[] = {"entry.h", "In file included from", "cc1plus:"};
-    const char *first = strstr(log, " error"), *end = strchr(log, '\0');
-    for (size_t i = 0; first && i < sizeof noises / sizeof *noises; i++) {
-        const char *noise = strstr(first, noises[i]);
-        const char *line = noise && noise < end ? memrchr(first, '\n', noise - first) : NULL;
-        end = line ? line : end;
-    }
-    while (end > log && isspace((unsigned char)end[-1]))
-        end--;
-    return FAIL(error, SWELL_ERROR_COMPILE, "%s does not compile:\n%.*s%s", source->name,
-                (int)(end - log), log, hint_for(source, log));
+    g_autofree char *kept = g_strndup(log, sizeof error->message - 512); // leaves room for the hint
+    int noise =
+        search(kept, " error.*?\\K\n[^\n]*(entry\\.h|In file included from|cc1plus:).*", NULL).last;
+    if (noise >= 0)
+        kept[noise] = '\0';
+    return FAIL(error, SWELL_ERROR_COMPILE, "%s does not compile:\n%s%s", source->name,
+                g_strchomp(kept), hint_for(source, log));
 }

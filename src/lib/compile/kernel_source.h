@@ -8,7 +8,8 @@ typedef struct KernelSource {
     char *folder; // where its own #include "files" are
     char *text;   // UTF-8 with LF line ends
     SwellKind kind;
-    char *program; // the text inside the wrapper
+    bool has_pixels; // it defines pixel(), alone or to paint the mesh of its vertex()
+    char *program;   // the text inside the wrapper
 } KernelSource;
 
 // Call source_free even if it fails.

@@ -123,7 +123,7 @@ bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, S
     char architecture[32];
     snprintf(architecture, sizeof architecture, "-arch=%s_%d", exact ? "sm" : "compute", nearest);
     const char *options[] = {architecture,
-                             "-std=c++14",
+                             CUDART_VERSION < 12000 ? "-std=c++17" : "-std=c++20", // for {.x = 1}
                              "-default-device",
                              "-diag-error=940",        // a missing return
                              "-diag-suppress=177,550", // what is never used

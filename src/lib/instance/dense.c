@@ -56,7 +56,7 @@ bool prepare_dense(Swell *swell, const SwellView *view, SwellStyle style, SwellE
 
 static Job dense_job(const Swell *swell, int width, int height, const View *view, SwellStyle style)
 {
-    Job job = make_job(swell, width, height, 0, &swell->dense.screen);
+    Job job = make_job(&swell->settings, width, height, 0, &swell->dense.screen);
     job.vertices = swell->output.pointer;
     job.nearest = swell->dense.nearest;
     job.palettes = palettes_of(&swell->dense);

@@ -2,6 +2,7 @@
 
 #include "lib/base/error.h"
 #include "lib/base/scenes.h"
+#include "lib/compile/kernel.h"
 #include "lib/gl/gl_context.h"
 #include "settings.h"
 
@@ -60,7 +61,8 @@ bool load_module(Swell *swell, int slot, Code code, SwellError *error)
 bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error)
 {
     SwellKernel *kernel = swell->settings.kernel;
-    if (kernel && swell_kernel_kind(kernel) == scenes[scene].kind)
+    bool is_own = kernel && swell_kernel_kind(kernel) == scenes[scene].kind;
+    if (is_own || (scenes[scene].kind == SWELL_KIND_PIXELS && swell_kernel_has_pixels(kernel)))
         return kernel_code(kernel, processor_of(swell)->is_gpu, code, error);
     *code = scenes[scene].code;
     return true;

@@ -12,9 +12,9 @@ static Moment moment_at(double time)
     return (Moment){(float)time, (float)(phase < 0 ? phase + 2 * M_PI : phase)};
 }
 
-Job make_job(const Swell *swell, int width, int height, double time, const Target *target)
+Job make_job(const SwellSettings *settings, int width, int height, double time,
+             const Target *target)
 {
-    const SwellSettings *settings = &swell->settings;
     Moment moment = moment_at(time);
     Job job = {.params = {width, height, moment.time, moment.phase, settings->freq, settings->amp,
                           (float)SWELL_PARTICLE_STEP},
@@ -33,7 +33,7 @@ Job make_job(const Swell *swell, int width, int height, double time, const Targe
 // A launch over no rows makes the GPU turn from OpenGL to CUDA now, and not in the time measured.
 bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error)
 {
-    Job nothing = make_job(swell, 1, 0, 0, NULL);
+    Job nothing = make_job(&swell->settings, 1, 0, 0, NULL);
     return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error) &&
            processor_of(swell)->start_stopwatch(stopwatch, error);
 }

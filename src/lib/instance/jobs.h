@@ -4,7 +4,8 @@
 #include "instance.h"
 
 // A job over width by height elements, writing to a mapped target if there is one.
-Job make_job(const Swell *swell, int width, int height, double time, const Target *target);
+Job make_job(const SwellSettings *settings, int width, int height, double time,
+             const Target *target);
 
 bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error);
 

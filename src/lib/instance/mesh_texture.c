@@ -44,7 +44,7 @@ static bool paint_planet(Swell *swell, Target *target, SwellError *error)
     if (!load_module(swell, MODULE_PICTURE, planet_code, error) ||
         !target_set_use(target, true, false, error) || !path->map(&target, 1, error))
         return false;
-    Job job = make_job(swell, PLANET_WIDTH, PLANET_HEIGHT, 0, target);
+    Job job = make_job(&swell->settings, PLANET_WIDTH, PLANET_HEIGHT, 0, target);
     job.scalar = false; // it is no part of the classic loop
     bool launched = path->processor->launch(&swell->modules[MODULE_PICTURE], &job, error);
     return path->unmap(&target, 1, launched ? error : NULL) && launched;
@@ -87,8 +87,7 @@ static bool prepare_live_picture(Swell *swell, Picture *picture, SwellError *err
 bool prepare_picture(Swell *swell, Picture *picture, SwellError *error)
 {
     const SwellSettings *settings = &swell->settings;
-    if (settings->live_picture ||
-        (settings->kernel && swell_kernel_kind(settings->kernel) == SWELL_KIND_PIXELS))
+    if (settings->live_picture || swell_kernel_has_pixels(settings->kernel))
         return prepare_live_picture(swell, picture, error);
     bool wants_planet = !swell->given_picture.texture && scenes[settings->scene].wraps;
     if (wants_planet && !swell->planet.texture && !make_planet(swell, error))
