@@ -1,7 +1,8 @@
 # The swell program. All but main goes into an archive, which the tests link too.
 
 APP_SOURCES := $(filter-out src/app/main.c,$(wildcard src/app/*.c src/app/*/*.c \
-    src/lib/base/child*.c src/lib/base/decode_text.c src/common/*.c src/common/*/*.c src/standin/*.c src/standin/driver/*.c src/lab/runner/preview.c \
+    src/lib/base/child*.c src/lib/base/decode_text.c src/lib/base/error.c src/lib/gl/shader_program.c \
+    src/common/*.c src/common/*/*.c src/standin/*.c src/standin/driver/*.c src/lab/runner/preview.c \
     $(addprefix src/lab/,$(addsuffix /*.c,commands catalogue marking submissions sandbox))))
 APP_LIBS = $(shell pkg-config --libs $(APP_MODULES)) -lgif -lglut -lX11
 

@@ -2,9 +2,9 @@
 uniform isampler2D palettes;
 uniform sampler2D picture;
 
-int palette_colour(int paint)
+int palette_colour(int colour_index)
 {
-    return texelFetch(palettes, ivec2(frame.palette_start + paint, 0), 0).r;
+    return texelFetch(palettes, ivec2(frame.palette_start + colour_index, 0), 0).r;
 }
 
 vec4 unpack_colour(int colour)
@@ -13,14 +13,14 @@ vec4 unpack_colour(int colour)
 }
 
 // TEXTURED is set when the shader is compiled, since a software renderer pays for both branches.
-vec4 surface_colour(vec2 uv, float level, int paint, float light)
+vec4 surface_colour(vec2 uv, float level, int colour_index, float light)
 {
 #if TEXTURED
     vec3 colour =
         textureLod(picture, vec2(uv.x, frame.picture_bottom_first != 0 ? 1.0 - uv.y : uv.y), level)
             .rgb;
 #else
-    vec3 colour = unpack_colour(palette_colour(paint)).rgb;
+    vec3 colour = unpack_colour(palette_colour(colour_index)).rgb;
 #endif
     return vec4(colour * light, 1.0);
 }

@@ -7,7 +7,7 @@ out vec4 pixel;
 void main()
 {
     ivec2 nearest = ivec2(uv * vec2(frame.grid_width - 1, frame.grid_height - 1) + 0.5);
-    int paint = paint_of(frame, nearest.x, nearest.y, height);
+    int colour_index = colour_index_of(frame, nearest.x, nearest.y, height);
     float level = mipmap_level(frame, uv.y, dFdx(uv.x), dFdx(uv.y), dFdy(uv.x), dFdy(uv.y));
-    pixel = surface_colour(uv, level, paint, light);
+    pixel = surface_colour(uv, level, colour_index, light);
 }

@@ -5,12 +5,12 @@ out vec4 pixel;
 
 void main()
 {
-#if BEADS
+#if DISCS
     ivec2 offset = ivec2(gl_FragCoord.xy) - landed;
-    int glow = bead_glow(frame.point_diameter, offset.x, offset.y);
-    if (glow == 0)
+    int brightness = disc_brightness(frame.point_diameter, offset.x, offset.y);
+    if (brightness == 0)
         discard;
-    pixel = unpack_colour(glowing(frame.background, colour, glow));
+    pixel = unpack_colour(glowing(frame.background, colour, brightness));
 #else
     pixel = unpack_colour(colour);
 #endif

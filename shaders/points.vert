@@ -18,13 +18,13 @@ void main()
         y = (first_vertex + gl_VertexID) / frame.grid_width;
         x = first_vertex + gl_VertexID - y * frame.grid_width;
     }
-    int paint = paint_of(frame, x, y, by_speed ? length(velocity.xyz) : position.y);
-    colour = palette_colour(paint);
+    int colour_index = colour_index_of(frame, x, y, by_speed ? length(velocity.xyz) : position.y);
+    colour = palette_colour(colour_index);
 
     // Drivers round a point's place in different ways, so we pick the pixel ourselves. Three
     // quarters of the way across it, points of both odd and even size cover whole pixels.
     vec2 snapped = (vec2(landed) + 0.75) / vec2(frame.width, frame.height) * 2.0 - 1.0;
-    float depth = float(rank_of(frame, clip.z, paint)) / RANKS * 2.0 - 1.0;
+    float depth = float(rank_of(frame, clip.z, colour_index)) / RANKS * 2.0 - 1.0;
     gl_Position =
         in_sight(frame, clip, screen) ? vec4(snapped, depth, 1.0) : vec4(0.0, 0.0, 2.0, 1.0);
     gl_PointSize = float(frame.point_diameter);

@@ -10,12 +10,12 @@ namespace swell
 {
 
 // A point or a line needs only its colour, and 32 bits do.
-typedef unsigned Ink;
-static const Ink NO_INK = ~0U;
+typedef unsigned PointSample;
+static const PointSample NO_SAMPLE = ~0U;
 
-SHARED Ink make_ink(VIEW view, float depth, int paint)
+SHARED PointSample make_sample(VIEW view, float depth, int colour_index)
 {
-    return rank_of(view, depth, paint) << 8; // the low byte is how far it has faded
+    return rank_of(view, depth, colour_index) << 8; // the low byte is how far it has faded
 }
 
 // A triangle leaves its number, to be shaded later. Positive floats sort like their bits.
@@ -59,12 +59,12 @@ template <class Sample> SHARED void keep_nearest(const Job &job, int pixel, Samp
 }
 
 // Where points crowd a pixel most of them lose, and a look is far cheaper than an atomic.
-SHARED bool would_show(const Job &job, int pixel, Ink ink)
+SHARED bool would_show(const Job &job, int pixel, PointSample sample)
 {
 #ifdef __CUDACC__
-    return ink < __ldcg(&samples_of<Ink>(job)[pixel]);
+    return sample < __ldcg(&samples_of<PointSample>(job)[pixel]);
 #else
-    return ink < __atomic_load_n(&samples_of<Ink>(job)[pixel], __ATOMIC_RELAXED);
+    return sample < __atomic_load_n(&samples_of<PointSample>(job)[pixel], __ATOMIC_RELAXED);
 #endif
 }
 

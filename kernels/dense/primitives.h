@@ -103,9 +103,10 @@ SHARED void stroke_line(const Job &job, int x, int y, Corner a, float a_height, 
         if (side < 0 || side >= breadth)
             continue;
         float of_a = (1 - t) * a.inverse_w, of_b = t * b.inverse_w, depth = 1 / (of_a + of_b);
-        int paint = paint_of(job.view, x, y, (of_a * a_height + of_b * b_height) * depth);
+        int colour_index =
+            colour_index_of(job.view, x, y, (of_a * a_height + of_b * b_height) * depth);
         int pixel = steep ? along * job.view.width + side : side * job.view.width + along;
-        keep_nearest(job, pixel, make_ink(job.view, depth, paint));
+        keep_nearest(job, pixel, make_sample(job.view, depth, colour_index));
     }
 }
 

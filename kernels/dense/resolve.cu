@@ -7,9 +7,10 @@ namespace swell
 {
 
 // Points and lines give finished colours.
-SHARED unsigned texel_for(const Job &job, int, int, Ink ink)
+SHARED unsigned texel_for(const Job &job, int, int, PointSample sample)
 {
-    int colour = job.palettes[job.view.palette_start + (ink >> 8 & 255)], fade = int(ink & 255);
+    int colour = job.palettes[job.view.palette_start + (sample >> 8 & 255)],
+        fade = int(sample & 255);
     return (fade ? glowing(job.view.background, colour, 255 - fade) : colour) | 0xff000000;
 }
 
@@ -57,13 +58,14 @@ SHARED unsigned long long texel_for(const Job &job, int pixel_x, int pixel_y, Hi
     float light =
         dot(weights, vec3(light_at(view, mesh, x, y), light_at(view, mesh, side_x, side_y),
                           light_at(view, mesh, x + 1, y + 1)));
-    unsigned paint =
-        paint_of(view, x + rounded(right), y + rounded(down), dot(weights, vec3(a.y, b.y, c.y)));
+    unsigned colour_index = colour_index_of(view, x + rounded(right), y + rounded(down),
+                                            dot(weights, vec3(a.y, b.y, c.y)));
 
     int brightness = rounded(fminf(fmaxf(255 * light, 1.0f), 255.0f));
-    unsigned low =
-        unsigned(rounded(u * COORDINATE_STEPS)) << 12 | rounded(16 * level) << 4 | paint % 16;
-    unsigned high = unsigned(rounded(v * COORDINATE_STEPS)) << 12 | brightness << 4 | paint / 16;
+    unsigned low = unsigned(rounded(u * COORDINATE_STEPS)) << 12 | rounded(16 * level) << 4 |
+                   colour_index % 16;
+    unsigned high =
+        unsigned(rounded(v * COORDINATE_STEPS)) << 12 | brightness << 4 | colour_index / 16;
     return (unsigned long long)high << 32 | low;
 }
 
@@ -120,5 +122,5 @@ SWELL_ENTRY_POINT
     if (swell_job.solid)
         swell::resolve(SWELL_WORK, swell::NO_HIT, 0ULL);
     else
-        swell::resolve(SWELL_WORK, swell::NO_INK, swell_job.view.background | 0xff000000);
+        swell::resolve(SWELL_WORK, swell::NO_SAMPLE, swell_job.view.background | 0xff000000);
 }

@@ -37,7 +37,7 @@ SHARED bool in_sight(VIEW view, vec3 clip, vec3 screen)
 // ---- Colours ------------------------------------------------------------------------------------
 
 // The place in the palette for vertex (x, y), whose height or speed is `value`.
-SHARED int paint_of(VIEW view, int x, int y, float value)
+SHARED int colour_index_of(VIEW view, int x, int y, float value)
 {
     if (view.colouring == COLOUR_NATURALLY)
         return int(fminf(fmaxf(value * view.tone_scale + view.tone_offset, 0.0f), 255.0f));
@@ -54,16 +54,16 @@ SHARED int paint_of(VIEW view, int x, int y, float value)
 }
 
 // Which of two points on a pixel shows: the one of lower rank. The depth has 15 bits, a fraction of
-// a pixel, and the paint settles a tie, which is common when the camera looks along an axis.
+// a pixel, and the colour index settles a tie, which is common when the camera looks along an axis.
 #define RANKS 8388608.0f
-SHARED int rank_of(VIEW view, float depth, int paint)
+SHARED int rank_of(VIEW view, float depth, int colour_index)
 {
-    return rounded(32767.0f * depth / (depth + view.focus)) << 8 | paint;
+    return rounded(32767.0f * depth / (depth + view.focus)) << 8 | colour_index;
 }
 
-// A point is a bead that fades towards its rim. This is how much of its colour shows, out of 255,
+// A point is a disc that fades towards its rim. This is how much of its colour shows, out of 255,
 // at (dx, dy) from the pixel that it landed on. Integers, so that every processor agrees.
-SHARED int bead_glow(int diameter, int dx, int dy)
+SHARED int disc_brightness(int diameter, int dx, int dy)
 {
     if (diameter <= 2)
         return 255;
@@ -73,17 +73,19 @@ SHARED int bead_glow(int diameter, int dx, int dy)
     return rim > 256 ? 0 : 255 - rim / 4 - (rim * rim / 256) * (rim * rim / 256) / 512;
 }
 
-SHARED int glowing_channel(int background, int colour, int glow, int shift)
+SHARED int glowing_channel(int background, int colour, int brightness, int shift)
 {
-    return (((background >> shift & 255) * (255 - glow) + (colour >> shift & 255) * glow) / 255)
+    return (((background >> shift & 255) * (255 - brightness) +
+             (colour >> shift & 255) * brightness) /
+            255)
            << shift;
 }
 
-SHARED int glowing(int background, int colour, int glow)
+SHARED int glowing(int background, int colour, int brightness)
 {
-    return glowing_channel(background, colour, glow, 0) |
-           glowing_channel(background, colour, glow, 8) |
-           glowing_channel(background, colour, glow, 16);
+    return glowing_channel(background, colour, brightness, 0) |
+           glowing_channel(background, colour, brightness, 8) |
+           glowing_channel(background, colour, brightness, 16);
 }
 
 // ---- Solid meshes -------------------------------------------------------------------------------
@@ -138,6 +140,6 @@ SHARED float mipmap_level(VIEW view, float v, float du_dx, float dv_dx, float du
 }
 
 // The dense kernels hand each pixel of a solid mesh to OpenGL as two words:
-//     u (20 bits) | mipmap level in sixteenths (8) | low half of the paint (4)
-//     v (20 bits) | light (8; 0 where there is no mesh) | high half of the paint (4)
+//     u (20 bits) | mipmap level in sixteenths (8) | low half of the colour index (4)
+//     v (20 bits) | light (8; 0 where there is no mesh) | high half of the colour index (4)
 #define COORDINATE_STEPS 1048575.0f

@@ -1,8 +1,7 @@
 // Creating, changing and destroying an instance.
-#include <stdlib.h>
+#include <glib.h>
 
 #include "lib/base/error.h"
-#include "lib/compile/kernel.h"
 #include "lib/draw/view_uniforms.h"
 #include "lib/gl/gl_context.h"
 #include "lib/instance/dense.h"
@@ -24,56 +23,63 @@ static void leave_path(Swell *swell)
 
 // ---- Changing the settings ----
 
-// Makes the instance match the settings, keeping whatever already does.
-static bool build(Swell *swell, const SwellSettings *settings, PathChoice choice, SwellError *error)
+// Copies the particles to host memory, or back from it.
+static bool copy_particles(Swell *swell, void *host, bool saving, SwellError *error)
+{
+    const Processor *processor = processor_of(swell);
+    if (!processor->enter(swell->choice.device, error) || !map_output(swell, false, error))
+        return false;
+    void *own = swell->output.pointer;
+    bool copied =
+        processor->copy(saving ? host : own, saving ? own : host, swell->output.spec.bytes, error);
+    copied &= unmap_output(swell, copied ? error : NULL);
+    return copied;
+}
+
+// Makes the instance match the settings, keeping whatever already does. `particles` may be NULL.
+static bool build(Swell *swell, const SwellSettings *settings, PathChoice choice, void *particles,
+                  SwellError *error)
 {
     if (choice.path != swell->choice.path)
         leave_path(swell);
     else if (settings->kernel != swell->settings.kernel)
-        unload_module(swell, MODULE_PICTURE); // its code may be about to go
+        unload_module(swell, MODULE_PICTURE); // the old kernel may be destroyed next
     swell->choice = choice;
     swell->settings = *settings;
-
-    return processor_of(swell)->enter(choice.device, error) && prepare_output(swell, error);
-}
-
-static bool copy_particles(Swell *swell, void *host, bool saving, SwellError *error)
-{
-    if (!processor_of(swell)->enter(swell->choice.device, error) ||
-        !map_output(swell, false, error))
+    if (!processor_of(swell)->enter(choice.device, error) || !prepare_output(swell, error))
         return false;
-    void *own = swell->output.pointer;
-    bool copied = processor_of(swell)->copy(saving ? host : own, saving ? own : host,
-                                            swell->output.spec.bytes, error);
-    return unmap_output(swell, copied ? error : NULL) && copied;
+    return !particles || copy_particles(swell, particles, false, error);
 }
 
-// Builds the new, or failing that the old again. Particles cross over through host memory.
+static bool are_same_particles(const SwellSettings *a, const SwellSettings *b)
+{
+    return a->scene == b->scene && a->width == b->width && a->height == b->height &&
+           a->buffer.name == b->buffer.name && a->guard_bytes == b->guard_bytes;
+}
+
+// Builds the new, or failing that the old again. If the particles go on but their buffer does not,
+// they wait in host memory meanwhile.
 static bool rebuild(Swell *swell, const SwellSettings *settings, PathChoice choice,
                     SwellError *error)
 {
     SwellSettings old = swell->settings;
     PathChoice old_choice = swell->choice;
-    TargetSpec spec = output_spec(settings, choice.path), old_spec = swell->output.spec;
-    bool keeps_target = target_matches(&swell->output, &spec);
-    bool same_particles = swell->particles.seeded && spec.keeps_state &&
-                          spec.bytes == old_spec.bytes && spec.width == old_spec.width &&
-                          spec.host_object == old_spec.host_object;
+    TargetSpec spec = output_spec(settings, choice.path);
+    bool keeps_buffer = target_matches(&swell->output, &spec);
+    bool same_particles = swell->particles.seeded && are_same_particles(&old, settings);
 
-    void *state = NULL;
-    if (same_particles && !keeps_target && !cpu_processor.allocate(&state, spec.bytes, error))
-        return false;
-    if (state && !copy_particles(swell, state, true, NULL)) {
-        free(state); // they are lost with the old processor, and will start over
-        state = NULL;
+    g_autofree void *saved = NULL;
+    if (same_particles && !keeps_buffer) {
+        if (!cpu_processor.allocate(&saved, spec.bytes, error))
+            return false;
+        if (!copy_particles(swell, saved, true, NULL)) // CUDA has failed, and they are lost
+            g_clear_pointer(&saved, g_free);
     }
-
-    bool built = build(swell, settings, choice, error) &&
-                 (!state || copy_particles(swell, state, false, error));
-    bool restored = !built && old_choice.path && build(swell, &old, old_choice, NULL) && state &&
-                    copy_particles(swell, state, false, NULL);
-    swell->particles.seeded &= keeps_target || (state && (built || restored));
-    free(state);
+    bool built = build(swell, settings, choice, saved, error);
+    bool goes_on = same_particles;
+    if (!built)
+        goes_on = old_choice.path && build(swell, &old, old_choice, saved, NULL);
+    swell->particles.seeded &= goes_on && (keeps_buffer || saved);
     return built;
 }
 
@@ -82,17 +88,20 @@ static bool configure(Swell *swell, const SwellSettings *settings, SwellError *e
 {
     PathChoice choice;
     if (!check_settings(settings, error) ||
-        !choose_path(&swell->probes, settings->path, &choice, error))
+        !choose_path(swell->probes, settings->path, &choice, error))
         return false;
-    const Processor *processor = choice.path->processor;
+    if (!choice.path->processor->enter(choice.device, error))
+        return false;
     TargetSpec spec = output_spec(settings, choice.path);
-    Code code;
-    return processor->enter(choice.device, error) &&
-           (target_matches(&swell->output, &spec) ||
-            (check_fit(settings, &spec, &swell->output, error) && check_sides(&spec, error))) &&
-           check_host_object(&spec, error) &&
-           (!settings->kernel || kernel_code(settings->kernel, processor->is_gpu, &code, error)) &&
-           rebuild(swell, settings, choice, error);
+    bool is_new = !target_matches(&swell->output, &spec);
+    if (is_new &&
+        (!check_fit(settings, &spec, &swell->output, error) || !check_sides(&spec, error)))
+        return false;
+    if (!check_host_object(&spec, error))
+        return false;
+    if (settings->kernel && !swell_kernel_compile(settings->kernel, choice.path->id, error))
+        return false;
+    return rebuild(swell, settings, choice, error);
 }
 
 // It does not enter the old processor, so that a host can move to the CPU once CUDA has failed.
@@ -116,18 +125,14 @@ static void release(Swell *swell)
     release_picture(&swell->planet);
     release_draw_objects(&swell->draw_objects);
     glDeleteSync(swell->context_marker);
-    free(swell);
+    g_free(swell);
 }
 
 Swell *swell_create(const SwellSettings *settings, SwellError *error)
 {
     if (!start_gl(error))
         return NULL;
-    Swell *swell = calloc(1, sizeof *swell);
-    if (!swell) {
-        describe(error, SWELL_ERROR_MEMORY, "out of memory");
-        return NULL;
-    }
+    Swell *swell = g_new0(Swell, 1);
     swell->gl_context = current_gl_context();
     swell->context_marker = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     swell->software_gl = gl_is_software();
@@ -163,8 +168,10 @@ SwellInfo swell_info(const Swell *swell)
     SwellInfo info = swell->last_frame;
     info.path = swell->choice.path->id;
     info.path_reason = swell->choice.reason;
-    *(target_is_texture(&swell->output) ? &info.texture.name : &info.buffer.name) =
-        swell->output.name;
+    if (target_is_texture(&swell->output))
+        info.texture.name = swell->output.name;
+    else
+        info.buffer.name = swell->output.name;
     info.block_width = shape.block_width;
     info.block_height = shape.block_height;
     info.rows_per_thread = shape.rows_per_thread;

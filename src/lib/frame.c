@@ -1,4 +1,4 @@
-// One frame, on any path: prepare, map, run the kernels, unmap, draw.
+// One frame, on any path: prepare, map, run the kernels, unmap, draw. Read run_frame first.
 #include <math.h>
 
 #include "lib/base/error.h"
@@ -17,10 +17,9 @@ typedef struct Frame {
     bool has_output; // dense points can go straight to pixels, and never be stored
 
     // Only if it is to be drawn.
-    bool drawn, dense, culled;
-    SwellStyle style;
-    View view;
+    bool dense;
     Picture picture;
+    DrawRequest draw; // with no source, nothing is drawn
 } Frame;
 
 static SwellKind kind_of(const Swell *swell)
@@ -50,45 +49,56 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
     if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return FAIL(error, SWELL_ERROR_GL,
                     "there is nothing to draw in; bind a complete framebuffer");
-    frame->drawn = true;
-    frame->style = style_of(&swell->settings, view);
-    frame->view = make_view_uniforms(&swell->settings, view);
+    frame->draw = (DrawRequest){.source = &swell->output,
+                                .particles = kind_of(swell) == SWELL_KIND_PARTICLES,
+                                .style = style_of(&swell->settings, view),
+                                .culled = hides_its_back(&swell->settings, view),
+                                .view = make_view_uniforms(&swell->settings, view)};
     swell->last_frame.draw = swell_choose_draw(swell, view);
-    swell->last_frame.point_diameter = frame->view.point_diameter;
+    swell->last_frame.point_diameter = frame->draw.view.point_diameter;
     frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
-    frame->culled = !swell->settings.classic && hides_its_back(&swell->settings, view);
 
-    if (frame->style == SWELL_STYLE_SOLID && view->colouring == SWELL_COLOURING_NATURAL &&
+    if (frame->draw.style == SWELL_STYLE_SOLID && view->colouring == SWELL_COLOURING_NATURAL &&
         !prepare_picture(swell, &frame->picture, error))
         return false;
-    frame->view.picture_width = frame->picture.width;
-    frame->view.picture_height = frame->picture.height;
-    frame->view.picture_bottom_first = frame->picture.bottom_first;
+    frame->draw.picture = frame->picture.texture;
+    frame->draw.view.picture_width = frame->picture.width;
+    frame->draw.view.picture_height = frame->picture.height;
+    frame->draw.view.picture_bottom_first = frame->picture.bottom_first;
+    if (frame->picture.live && !add_target(frame, &swell->live_picture, true, error))
+        return false;
+    if (!frame->dense)
+        return true;
 
-    return (!frame->picture.live || add_target(frame, &swell->live_picture, true, error)) &&
-           (!frame->dense || (prepare_dense(swell, view, frame->style, error) &&
-                              add_target(frame, &swell->dense.screen, true, error)));
+    frame->draw.source = &swell->dense.screen;
+    if (!prepare_dense(swell, view, frame->draw.style, error))
+        return false;
+    return add_target(frame, &swell->dense.screen, true, error);
 }
 
 static bool prepare(Swell *swell, const SwellView *view, Frame *frame, SwellError *error)
 {
     if (!isfinite(frame->time))
         return FAIL(error, SWELL_ERROR_ARGUMENT, "the time must be a finite number of seconds");
-    if (!prepare_output(swell, error) || (view && !prepare_drawing(swell, view, frame, error)))
+    if (!prepare_output(swell, error))
         return false;
-
+    if (view && !prepare_drawing(swell, view, frame, error))
+        return false;
     if (swell->settings.filled_by_host)
         return target_give_storage(&swell->output, error);
 
     // Interop writes the whole buffer however it is drawn: that is what it is here to show.
-    bool pixels_suffice =
-        frame->dense && frame->style == SWELL_STYLE_POINTS && kind_of(swell) == SWELL_KIND_VERTICES;
-    frame->has_output = !pixels_suffice || swell->choice.path->zero_copy;
-    return !frame->has_output || add_target(frame, &swell->output, !frame->dense, error);
+    bool pixels_suffice = frame->dense && frame->draw.style == SWELL_STYLE_POINTS &&
+                          kind_of(swell) == SWELL_KIND_VERTICES;
+    if (pixels_suffice && !swell->choice.path->zero_copy)
+        return true;
+    frame->has_output = true;
+    return add_target(frame, &swell->output, !frame->dense, error);
 }
 
 // ---- The kernels ----
 
+// For checks: sets to 0xff what the kernel should write, and the guard after it.
 static bool poison(Swell *swell, const Frame *frame, SwellError *error)
 {
     const Target *output = &swell->output;
@@ -105,53 +115,29 @@ static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
         return true;
     Job job = make_job(&swell->settings, swell->settings.width, swell->settings.height, frame->time,
                        frame->has_output ? &swell->output : NULL);
-    if (frame->dense && frame->style == SWELL_STYLE_POINTS) {
+    if (frame->dense && frame->draw.style == SWELL_STYLE_POINTS) {
         job.nearest = swell->dense.nearest;
-        job.view = frame->view;
-        job.backwards = frame->view.to_w.z < 0;
+        job.view = frame->draw.view;
+        job.backwards = frame->draw.view.to_w.z < 0;
     }
     if (kind_of(swell) == SWELL_KIND_PARTICLES)
         return advance_particles(swell, &job, frame->time, error);
     return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &job, error);
 }
 
-static bool run_live_picture(Swell *swell, const Frame *frame, SwellError *error)
-{
-    Job job = make_job(&swell->settings, frame->picture.width, frame->picture.height, frame->time,
-                       &swell->live_picture);
-    return processor_of(swell)->launch(&swell->modules[MODULE_PICTURE], &job, error);
-}
-
 static bool run_kernels(Swell *swell, const Frame *frame, SwellError *error)
 {
-    return poison(swell, frame, error) && run_scene(swell, frame, error) &&
-           (!frame->picture.live || run_live_picture(swell, frame, error)) &&
-           (!frame->dense || finish_dense(swell, &frame->view, frame->style, error));
-}
-
-// ---- Drawing ----
-
-static bool draw(Swell *swell, const Frame *frame, SwellError *error)
-{
-    static const Content contents[] = {[SWELL_KIND_VERTICES] = CONTENT_VERTICES,
-                                       [SWELL_KIND_PARTICLES] = CONTENT_PARTICLES,
-                                       [SWELL_KIND_PIXELS] = CONTENT_PIXELS};
-    Content dense_content = frame->style == SWELL_STYLE_SOLID ? CONTENT_SURFACE : CONTENT_PIXELS;
-    const Target *source = frame->dense ? &swell->dense.screen : &swell->output;
-    if (frame->picture.live)
-        make_mipmaps(frame->picture.texture);
-    return gl_draw(
-        &swell->draw_objects,
-        &(DrawRequest){.content = frame->dense ? dense_content : contents[kind_of(swell)],
-                       .source = source->name,
-                       .source_width = source->spec.width,
-                       .source_height = source->spec.height,
-                       .covered = swell->dense.covered,
-                       .style = frame->style,
-                       .culled = frame->culled,
-                       .picture = frame->picture.texture,
-                       .view = frame->view},
-        error);
+    if (!poison(swell, frame, error) || !run_scene(swell, frame, error))
+        return false;
+    if (frame->picture.live) {
+        Job job =
+            make_job(&swell->settings, LIVE_SIDE, LIVE_SIDE, frame->time, &swell->live_picture);
+        if (!processor_of(swell)->launch(&swell->modules[MODULE_PICTURE], &job, error))
+            return false;
+    }
+    if (frame->dense)
+        return finish_dense(swell, &frame->draw.view, frame->draw.style, error);
+    return true;
 }
 
 // ---- The frame ----
@@ -177,14 +163,13 @@ static bool run_timed_kernels(Swell *swell, const Frame *frame, double *started_
         return false;
     stage_ms[SWELL_STAGE_MAP] = wall_clock_ms() - *started_ms;
     bool ran = run_kernels(swell, frame, error);
-    ran = processor_of(swell)->stop_stopwatch(&stopwatch, &stage_ms[SWELL_STAGE_KERNEL],
-                                              ran ? error : NULL) &&
-          ran;
+    ran &= processor_of(swell)->stop_stopwatch(&stopwatch, &stage_ms[SWELL_STAGE_KERNEL],
+                                               ran ? error : NULL);
     *started_ms = wall_clock_ms();
     return ran;
 }
 
-static bool run_frame(Swell *swell, const Frame *frame, SwellError *error)
+static bool run_frame(Swell *swell, Frame *frame, SwellError *error)
 {
     const Path *path = swell->choice.path;
     double started_ms = 0;
@@ -194,13 +179,19 @@ static bool run_frame(Swell *swell, const Frame *frame, SwellError *error)
         return false;
     bool ran = swell->last_frame.timed ? run_timed_kernels(swell, frame, &started_ms, error)
                                        : run_kernels(swell, frame, error);
-    if (!path->unmap(frame->targets, frame->target_count, ran ? error : NULL) || !ran)
+    // Unmap even after a failure, but report the first one.
+    ran &= path->unmap(frame->targets, frame->target_count, ran ? error : NULL);
+    if (!ran)
         return false;
     end_stage(swell, SWELL_STAGE_UNMAP, &started_ms);
 
-    bool drawn = !frame->drawn || draw(swell, frame, error);
+    if (frame->picture.live)
+        make_mipmaps(frame->picture.texture);
+    frame->draw.covered = swell->dense.covered;
+    if (frame->draw.source && !gl_draw(&swell->draw_objects, &frame->draw, error))
+        return false;
     end_stage(swell, SWELL_STAGE_DRAW, &started_ms);
-    return drawn;
+    return true;
 }
 
 static bool make_frame(Swell *swell, double time, const SwellView *view, SwellError *error)
@@ -226,7 +217,7 @@ bool swell_fill(Swell *swell, double time, SwellError *error)
 
 bool swell_draw(Swell *swell, double time, const SwellView *view, SwellError *error)
 {
-    return view ? make_frame(swell, time, view, error)
-                : FAIL(error, SWELL_ERROR_ARGUMENT,
-                       "the view is NULL; start from swell_default_view");
+    if (!view)
+        return FAIL(error, SWELL_ERROR_ARGUMENT, "the view is NULL; start from swell_default_view");
+    return make_frame(swell, time, view, error);
 }

@@ -1,4 +1,4 @@
-// Lends the output's memory to code other than the scene's kernel.
+// Maps the output for code other than the scene's kernel: the host's own, or a memset.
 #include "lib/base/error.h"
 #include "lib/instance/jobs.h"
 
@@ -24,7 +24,7 @@ bool swell_end(Swell *swell, SwellError *error)
     if (!swell->mapped_by_host)
         return FAIL(error, SWELL_ERROR_ARGUMENT, "swell_end needs a swell_begin before it");
     swell->mapped_by_host = false;
-    processor_of(swell)->enter(swell->choice.device, NULL); // come what may, try to unmap
+    processor_of(swell)->enter(swell->choice.device, NULL); // even if this fails, try to unmap
     TransferState saved = enter_transfer_state();
     bool ended = unmap_output(swell, error);
     leave_transfer_state(&saved);
@@ -45,7 +45,8 @@ bool swell_time_memset(Swell *swell, double *ms, SwellError *error)
     bool timed = start_timing(swell, &stopwatch, error);
     if (timed) {
         timed = processor->set(mapping.pointer, 0x3c, mapping.bytes, error);
-        timed = processor->stop_stopwatch(&stopwatch, ms, timed ? error : NULL) && timed;
+        timed &= processor->stop_stopwatch(&stopwatch, ms, timed ? error : NULL);
     }
-    return swell_end(swell, timed ? error : NULL) && timed;
+    timed &= swell_end(swell, timed ? error : NULL); // the first failure is the one to report
+    return timed;
 }

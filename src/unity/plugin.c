@@ -1,10 +1,7 @@
 // A Unity native rendering plugin that fills a texture from a kernel.
 #include "plugin.h"
 
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <glib.h>
 
 #include "swell.h"
 
@@ -15,10 +12,11 @@ typedef struct UnityRequest {
     uintptr_t texture;
     int width, height;
     SwellPath path;
-    unsigned kernel_edition; // counts the calls of SetKernel
+    unsigned kernel_version; // counts the calls of SetKernel
 } UnityRequest;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // never held during GL or CUDA work
+static GMutex lock; // never held during GL or CUDA work
+#define LOCK_UNTIL_RETURN g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock)
 static struct {
     UnityRequest request;
     char *kernel_name, *kernel_source;
@@ -29,101 +27,84 @@ static struct {
 
 static void report(const SwellError *failure)
 {
-    pthread_mutex_lock(&lock);
+    LOCK_UNTIL_RETURN;
     shared.failure_is_new |= strcmp(shared.failure.message, failure->message) != 0 ||
                              shared.failure.status != failure->status;
     shared.failure = *failure;
-    pthread_mutex_unlock(&lock);
-}
-
-static char *copy_of(const char *text)
-{
-    return text ? strdup(text) : NULL;
 }
 
 // ---- The script thread --------------------------------------------------------------------------
 
 void SetTime(double seconds)
 {
-    pthread_mutex_lock(&lock);
+    LOCK_UNTIL_RETURN;
     shared.request.time = seconds;
-    pthread_mutex_unlock(&lock);
 }
 
 void SetTexture(void *native_texture, int width, int height)
 {
-    pthread_mutex_lock(&lock);
+    LOCK_UNTIL_RETURN;
     shared.request.texture = (uintptr_t)native_texture;
     shared.request.width = width;
     shared.request.height = height;
-    pthread_mutex_unlock(&lock);
 }
 
 void SetKernel(const char *name, const char *source)
 {
-    pthread_mutex_lock(&lock);
-    free(shared.kernel_name);
-    free(shared.kernel_source);
-    shared.kernel_name = copy_of(name);
-    shared.kernel_source = copy_of(source);
-    shared.request.kernel_edition++;
-    pthread_mutex_unlock(&lock);
+    LOCK_UNTIL_RETURN;
+    g_free(shared.kernel_name);
+    g_free(shared.kernel_source);
+    shared.kernel_name = g_strdup(name);
+    shared.kernel_source = g_strdup(source);
+    shared.request.kernel_version++;
 }
 
 void SetPath(int path)
 {
-    pthread_mutex_lock(&lock);
+    LOCK_UNTIL_RETURN;
     shared.request.path = (SwellPath)path;
-    pthread_mutex_unlock(&lock);
 }
 
 int GetPath(void)
 {
-    pthread_mutex_lock(&lock);
-    SwellPath path = shared.path_taken;
-    pthread_mutex_unlock(&lock);
-    return (int)path;
+    LOCK_UNTIL_RETURN;
+    return (int)shared.path_taken;
 }
 
 int TakeError(char *message, int capacity)
 {
     if (!message || capacity < 1)
         return 0;
-    pthread_mutex_lock(&lock);
-    snprintf(message, capacity, "%s", shared.failure_is_new ? shared.failure.message : "");
+    LOCK_UNTIL_RETURN;
+    g_strlcpy(message, shared.failure_is_new ? shared.failure.message : "", capacity);
     shared.failure_is_new = false;
-    pthread_mutex_unlock(&lock);
     return (int)strlen(message);
 }
 
 // ---- The render thread --------------------------------------------------------------------------
 
 // Unity has several GL contexts, and an instance works in just one. So each that an event arrives
-// in gets a filler of its own.
-typedef struct Filler {
+// in gets an instance of its own.
+typedef struct ContextState {
     Swell *swell;
     SwellKernel *kernel;
-    unsigned kernel_edition;
-    struct Filler *next;
-} Filler;
+    unsigned kernel_version;
+} ContextState;
 
-static Filler *fillers;
+static GSList *contexts;
 
-static bool stop_filler(Filler **link)
-{
-    Filler *filler = *link;
-    if (!swell_destroy(filler->swell, NULL))
-        return false; // it is another context's
-    swell_kernel_destroy(filler->kernel);
-    *link = filler->next;
-    free(filler);
-    return true;
-}
-
+// Frees the current context's instance. swell_destroy refuses those of other contexts.
 static void stop(void)
 {
-    for (Filler **link = &fillers; *link && !stop_filler(link);)
-        link = &(*link)->next;
+    for (GSList *item = contexts; item; item = item->next) {
+        ContextState *context = item->data;
+        if (swell_destroy(context->swell, NULL)) {
+            contexts = g_slist_delete_link(contexts, item);
+            swell_kernel_destroy(context->kernel);
+            g_free(context);
+            return;
+        }
+    }
 }
 
 static SwellSettings settings_for(const UnityRequest *request)
@@ -139,50 +120,40 @@ static SwellSettings settings_for(const UnityRequest *request)
     return settings;
 }
 
-static Filler *start_filler(const SwellSettings *settings, SwellError *error)
+// Finds the current context's instance, and gives it the settings, which is quick if unchanged.
+static ContextState *configure_context(SwellSettings *settings, SwellError *error)
 {
-    Filler *filler = malloc(sizeof *filler);
-    if (!filler) {
-        *error = (SwellError){SWELL_ERROR_MEMORY, "out of memory"};
-        return NULL;
-    }
-    *filler = (Filler){.swell = swell_create(settings, error), .next = fillers};
-    if (filler->swell)
-        return fillers = filler;
-    free(filler);
-    return NULL;
-}
-
-// Finds the current context's filler, and gives it the settings, which is quick if unchanged.
-static Filler *configured_filler(SwellSettings *settings, SwellError *error)
-{
-    for (Filler *filler = fillers; filler; filler = filler->next) {
-        settings->kernel = filler->kernel;
-        if (swell_configure(filler->swell, settings, error))
-            return filler;
+    for (GSList *item = contexts; item; item = item->next) {
+        ContextState *context = item->data;
+        settings->kernel = context->kernel;
+        if (swell_configure(context->swell, settings, error))
+            return context;
         if (error->status != SWELL_ERROR_CONTEXT)
             return NULL;
     }
     settings->kernel = NULL;
-    return start_filler(settings, error);
+    ContextState started = {.swell = swell_create(settings, error)};
+    if (!started.swell)
+        return NULL;
+    contexts = g_slist_prepend(contexts, g_memdup2(&started, sizeof started));
+    return contexts->data;
 }
 
-static bool change_kernel(Filler *filler, SwellSettings settings, SwellError *error)
+static bool change_kernel(ContextState *context, SwellSettings settings, SwellError *error)
 {
-    pthread_mutex_lock(&lock);
-    char *name = copy_of(shared.kernel_name), *source = copy_of(shared.kernel_source);
-    filler->kernel_edition = shared.request.kernel_edition;
-    shared.failure.status = SWELL_OK; // a new kernel's old mistake is news again
-    pthread_mutex_unlock(&lock);
+    g_mutex_lock(&lock);
+    g_autofree char *name = g_strdup(shared.kernel_name), *source = g_strdup(shared.kernel_source);
+    context->kernel_version = shared.request.kernel_version;
+    shared.failure.status = SWELL_OK; // so that a repeated mistake is reported again
+    g_mutex_unlock(&lock);
 
     settings.kernel =
         source ? swell_kernel_create(name ? name : "kernel", source, strlen(source), error) : NULL;
-    bool changed = (settings.kernel || !source) && swell_configure(filler->swell, &settings, error);
-    swell_kernel_destroy(changed ? filler->kernel : settings.kernel);
+    bool changed =
+        (settings.kernel || !source) && swell_configure(context->swell, &settings, error);
+    swell_kernel_destroy(changed ? context->kernel : settings.kernel);
     if (changed)
-        filler->kernel = settings.kernel;
-    free(name);
-    free(source);
+        context->kernel = settings.kernel;
     return changed;
 }
 
@@ -196,22 +167,21 @@ static SwellPath fill(const UnityRequest *request)
     }
     SwellError error;
     SwellSettings settings = settings_for(request);
-    Filler *filler = configured_filler(&settings, &error);
-    if (filler && filler->kernel_edition != request->kernel_edition &&
-        !change_kernel(filler, settings, &error))
+    ContextState *context = configure_context(&settings, &error);
+    if (context && context->kernel_version != request->kernel_version &&
+        !change_kernel(context, settings, &error))
         report(&error);
-    if (filler && swell_fill(filler->swell, request->time, &error))
-        return swell_info(filler->swell).path;
+    if (context && swell_fill(context->swell, request->time, &error))
+        return swell_info(context->swell).path;
     report(&error);
     return SWELL_PATH_AUTO;
 }
 
-static void on_render_event(int event_id)
+static void on_render_event(int event_id G_GNUC_UNUSED)
 {
-    (void)event_id;
-    pthread_mutex_lock(&lock);
+    g_mutex_lock(&lock);
     UnityRequest request = shared.request;
-    pthread_mutex_unlock(&lock);
+    g_mutex_unlock(&lock);
 
     SwellPath path = SWELL_PATH_AUTO;
     if (request.texture)
@@ -219,11 +189,11 @@ static void on_render_event(int event_id)
     else
         stop();
 
-    pthread_mutex_lock(&lock);
+    g_mutex_lock(&lock);
     shared.path_taken = path;
     if (path != SWELL_PATH_AUTO || !request.texture)
-        shared.failure.status = SWELL_OK; // should it come back, it is news again
-    pthread_mutex_unlock(&lock);
+        shared.failure.status = SWELL_OK; // if it comes back, it is reported again
+    g_mutex_unlock(&lock);
 }
 
 RenderEvent *Execute(void)

@@ -230,8 +230,8 @@ static void routing(void **state G_GNUC_UNUSED)
     }
 }
 
-// The copy path sends anything smaller without its relay.
-static void relaying(void **state G_GNUC_UNUSED)
+// The copy path sends anything smaller without its pinned buffer.
+static void copying_in_chunks(void **state G_GNUC_UNUSED)
 {
     SwellSettings small = tiny(SWELL_SCENE_GRID, SWELL_PATH_COPY);
     SwellSettings large = sized(SWELL_SCENE_GRID, SWELL_PATH_COPY, 192, 171);
@@ -264,7 +264,7 @@ static void changing_size_scene_and_path(void **state G_GNUC_UNUSED)
             }
 }
 
-static void lending_timing_and_leaving(void **state G_GNUC_UNUSED)
+static void mapping_timing_and_leaving(void **state G_GNUC_UNUSED)
 {
     for (EACH_GPU_PATH(path))
         for (EACH_SCENE(scene)) {
@@ -289,9 +289,9 @@ static void changing_the_kernel(void **state G_GNUC_UNUSED)
 
 static void no_function_was_spared(void **state G_GNUC_UNUSED)
 {
-    Run found = run_ok(
-        "grep -hoP '(TRY|QUIETLY)[(]\\Kcuda\\w+|= \\Kcuda[A-Z]\\w+(?=[(])' --exclude=nvrtc.c "
-        "\"$ROOT\"/src/lib/paths/cuda/*.c");
+    Run found = run_ok("grep -hoP '(CHECKED[(]error, |QUIETLY[(])\\Kcuda\\w+|= "
+                       "\\Kcuda[A-Z]\\w+(?=[(])' --exclude=nvrtc.c "
+                       "\"$ROOT\"/src/lib/paths/cuda/*.c");
     g_auto(GStrv) functions = g_strsplit(found.out, "\n", 0);
     for (char **function = functions; **function; function++)
         if (!g_datalist_get_data(&functions_failed, *function))
@@ -305,10 +305,10 @@ int main(void)
         on_standin(creating),
         on_standin(drawing),
         on_standin(routing),
-        on_standin(relaying),
+        on_standin(copying_in_chunks),
         on_standin(painting_meshes),
         on_standin(changing_size_scene_and_path),
-        on_standin(lending_timing_and_leaving),
+        on_standin(mapping_timing_and_leaving),
         on_standin(changing_the_kernel),
         on_standin(no_function_was_spared),
     };

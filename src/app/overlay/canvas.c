@@ -2,9 +2,9 @@
 
 #include <GL/glew.h>
 
-#include "common/gl/link_program.h"
 #include "common/messages.h"
 #include "lib/base/embed.h"
+#include "lib/gl/shader_program.h"
 
 EMBED(canvas_vertex_shader, "src/app/overlay/canvas.vert");
 EMBED(canvas_fragment_shader, "src/app/overlay/canvas.frag");
@@ -19,17 +19,15 @@ typedef struct Vertex {
 
 bool canvas_open(Canvas *canvas, SwellError *error)
 {
-    *canvas = (Canvas){.atlas = atlas_create(),
-                       .vertices = g_array_new(FALSE, FALSE, sizeof(Vertex)),
-                       .program = link_shaders(canvas_vertex_shader, canvas_fragment_shader)};
-    GLint linked = GL_FALSE;
-    glGetProgramiv(canvas->program, GL_LINK_STATUS, &linked);
-    if (!linked || !canvas->atlas) {
-        char log[1024] = "its font is not one that FreeType reads";
-        if (!linked)
-            glGetProgramInfoLog(canvas->program, sizeof log, NULL, log);
-        return fail_with(error, SWELL_ERROR_GL, "cannot make the overlay: %s", log);
-    }
+    *canvas =
+        (Canvas){.atlas = atlas_create(),
+                 .vertices = g_array_new(FALSE, FALSE, sizeof(Vertex)),
+                 .program = link_shaders(canvas_vertex_shader, canvas_fragment_shader, error)};
+    if (!canvas->program)
+        return false;
+    if (!canvas->atlas)
+        return fail_with(error, SWELL_ERROR_GL,
+                         "cannot make the overlay: its font is not one that FreeType reads");
 
     glGenVertexArrays(1, &canvas->vertex_array);
     glGenBuffers(1, &canvas->buffer);

@@ -5,7 +5,7 @@
 
 #include <signal.h>
 
-#include "common/crash_message.h"
+#include "common/files/crash_message.h"
 #include "common/messages.h"
 #include "lib/base/child.h"
 #include "warm_up.h"
@@ -128,6 +128,6 @@ bool try_kernel(const char *name, const SwellSettings *settings, double time, Sw
     // No trial sees every size and time, so a kernel that passed can still crash on the cpu path.
     g_autofree char *message = g_strdup_printf("crashed, most likely in %s. " USUAL_CAUSES, name);
     for (size_t i = 0; settings->path == SWELL_PATH_CPU && i < G_N_ELEMENTS(crashes); i++)
-        (crashes[i], message);
+        set_crash_message(crashes[i], message);
     return swell_kernel_adopt(settings->kernel, run.result->str + 1, run.result->len - 1, error);
 }

@@ -1,4 +1,5 @@
-// The table of scenes. A new scene is a file in kernels/, a name in swell.h and a row in scenes.c.
+// The table of scenes. A new scene is a file in kernels/scenes, listed in make/kernels.mk, with a
+// name in swell.h and a row in scenes.c.
 #pragma once
 
 #include "lib/base/code.h"

@@ -25,7 +25,7 @@ static float clearance(const SwellSettings *settings, const SwellView *view)
 // A user's kernel may make any shape, and a wave of amp 1 turns the sphere inside out.
 bool hides_its_back(const SwellSettings *settings, const SwellView *view)
 {
-    if (settings->filled_by_host)
+    if (settings->filled_by_host || settings->classic)
         return false;
     bool own_shape = !settings->kernel || swell_kernel_kind(settings->kernel) == SWELL_KIND_PIXELS;
     bool closed = scenes[settings->scene].wraps && own_shape && fabsf(settings->amp) < 1 &&
@@ -79,8 +79,8 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
     if (swell_element_count(settings) <= (uint64_t)SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE)
         return SWELL_DRAW_GL; // what people first see is the classic demo
 
-    // OpenGL pays by the vertex and for long lines, and dense drawing by the pixel. These are the
-    // rates of exchange, set on the safe side of what tests/cliffs measures.
+    // OpenGL pays by the vertex and for long lines, and dense drawing by the pixel. These say
+    // how many vertices a pixel costs, on the safe side of what tests/cliffs measures.
     typedef struct {
         double any_pixel, solid_pixel, covered_pixel, wire_pixel;
     } Rates;

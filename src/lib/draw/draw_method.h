@@ -1,5 +1,5 @@
-// When the same picture can be had for less than the classic way costs. Both answers are pure
-// functions of their arguments, never of a timing, so the picture cannot flicker.
+// Chooses the cheapest way to draw the same picture. Both answers depend on their arguments alone,
+// never on a timing, so the picture cannot flicker.
 #pragma once
 
 #include "swell.h"

@@ -1,6 +1,6 @@
 #include "gl_draw.h"
 
-#include <string.h>
+#include <glib.h>
 
 #include "colour_tables.h"
 #include "lib/base/error.h"
@@ -59,13 +59,6 @@ static void clear_colour(void)
     glClearBufferfv(GL_COLOR, 0, colour);
 }
 
-static void clear_with_depth(void)
-{
-    clear_colour();
-    glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
-    glEnable(GL_DEPTH_TEST);
-}
-
 // The kernel's buffer is an ordinary vertex buffer: OpenGL cannot tell who filled it.
 static void read_attribute(GLuint location, GLuint buffer, size_t first_vertex)
 {
@@ -78,23 +71,22 @@ static void read_attribute(GLuint location, GLuint buffer, size_t first_vertex)
 
 static bool draw_points(DrawObjects *objects, const DrawRequest *request, SwellError *error)
 {
-    Program program = request->view.point_diameter > 2 ? PROGRAM_BEADS : PROGRAM_POINTS;
-    if (!use_program(&objects->programs, program, error))
+    Program program = request->view.point_diameter > 2 ? PROGRAM_DISCS : PROGRAM_POINTS;
+    GLuint name = use_program(objects->programs, program, error);
+    if (!name)
         return false;
-    GLuint name = objects->programs.names[program];
-    bool particles = request->content == CONTENT_PARTICLES;
-    glUniform1i(glGetUniformLocation(name, "by_speed"), particles);
+    glUniform1i(glGetUniformLocation(name, "by_speed"), request->particles);
     glEnable(GL_PROGRAM_POINT_SIZE);
 
     // In parts of 1 GiB, since drivers count a draw's bytes in 32 bits.
     const size_t part = 1 << 26,
                  count = (size_t)request->view.grid_width * request->view.grid_height;
     for (size_t first = 0; first < count; first += part) {
-        read_attribute(0, request->source, first);
-        if (particles)
-            read_attribute(1, request->source, count + first);
+        read_attribute(0, request->source->name, first);
+        if (request->particles)
+            read_attribute(1, request->source->name, count + first);
         glUniform1i(glGetUniformLocation(name, "first_vertex"), (GLint)first);
-        glDrawArrays(GL_POINTS, 0, (GLsizei)(count - first < part ? count - first : part));
+        glDrawArrays(GL_POINTS, 0, (GLsizei)MIN(count - first, part));
     }
     glDisableVertexAttribArray(1);
     return true;
@@ -109,11 +101,13 @@ static bool draw_mesh(DrawObjects *objects, const DrawRequest *request, SwellErr
         return FAIL(error, SWELL_ERROR_MEMORY,
                     "OpenGL here draws meshes of up to %d vertices; draw this one dense", limit);
 
-    read_attribute(0, request->source, 0);
-    if (request->style == SWELL_STYLE_WIRE)
-        return use_program(&objects->programs, PROGRAM_WIRE, error) &&
-               draw_indexed(&objects->indices, INDEX_ACROSS, width, height, error) &&
-               draw_indexed(&objects->indices, INDEX_DOWN, width, height, error);
+    read_attribute(0, request->source->name, 0);
+    if (request->style == SWELL_STYLE_WIRE) {
+        if (!use_program(objects->programs, PROGRAM_WIRE, error))
+            return false;
+        return draw_indexed(objects->indices, INDEX_ACROSS, width, height, error) &&
+               draw_indexed(objects->indices, INDEX_DOWN, width, height, error);
+    }
 
     if (request->culled) // it nearly halves a software renderer's work
         glEnable(GL_CULL_FACE);
@@ -122,25 +116,26 @@ static bool draw_mesh(DrawObjects *objects, const DrawRequest *request, SwellErr
         glGenTextures(1, &objects->buffer_texture);
     glBindTexture(GL_TEXTURE_BUFFER, objects->buffer_texture);
     if (!attached)
-        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, request->source);
-    return use_program(&objects->programs,
-                       request->picture ? PROGRAM_SOLID_TEXTURED : PROGRAM_SOLID, error) &&
-           draw_indexed(&objects->indices, INDEX_TRIANGLES, width, height, error);
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, request->source->name);
+    Program program = request->picture ? PROGRAM_SOLID_TEXTURED : PROGRAM_SOLID;
+    if (!use_program(objects->programs, program, error))
+        return false;
+    return draw_indexed(objects->indices, INDEX_TRIANGLES, width, height, error);
 }
 
 static bool shade_surface(DrawObjects *objects, const DrawRequest *request, SwellError *error)
 {
     Program program = request->picture ? PROGRAM_DENSE_TEXTURED : PROGRAM_DENSE;
-    if (!use_program(&objects->programs, program, error))
+    if (!use_program(objects->programs, program, error))
         return false;
-    glBindTexture(GL_TEXTURE_2D, request->source);
+    glBindTexture(GL_TEXTURE_2D, request->source->name);
     glDisableVertexAttribArray(0);
 
     // A software renderer clears a pixel in a fraction of the time that it takes to shade one.
     Box box = request->covered;
     if (box.right - box.left < request->view.width || box.top - box.bottom < request->view.height)
         clear_colour();
-    glUniform4i(glGetUniformLocation(objects->programs.names[program], "box"), box.left, box.bottom,
+    glUniform4i(glGetUniformLocation(objects->programs[program], "box"), box.left, box.bottom,
                 box.right, box.top);
     if (box.left < box.right)
         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
@@ -154,25 +149,29 @@ static void show_pixels(DrawObjects *objects, const DrawRequest *request)
         glGenFramebuffers(1, &objects->framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, objects->framebuffer);
     glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                           request->source, 0);
+                           request->source->name, 0);
     int width = request->view.width, height = request->view.height;
-    bool shrinks = request->source_width > width || request->source_height > height;
-    glBlitFramebuffer(0, 0, request->source_width, request->source_height, 0, 0, width, height,
-                      GL_COLOR_BUFFER_BIT, shrinks ? GL_LINEAR : GL_NEAREST);
+    const TargetSpec *source = &request->source->spec;
+    bool shrinks = source->width > width || source->height > height;
+    glBlitFramebuffer(0, 0, source->width, source->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      shrinks ? GL_LINEAR : GL_NEAREST);
 }
 
 static bool draw_content(DrawObjects *objects, const DrawRequest *request, SwellError *error)
 {
-    if (request->content == CONTENT_PIXELS) {
+    if (request->source->spec.format == GL_RGBA8) {
         show_pixels(objects, request);
         return true;
     }
     bind_inputs(objects, request);
-    if (request->content == CONTENT_SURFACE)
+    if (request->source->spec.format == GL_RG32UI)
         return shade_surface(objects, request, error);
-    clear_with_depth();
-    return (request->style == SWELL_STYLE_POINTS ? draw_points : draw_mesh)(objects, request,
-                                                                            error);
+    clear_colour();
+    glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
+    glEnable(GL_DEPTH_TEST);
+    if (request->style == SWELL_STYLE_POINTS)
+        return draw_points(objects, request, error);
+    return draw_mesh(objects, request, error);
 }
 
 bool gl_draw(DrawObjects *objects, const DrawRequest *request, SwellError *error)
@@ -194,8 +193,10 @@ void forget_targets(DrawObjects *objects)
 void release_draw_objects(DrawObjects *objects)
 {
     forget_targets(objects);
-    release_programs(&objects->programs);
-    release_index_buffers(&objects->indices);
+    for (int i = 0; i < PROGRAM_COUNT; i++)
+        glDeleteProgram(objects->programs[i]);
+    for (int i = 0; i < INDEX_PATTERNS; i++)
+        glDeleteBuffers(1, &objects->indices[i].name);
     glDeleteBuffers(1, &objects->view_buffer);
     glDeleteTextures(1, &objects->palettes);
     glDeleteSamplers(2, objects->samplers);

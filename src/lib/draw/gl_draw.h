@@ -3,11 +3,12 @@
 
 #include "index_buffer.h"
 #include "kernels/wrapper/job.h"
+#include "lib/paths/target.h"
 #include "shaders.h"
 
 typedef struct DrawObjects {
-    Programs programs;
-    IndexBuffers indices;
+    GLuint programs[PROGRAM_COUNT];
+    IndexBuffer indices[INDEX_PATTERNS];
     GLuint view_buffer, palettes, samplers[2];
     View uploaded;
 
@@ -15,18 +16,12 @@ typedef struct DrawObjects {
     GLuint vertex_array, buffer_texture, framebuffer;
 } DrawObjects;
 
-typedef enum Content {
-    CONTENT_VERTICES,
-    CONTENT_PARTICLES,
-    CONTENT_SURFACE, // the dense kernels' texels for a solid mesh, still to be shaded
-    CONTENT_PIXELS,  // a finished picture: the pattern, or dense points or lines
-} Content;
-
 typedef struct DrawRequest {
-    Content content;
-    GLuint source;                   // the buffer or texture that holds it
-    int source_width, source_height; // of CONTENT_PIXELS
-    Box covered;                     // of CONTENT_SURFACE
+    // A buffer of vertices; a finished picture; or, as GL_RG32UI, the dense kernels' texels for a
+    // solid mesh, which are still to be shaded where they are `covered`.
+    const Target *source;
+    Box covered;
+    bool particles; // the buffer has velocities too
     SwellStyle style;
     bool culled;    // triangles that face away may be left out
     GLuint picture; // on a solid mesh, or 0

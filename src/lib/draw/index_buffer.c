@@ -35,7 +35,7 @@ static bool write_run(GLuint buffer, IndexPattern kind, int width, int count, Sw
     return true;
 }
 
-bool draw_indexed(IndexBuffers *indices, IndexPattern kind, int width, int height,
+bool draw_indexed(IndexBuffer buffers[INDEX_PATTERNS], IndexPattern kind, int width, int height,
                   SwellError *error)
 {
     int columns = width - patterns[kind].reach_right, rows = height - patterns[kind].reach_down;
@@ -44,17 +44,18 @@ bool draw_indexed(IndexBuffers *indices, IndexPattern kind, int width, int heigh
 
     // A run is some whole rows or, in a very wide grid, a part of one.
     int run_columns = MIN(columns, LONGEST_RUN), run_rows = MIN(rows, LONGEST_RUN / run_columns);
-    if (!indices->runs[kind].buffer)
-        glGenBuffers(1, &indices->runs[kind].buffer);
-    if (indices->runs[kind].width != width || indices->runs[kind].count != run_columns * run_rows) {
-        indices->runs[kind].count = 0;
-        if (!write_run(indices->runs[kind].buffer, kind, width, run_columns * run_rows, error))
+    IndexBuffer *run = &buffers[kind];
+    if (!run->name)
+        glGenBuffers(1, &run->name);
+    if (run->width != width || run->count != run_columns * run_rows) {
+        run->count = 0;
+        if (!write_run(run->name, kind, width, run_columns * run_rows, error))
             return false;
-        indices->runs[kind].width = width;
-        indices->runs[kind].count = run_columns * run_rows;
+        run->width = width;
+        run->count = run_columns * run_rows;
     }
 
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices->runs[kind].buffer);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, run->name);
     for (int y = 0; y < rows; y += run_rows) {
         for (int x = 0; x < columns; x += run_columns) {
             int count = MIN(rows - y, run_rows) * MIN(columns - x, run_columns);
@@ -63,11 +64,4 @@ bool draw_indexed(IndexBuffers *indices, IndexPattern kind, int width, int heigh
         }
     }
     return true;
-}
-
-void release_index_buffers(IndexBuffers *indices)
-{
-    for (int kind = 0; kind < INDEX_PATTERNS; kind++)
-        glDeleteBuffers(1, &indices->runs[kind].buffer);
-    *indices = (IndexBuffers){0};
 }

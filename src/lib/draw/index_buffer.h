@@ -13,14 +13,11 @@ typedef enum IndexPattern {
     INDEX_PATTERNS
 } IndexPattern;
 
-typedef struct IndexBuffers {
-    struct {
-        GLuint buffer;
-        int width, count; // of the grid that it was made for; of the cells in it
-    } runs[INDEX_PATTERNS];
-} IndexBuffers;
+typedef struct IndexBuffer {
+    GLuint name;
+    int width, count; // of the grid that it was made for; of the cells in it
+} IndexBuffer;
 
-// The program and the vertex array must be bound.
-bool draw_indexed(IndexBuffers *indices, IndexPattern kind, int width, int height,
+// Makes or remakes buffers[kind] if need be. The program and the vertex array must be bound.
+bool draw_indexed(IndexBuffer buffers[INDEX_PATTERNS], IndexPattern kind, int width, int height,
                   SwellError *error);
-void release_index_buffers(IndexBuffers *indices);

@@ -7,7 +7,7 @@
 
 typedef enum Program {
     PROGRAM_POINTS,
-    PROGRAM_BEADS,
+    PROGRAM_DISCS,
     PROGRAM_WIRE,
     PROGRAM_SOLID,
     PROGRAM_SOLID_TEXTURED,
@@ -16,9 +16,5 @@ typedef enum Program {
     PROGRAM_COUNT
 } Program;
 
-typedef struct Programs {
-    GLuint names[PROGRAM_COUNT];
-} Programs;
-
-bool use_program(Programs *programs, Program program, SwellError *error);
-void release_programs(Programs *programs);
+// Makes the program current, after compiling it if names[program] is 0. Returns its name, or 0.
+GLuint use_program(GLuint names[PROGRAM_COUNT], Program program, SwellError *error);

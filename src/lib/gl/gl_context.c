@@ -34,9 +34,10 @@ bool start_gl(SwellError *error)
     GLint major = 0, minor = 0;
     glGetIntegerv(GL_MAJOR_VERSION, &major);
     glGetIntegerv(GL_MINOR_VERSION, &minor);
-    return (GLEW_VERSION_3_3 && 10 * major + minor >= 33) ||
-           FAIL(error, SWELL_ERROR_GL, "OpenGL 3.3 is needed, and this context has %s",
-                (const char *)glGetString(GL_VERSION));
+    if (!GLEW_VERSION_3_3 || 10 * major + minor < 33)
+        return FAIL(error, SWELL_ERROR_GL, "OpenGL 3.3 is needed, and this context has %s",
+                    (const char *)glGetString(GL_VERSION));
+    return true;
 }
 
 bool gl_is_software(void)

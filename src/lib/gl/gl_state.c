@@ -61,9 +61,9 @@ static int capability_count(const DrawState *state)
 static int indices_of(GLenum capability)
 {
     enum { VIEWPORTS = 16 };
-    return capability == GL_BLEND                                     ? 1
-           : capability == GL_SCISSOR_TEST && GLEW_ARB_viewport_array ? VIEWPORTS
-                                                                      : 0;
+    if (capability == GL_SCISSOR_TEST && GLEW_ARB_viewport_array)
+        return VIEWPORTS;
+    return capability == GL_BLEND ? 1 : 0;
 }
 
 static unsigned get_capability(GLenum capability)

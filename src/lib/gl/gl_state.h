@@ -14,7 +14,7 @@ typedef struct TransferState {
 TransferState enter_transfer_state(void);
 void leave_transfer_state(const TransferState *saved);
 
-// What drawing does.
+// What drawing depends on, or changes.
 enum { UNIT_PALETTES, UNIT_PICTURE, UNIT_SOURCE, TEXTURE_UNITS };
 enum { CAPABILITIES = 30, VIEW_BINDING = 0 };
 typedef struct DrawState {

@@ -49,9 +49,9 @@ bool prepare_dense(Swell *swell, const SwellView *view, SwellStyle style, SwellE
         !processor_of(swell)->set(dense->nearest, 0xff, sample_bytes(dense), error))
         return false;
     dense->needs_clearing = true; // until this frame has been resolved
-    return load_module(swell, MODULE_RESOLVE, resolve_code, error) &&
-           (style == SWELL_STYLE_POINTS ||
-            load_module(swell, MODULE_RASTERISE, rasterise_code, error));
+    if (style != SWELL_STYLE_POINTS && !load_module(swell, MODULE_RASTERISE, rasterise_code, error))
+        return false;
+    return load_module(swell, MODULE_RESOLVE, resolve_code, error);
 }
 
 static Job dense_job(const Swell *swell, int width, int height, const View *view, SwellStyle style)
@@ -84,8 +84,10 @@ bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *
     job.covered = &swell->dense.covered;
     *job.covered = processor_of(swell)->is_gpu ? (Box){0, 0, view->width, view->height}
                                                : (Box){view->width, view->height, 0, 0};
-    bool finished = (style == SWELL_STYLE_POINTS || rasterise(swell, view, style, error)) &&
-                    processor_of(swell)->launch(&swell->modules[MODULE_RESOLVE], &job, error);
-    swell->dense.needs_clearing = !finished;
-    return finished;
+    if (style != SWELL_STYLE_POINTS && !rasterise(swell, view, style, error))
+        return false;
+    if (!processor_of(swell)->launch(&swell->modules[MODULE_RESOLVE], &job, error))
+        return false;
+    swell->dense.needs_clearing = false;
+    return true;
 }

@@ -16,24 +16,27 @@ bool check_context(const Swell *swell, SwellError *error)
     if (!swell)
         return FAIL(error, SWELL_ERROR_ARGUMENT, "the instance is NULL");
     const void *context = current_gl_context();
-    return (context == swell->gl_context && glIsSync(swell->context_marker)) ||
-           FAIL(error, SWELL_ERROR_CONTEXT,
-                "%s OpenGL context is current on this thread; make "
-                "current the one that the instance was created in",
-                context ? "another" : "no");
+    if (context != swell->gl_context || !glIsSync(swell->context_marker))
+        return FAIL(error, SWELL_ERROR_CONTEXT,
+                    "%s OpenGL context is current on this thread; make current the one that the "
+                    "instance was created in",
+                    context ? "another" : "no");
+    return true;
 }
 
 bool check_not_mapped(const Swell *swell, SwellError *error)
 {
-    return !swell->mapped_by_host ||
-           FAIL(error, SWELL_ERROR_ARGUMENT,
-                "swell_begin has lent the memory out; call swell_end first");
+    if (swell->mapped_by_host)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "swell_begin has mapped the memory; call swell_end first");
+    return true;
 }
 
 bool enter_call(Swell *swell, TransferState *saved, SwellError *error)
 {
-    if (!check_context(swell, error) || !check_not_mapped(swell, error) ||
-        !processor_of(swell)->enter(swell->choice.device, error))
+    if (!check_context(swell, error) || !check_not_mapped(swell, error))
+        return false;
+    if (!processor_of(swell)->enter(swell->choice.device, error))
         return false;
     *saved = enter_transfer_state();
     return true;
@@ -79,16 +82,18 @@ bool prepare_output(Swell *swell, SwellError *error)
 {
     TargetSpec spec = output_spec(&swell->settings, swell->choice.path);
     Code code;
-    return code_for(swell, swell->settings.scene, &code, error) &&
-           load_module(swell, MODULE_SCENE, code, error) && check_host_object(&spec, error) &&
-           make_target(swell, &swell->output, &spec, error);
+    if (!code_for(swell, swell->settings.scene, &code, error) ||
+        !load_module(swell, MODULE_SCENE, code, error))
+        return false;
+    return check_host_object(&spec, error) && make_target(swell, &swell->output, &spec, error);
 }
 
 bool map_output(Swell *swell, bool for_gl, SwellError *error)
 {
     Target *output = &swell->output;
-    return prepare_output(swell, error) && target_set_use(output, for_gl, true, error) &&
-           swell->choice.path->map(&output, 1, error);
+    if (!prepare_output(swell, error) || !target_set_use(output, for_gl, true, error))
+        return false;
+    return swell->choice.path->map(&output, 1, error);
 }
 
 bool unmap_output(Swell *swell, SwellError *error)

@@ -3,7 +3,7 @@
 
 #include "lib/draw/gl_draw.h"
 #include "lib/gl/gl_state.h"
-#include "lib/paths/path.h"
+#include "lib/paths/target.h"
 
 enum { MODULE_SCENE, MODULE_PICTURE, MODULE_RASTERISE, MODULE_RESOLVE, MODULE_COUNT };
 enum { LIVE_SIDE = 1024 }; // texels, of a picture that a kernel paints on a mesh
@@ -31,9 +31,9 @@ typedef struct Picture {
 
 struct Swell {
     const void *gl_context;
-    GLsync context_marker; // tells that context from a later one at the same address
+    GLsync context_marker; // exists in that context, but not in a later one at its address
     SwellSettings settings;
-    PathProbes probes;
+    PathProbe probes[SWELL_PATH_COUNT];
     PathChoice choice;
     bool software_gl;
 
@@ -66,6 +66,7 @@ void unload_module(Swell *swell, int slot);
 // The user's code if it is of this kind, and otherwise the built-in.
 bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error);
 
+// Like target_make, but first has drawing let go of the old object.
 bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellError *error);
 
 // Has the scene's kernel loaded and its target made. Both usually are.

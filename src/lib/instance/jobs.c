@@ -34,8 +34,9 @@ Job make_job(const SwellSettings *settings, int width, int height, double time,
 bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error)
 {
     Job nothing = make_job(&swell->settings, 1, 0, 0, NULL);
-    return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error) &&
-           processor_of(swell)->start_stopwatch(stopwatch, error);
+    if (!processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &nothing, error))
+        return false;
+    return processor_of(swell)->start_stopwatch(stopwatch, error);
 }
 
 // How many steps are due by `time`. The slack lets k / 60 seconds reach step 2k despite rounding.

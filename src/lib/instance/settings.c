@@ -15,8 +15,9 @@ static bool check_kernel_kind(const SwellSettings *settings, SwellError *error)
     if (!settings->kernel)
         return true;
     SwellKind needed = scenes[settings->scene].kind, given = swell_kernel_kind(settings->kernel);
-    return given == needed || (given == SWELL_KIND_PIXELS && needed == SWELL_KIND_VERTICES) ||
-           FAIL(error, SWELL_ERROR_ARGUMENT, "the kernel computes %s, but the %s scene needs %s",
+    if (given == needed || (given == SWELL_KIND_PIXELS && needed == SWELL_KIND_VERTICES))
+        return true;
+    return FAIL(error, SWELL_ERROR_ARGUMENT, "the kernel computes %s, but the %s scene needs %s",
                 kind_names[given], swell_scene_names[settings->scene], kind_names[needed]);
 }
 
@@ -95,7 +96,6 @@ TargetSpec output_spec(const SwellSettings *settings, const Path *path)
     } else {
         spec.bytes =
             swell_element_count(settings) * swell_element_bytes(settings) + settings->guard_bytes;
-        spec.width = settings->width; // so that 8x2 particles are not taken for 4x4
     }
     spec.keeps_state = kind == SWELL_KIND_PARTICLES;
     spec.classic = settings->classic;

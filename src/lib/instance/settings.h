@@ -1,7 +1,7 @@
 // Checks settings and views before anything is changed for them.
 #pragma once
 
-#include "lib/paths/path.h"
+#include "lib/paths/target.h"
 
 bool check_settings(const SwellSettings *settings, SwellError *error);
 bool check_view(const SwellView *view, SwellError *error);

@@ -1,9 +1,7 @@
 // Runs kernels on the CPU: OpenMP shares out tiles, and each tile is computed with vectors.
+#include <glib.h>
 #include <omp.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 
 #include "lib/base/error.h"
 #include "memory_limits.h"
@@ -18,9 +16,8 @@ double wall_clock_ms(void)
     return omp_get_wtime() * 1e3;
 }
 
-static bool enter(int device, SwellError *error)
+static bool enter(int device G_GNUC_UNUSED, SwellError *error G_GNUC_UNUSED)
 {
-    (void)device, (void)error;
     return true;
 }
 
@@ -29,15 +26,13 @@ void rest_cpu_threads(void)
     omp_pause_resource_all(omp_pause_soft);
 }
 
-static bool load(Module *module, SwellError *error)
+static bool load(Module *module G_GNUC_UNUSED, SwellError *error G_GNUC_UNUSED)
 {
-    (void)module, (void)error;
     return true;
 }
 
-static void unload(Module *module)
+static void unload(Module *module G_GNUC_UNUSED)
 {
-    (void)module;
 }
 
 static void run_tile(const Module *module, const Job *job, int across, int index)
@@ -50,9 +45,8 @@ static void run_tile(const Module *module, const Job *job, int across, int index
     module->code.cpu_entry(job, tile);
 }
 
-static bool launch(const Module *module, const Job *job, SwellError *error)
+static bool launch(const Module *module, const Job *job, SwellError *error G_GNUC_UNUSED)
 {
-    (void)error;
     int across = (job->params.width - 1) / TILE_WIDTH + 1;
     int tiles = across * ((job->params.height - 1) / TILE_HEIGHT + 1);
 
@@ -82,32 +76,28 @@ static bool allocate(void **memory, size_t bytes, SwellError *error)
     return true;
 }
 
-static bool set(void *memory, int byte, size_t bytes, SwellError *error)
+static bool set(void *memory, int byte, size_t bytes, SwellError *error G_GNUC_UNUSED)
 {
-    (void)error;
 #pragma omp parallel for if (bytes > HUGE_PAGE)
     for (size_t start = 0; start < bytes; start += HUGE_PAGE)
         memset((char *)memory + start, byte, MIN(bytes - start, HUGE_PAGE));
     return true;
 }
 
-static bool copy(void *to, const void *from, size_t bytes, SwellError *error)
+static bool copy(void *to, const void *from, size_t bytes, SwellError *error G_GNUC_UNUSED)
 {
-    (void)error;
     memcpy(to, from, bytes);
     return true;
 }
 
-static bool start_stopwatch(Stopwatch *stopwatch, SwellError *error)
+static bool start_stopwatch(Stopwatch *stopwatch, SwellError *error G_GNUC_UNUSED)
 {
-    (void)error;
     stopwatch->started_ms = wall_clock_ms();
     return true;
 }
 
-static bool stop_stopwatch(Stopwatch *stopwatch, double *ms, SwellError *error)
+static bool stop_stopwatch(Stopwatch *stopwatch, double *ms, SwellError *error G_GNUC_UNUSED)
 {
-    (void)error;
     *ms = wall_clock_ms() - stopwatch->started_ms;
     return true;
 }

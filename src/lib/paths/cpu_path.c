@@ -1,9 +1,9 @@
 // The cpu path: kernels write into a mapped GL buffer, or into host memory that is then uploaded.
+#include <glib.h>
 #include <omp.h>
-#include <stdlib.h>
 
 #include "lib/base/error.h"
-#include "path.h"
+#include "target.h"
 
 static bool probe(int *device, SwellError *note)
 {
@@ -14,8 +14,7 @@ static bool probe(int *device, SwellError *note)
 
 static void detach(Target *target)
 {
-    free(target->staging);
-    target->staging = NULL;
+    g_clear_pointer(&target->staging, free);
 }
 
 // A mapping may be slow or impossible to read, so it suits only what is written afresh.
@@ -32,8 +31,9 @@ static bool map_one(Target *target, SwellError *error)
     glBindBuffer(GL_COPY_WRITE_BUFFER, target->name);
     target->pointer = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)target->spec.bytes,
                                        GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT);
-    return target->pointer ||
-           FAIL(error, SWELL_ERROR_GL, "OpenGL could not map buffer %u", target->name);
+    if (!target->pointer)
+        return FAIL(error, SWELL_ERROR_GL, "OpenGL could not map buffer %u", target->name);
+    return true;
 }
 
 static void unmap_buffer(const Target *target)
@@ -55,9 +55,8 @@ static bool map(Target *const targets[], int count, SwellError *error)
     return true;
 }
 
-static bool unmap(Target *const targets[], int count, SwellError *error)
+static bool unmap(Target *const targets[], int count, SwellError *error G_GNUC_UNUSED)
 {
-    (void)error;
     rest_cpu_threads();
     for (int i = 0; i < count; i++) {
         if (maps_gl_buffer(targets[i]))

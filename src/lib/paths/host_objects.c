@@ -74,7 +74,7 @@ static bool bind_if_2d(GLuint name)
     glBindTexture(GL_TEXTURE_2D, name);
     glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
     if ((GLuint)bound != name)
-        glGetError(); // ours
+        glGetError(); // clears the error that we caused
     return (GLuint)bound == name;
 }
 
@@ -97,6 +97,7 @@ static bool check_texture(const TargetSpec *spec, SwellError *error)
 
 bool check_host_object(const TargetSpec *spec, SwellError *error)
 {
-    return !spec->host_object ||
-           (spec->format ? check_texture(spec, error) : check_buffer(spec, error));
+    if (!spec->host_object)
+        return true;
+    return spec->format ? check_texture(spec, error) : check_buffer(spec, error);
 }

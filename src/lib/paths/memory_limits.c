@@ -1,31 +1,19 @@
 #include "memory_limits.h"
 
+#include <glib.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 
 #include "lib/base/error.h"
 
-// The number after `key` at the start of a line in one of Linux's status files.
+// The number after `key` in one of Linux's status files.
 static double read_figure(const char *path, const char *key, double otherwise)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
+    g_autofree char *text = NULL;
+    const char *found = g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, key) : NULL;
+    if (!found || g_str_has_prefix(found, "max")) // a cgroup with no limit
         return otherwise;
-    double figure = otherwise;
-    char line[256];
-    while (fgets(line, sizeof line, file)) {
-        if (strncmp(line, key, strlen(key)) != 0)
-            continue;
-        char *end = NULL;
-        double number = strtod(line + strlen(key), &end);
-        figure = end == line + strlen(key) ? otherwise : number;
-        break;
-    }
-    fclose(file);
-    return figure;
+    return g_ascii_strtod(found + strlen(key), NULL);
 }
 
 static double left_under_limit(int resource, const char *used_key)
@@ -51,10 +39,10 @@ SizeText size_text(double bytes)
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
     double amount = bytes / 1024;
-    for (; amount >= 1024 && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; amount >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
         amount /= 1024;
     SizeText size;
-    snprintf(size.text, sizeof size.text, "%.1f %s", amount, units[unit]);
+    g_snprintf(size.text, sizeof size.text, "%.1f %s", amount, units[unit]);
     return size;
 }
 

@@ -24,35 +24,32 @@ void swell_warm_up(void)
 }
 #endif
 
-static bool works(PathProbes *probes, SwellPath id)
+static bool works(PathProbe *probe, SwellPath id)
 {
-    if (!probes->of[id].tried) {
-        SwellError *note = &probes->of[id].note;
-        probes->of[id].tried = true;
-        probes->of[id].works = paths[id] ? paths[id]->probe(&probes->of[id].device, note)
-                                         : FAIL(note, SWELL_ERROR_UNAVAILABLE, NO_CUDA);
-    }
-    return probes->of[id].works;
+    if (probe->tried)
+        return probe->works;
+    probe->tried = true;
+    if (!paths[id])
+        return FAIL(&probe->note, SWELL_ERROR_UNAVAILABLE, NO_CUDA);
+    probe->works = paths[id]->probe(&probe->device, &probe->note);
+    return probe->works;
 }
 
-bool choose_path(PathProbes *probes, SwellPath wanted, PathChoice *choice, SwellError *error)
+bool choose_path(PathProbe probes[SWELL_PATH_COUNT], SwellPath wanted, PathChoice *choice,
+                 SwellError *error)
 {
     // A path that is named gets another try: whatever stood in its way may have passed.
-    if (!probes->of[wanted].works)
-        probes->of[wanted].tried = false;
+    if (!probes[wanted].works)
+        probes[wanted].tried = false;
 
-    SwellPath id = wanted;
-    if (wanted == SWELL_PATH_AUTO) {
-        for (id = SWELL_PATH_INTEROP; !works(probes, id) && id < SWELL_PATH_CPU; id++) {
-        }
-    } else if (!works(probes, id)) {
-        return FAIL(error, SWELL_ERROR_UNAVAILABLE, "the %s path is unavailable: %s",
-                    swell_path_names[id], probes->of[id].note.message);
+    SwellPath id = wanted == SWELL_PATH_AUTO ? SWELL_PATH_INTEROP : wanted;
+    const char *reason = probes[id].note.message;
+    for (; !works(&probes[id], id); id++) { // the last, the cpu path, always works
+        reason = probes[id].note.message;
+        if (wanted != SWELL_PATH_AUTO)
+            return FAIL(error, SWELL_ERROR_UNAVAILABLE, "the %s path is unavailable: %s",
+                        swell_path_names[id], reason);
     }
-
-    // The reason for a fallback is what was wrong with the path before it.
-    bool fell_back = wanted == SWELL_PATH_AUTO && id != SWELL_PATH_INTEROP;
-    *choice = (PathChoice){paths[id], probes->of[id].device,
-                           probes->of[fell_back ? id - 1 : id].note.message};
+    *choice = (PathChoice){paths[id], probes[id].device, reason};
     return true;
 }

@@ -6,11 +6,12 @@
 #pragma once
 
 #include "processor.h"
-#include "target.h"
+
+typedef struct Target Target; // a buffer or texture: see target.h
 
 enum { MAX_TARGETS = 3 }; // the vertices, their live picture, and dense drawing's pixels
 
-struct Path {
+typedef struct Path {
     SwellPath id;
     const Processor *processor;
     bool zero_copy; // kernels write into OpenGL's own storage
@@ -27,18 +28,16 @@ struct Path {
     // nothing is left mapped.
     bool (*map)(Target *const targets[], int count, SwellError *error);
     bool (*unmap)(Target *const targets[], int count, SwellError *error);
-};
+} Path;
 
 extern const Path interop_path, copy_path, cpu_path;
 
-// What an instance has found out. Auto tries each path once, so a refusal is never repeated.
-typedef struct PathProbes {
-    struct {
-        bool tried, works;
-        int device;
-        SwellError note;
-    } of[SWELL_PATH_COUNT];
-} PathProbes;
+// What an instance has found out about one path. Auto tries each just once.
+typedef struct PathProbe {
+    bool tried, works;
+    int device;
+    SwellError note;
+} PathProbe;
 
 typedef struct PathChoice {
     const Path *path;
@@ -46,4 +45,5 @@ typedef struct PathChoice {
     const char *reason; // points into the probes
 } PathChoice;
 
-bool choose_path(PathProbes *probes, SwellPath wanted, PathChoice *choice, SwellError *error);
+bool choose_path(PathProbe probes[SWELL_PATH_COUNT], SwellPath wanted, PathChoice *choice,
+                 SwellError *error);

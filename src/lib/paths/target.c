@@ -1,8 +1,9 @@
 #include "target.h"
 
+#include <glib.h>
+
 #include "lib/base/error.h"
 #include "memory_limits.h"
-#include "path.h"
 
 TargetSpec texture_spec(const Path *path, GLenum format, int width, int height)
 {
@@ -46,7 +47,7 @@ static GLenum channel_type_of(GLenum format)
 // We ask for the size rather than for an error, since a waiting error may be the host's.
 static bool refuse_storage(const char *what, size_t bytes, SwellError *error)
 {
-    glGetError(); // ours
+    glGetError(); // clears the error that we caused
     return FAIL(error, SWELL_ERROR_MEMORY,
                 "OpenGL on %s cannot make a %s that needs %s (%s of host memory is available); "
                 "choose a smaller size",
@@ -73,10 +74,11 @@ bool check_sides(const TargetSpec *spec, SwellError *error)
 {
     GLint limit = 0;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    return !spec->format || (spec->width <= limit && spec->height <= limit) ||
-           FAIL(error, SWELL_ERROR_MEMORY,
-                "a %dx%d texture is past OpenGL's limit of %d on a side; choose a smaller size",
-                spec->width, spec->height, limit);
+    if (spec->format && MAX(spec->width, spec->height) > limit)
+        return FAIL(error, SWELL_ERROR_MEMORY,
+                    "a %dx%d texture is past OpenGL's limit of %d on a side; choose a smaller size",
+                    spec->width, spec->height, limit);
+    return true;
 }
 
 bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *texels,
@@ -94,8 +96,8 @@ bool allocate_gl_texture(GLuint texture, const TargetSpec *spec, const void *tex
                      level == 0 ? texels : NULL);
         if (!spec->mipmapped || (width == 1 && height == 1))
             break;
-        width = width > 1 ? width / 2 : 1;
-        height = height > 1 ? height / 2 : 1;
+        width = MAX(width / 2, 1);
+        height = MAX(height / 2, 1);
     }
     // With the default filter, a texture that lacks mipmaps is incomplete and reads as black.
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, level);
@@ -129,10 +131,11 @@ bool target_set_use(Target *target, bool for_gl, bool needs_pointer, SwellError 
 
 bool target_stage(Target *target, SwellError *error)
 {
-    bool staged = target->staging || target->spec.path->processor->allocate(
-                                         &target->staging, target->spec.bytes, error);
+    const Processor *processor = target->spec.path->processor;
+    if (!target->staging && !processor->allocate(&target->staging, target->spec.bytes, error))
+        return false;
     target->pointer = target->staging;
-    return staged;
+    return true;
 }
 
 bool target_make(Target *target, const TargetSpec *spec, SwellError *error)

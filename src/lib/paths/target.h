@@ -3,10 +3,7 @@
 
 #include <GL/glew.h>
 
-#include "swell.h"
-
-typedef struct Path Path;
-typedef struct PinnedBuffer PinnedBuffer;
+#include "path.h"
 
 // What a target is made from. When any of it changes, the target is made again.
 typedef struct TargetSpec {
@@ -18,17 +15,17 @@ typedef struct TargetSpec {
     GLuint host_object; // the host's own object, or 0
     bool mipmapped;
     bool keeps_state; // kernels read what they wrote last time
-    bool classic;     // alone among these, it can change without that
+    bool classic;     // the only one that can change without making the target again
 } TargetSpec;
 
-typedef struct Target {
+struct Target {
     TargetSpec spec; // with no path, there is no target yet
     GLuint name;
-    bool has_storage; // which, except for interop, waits until OpenGL first needs it
+    bool has_storage; // except on the interop path, only once OpenGL has needed it
 
     // What the coming frame asks for.
     bool for_gl;        // OpenGL will read it, and not just another kernel
-    bool needs_pointer; // a surface object will not do
+    bool needs_pointer; // the writer cannot use a surface object
 
     // Where kernels write, while it is mapped.
     void *pointer;
@@ -36,14 +33,14 @@ typedef struct Target {
 
     // The path's own.
     void *staging; // in the processor's memory
-    PinnedBuffer *pinned_buffer;
+    struct PinnedBuffer *pinned_buffer;
     void *host_memory;
     struct cudaGraphicsResource *resource;
     size_t registered_bytes;
     GLuint pixel_buffer;
     struct cudaArray *surface_array;
     unsigned long long surface_object;
-} Target;
+};
 
 TargetSpec texture_spec(const Path *path, GLenum format, int width, int height);
 
@@ -60,7 +57,7 @@ void target_release(Target *target);
 // Says what the coming frame asks for. Call it before each map.
 bool target_set_use(Target *target, bool for_gl, bool needs_pointer, SwellError *error);
 
-// It does nothing the second time.
+// Allocates the GL object's storage, unless it has some.
 bool target_give_storage(Target *target, SwellError *error);
 
 // Points `pointer` at the staging memory, which it makes the first time.

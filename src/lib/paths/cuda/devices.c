@@ -32,7 +32,7 @@ static bool count_gpus(int *count, SwellError *error)
 static bool describe_gpu(int device, SwellCudaDevice *description, SwellError *error)
 {
     struct cudaDeviceProp properties;
-    if (!TRY(cudaGetDeviceProperties, &properties, device))
+    if (!CHECKED(error, cudaGetDeviceProperties, &properties, device))
         return false;
     snprintf(description->name, sizeof description->name, "%s", properties.name);
     description->capability = 10 * properties.major + properties.minor;
@@ -56,7 +56,8 @@ bool select_gpu(int *device, SwellCudaDevice *description, SwellError *error)
     if (!count_gpus(&count, error))
         return false;
     *device = gpu_behind_gl();
-    if ((*device < 0 && !TRY(cudaGetDevice, device)) || !describe_gpu(*device, description, error))
+    if ((*device < 0 && !CHECKED(error, cudaGetDevice, device)) ||
+        !describe_gpu(*device, description, error))
         return false;
     if (description->capability < SWELL_OLDEST_CAPABILITY)
         return FAIL(

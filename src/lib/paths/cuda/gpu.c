@@ -16,10 +16,10 @@ bool cuda_succeeded(cudaError_t status, const char *function, SwellError *error)
 
 static bool enter(int device, SwellError *error)
 {
-    if (!TRY(cudaSetDevice, device))
+    if (!CHECKED(error, cudaSetDevice, device))
         return false;
     // The driver's calls need a context. Before CUDA 12, only a call that uses one creates it.
-    return CUDART_VERSION >= 12000 || TRY(cudaFree, NULL);
+    return CUDART_VERSION >= 12000 || CHECKED(error, cudaFree, NULL);
 }
 
 static void unload(Module *module)
@@ -32,9 +32,9 @@ static void unload(Module *module)
 
 static bool load(Module *module, SwellError *error)
 {
-    if (!TRY(cuModuleLoadData, &module->library, module->code.gpu_image))
+    if (!CHECKED(error, cuModuleLoadData, &module->library, module->code.gpu_image))
         return false;
-    return TRY(cuModuleGetFunction, &module->kernel, module->library, "swell_main");
+    return CHECKED(error, cuModuleGetFunction, &module->kernel, module->library, "swell_main");
 }
 
 static unsigned divide_rounding_up(int total, int part)
@@ -49,8 +49,8 @@ static bool launch(const Module *module, const Job *job, SwellError *error)
     unsigned down =
         divide_rounding_up(job->params.height, shape.block_height * shape.rows_per_thread);
     Job argument = *job;
-    return TRY(cuLaunchKernel, module->kernel, across * down, job->slices, 1, shape.block_width,
-               shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
+    return CHECKED(error, cuLaunchKernel, module->kernel, across * down, job->slices, 1,
+                   shape.block_width, shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
 }
 
 static uint64_t memory_available(void)
@@ -78,20 +78,20 @@ static void release(void *memory)
 
 static bool set(void *memory, int byte, size_t bytes, SwellError *error)
 {
-    return TRY(cudaMemsetAsync, memory, byte, bytes, NULL);
+    return CHECKED(error, cudaMemsetAsync, memory, byte, bytes, NULL);
 }
 
 static bool copy(void *to, const void *from, size_t bytes, SwellError *error)
 {
-    return TRY(cudaMemcpy, to, from, bytes, cudaMemcpyDefault);
+    return CHECKED(error, cudaMemcpy, to, from, bytes, cudaMemcpyDefault);
 }
 
 // Events are stamped by the GPU itself, so they leave out the time that it takes to hear from it.
 static bool stamp(cudaEvent_t *event, SwellError *error)
 {
-    if (!TRY(cudaEventCreate, event))
+    if (!CHECKED(error, cudaEventCreate, event))
         return false;
-    if (TRY(cudaEventRecord, *event, NULL))
+    if (CHECKED(error, cudaEventRecord, *event, NULL))
         return true;
     QUIETLY(cudaEventDestroy, *event);
     return false;
@@ -99,7 +99,7 @@ static bool stamp(cudaEvent_t *event, SwellError *error)
 
 static bool start_stopwatch(Stopwatch *stopwatch, SwellError *error)
 {
-    return TRY(cudaStreamSynchronize, NULL) && stamp(&stopwatch->started, error);
+    return CHECKED(error, cudaStreamSynchronize, NULL) && stamp(&stopwatch->started, error);
 }
 
 static bool stop_stopwatch(Stopwatch *stopwatch, double *ms, SwellError *error)
@@ -108,8 +108,8 @@ static bool stop_stopwatch(Stopwatch *stopwatch, double *ms, SwellError *error)
     float elapsed = 0;
     bool timed = stamp(&stopped, error);
     if (timed) {
-        timed = TRY(cudaEventSynchronize, stopped) &&
-                TRY(cudaEventElapsedTime, &elapsed, stopwatch->started, stopped);
+        timed = CHECKED(error, cudaEventSynchronize, stopped) &&
+                CHECKED(error, cudaEventElapsedTime, &elapsed, stopwatch->started, stopped);
         QUIETLY(cudaEventDestroy, stopped);
     }
     QUIETLY(cudaEventDestroy, stopwatch->started);

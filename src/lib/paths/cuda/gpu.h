@@ -11,8 +11,8 @@
 
 #include "lib/base/error.h"
 
-// True if the call succeeds. Otherwise it describes the failure in the `error` that is in scope.
-#define TRY(function, ...) cuda_succeeded(function(__VA_ARGS__), #function, error)
+// True if the call succeeds. Otherwise it describes the failure in *error.
+#define CHECKED(error, function, ...) cuda_succeeded(function(__VA_ARGS__), #function, error)
 bool cuda_succeeded(cudaError_t status, const char *function, SwellError *error);
 
 // For tidying up, where nothing could be done about a failure.

@@ -1,17 +1,24 @@
 // The interop path: CUDA writes straight into memory that OpenGL owns, and nothing is copied.
 //
 //     once         register     tell CUDA about the buffer or texture (slow)
-//     each frame   map          borrow it; OpenGL must now leave it alone
+//     each frame   map          hand it to CUDA; OpenGL must now leave it alone
 //                  get pointer  anew each time, since it may have moved
 //                  launch       (the caller does this)
-//                  unmap        give it back; the pointer is now dead
+//                  unmap        give it back; the pointer must not be used again
 //     at the end   unregister   before OpenGL deletes or resizes it
 //
 // A buffer needs no more than that. A texture has no pointer, since its texels lie in a private
-// order, so it takes one of the three routes in interop_texture.c.
-#include "interop.h"
+// order. On the pbo route the kernel writes a registered pixel buffer instead, and OpenGL copies
+// that into the texture. interop_texture.c has the other two routes.
+#include "gpu.h"
+#include "interop_texture.h"
 
-bool register_buffer(Target *target, GLuint buffer, SwellError *error)
+static bool registers_texture(const Target *target)
+{
+    return target_is_texture(target) && target->spec.route != SWELL_ROUTE_PBO;
+}
+
+static bool register_buffer(Target *target, GLuint buffer, SwellError *error)
 {
     // Write-discard promises that CUDA overwrites all and reads nothing. Particles read their last
     // state, and a host's buffer may hold more than our vertices.
@@ -19,25 +26,34 @@ bool register_buffer(Target *target, GLuint buffer, SwellError *error)
     unsigned flags =
         overwrites_all ? cudaGraphicsRegisterFlagsWriteDiscard : cudaGraphicsRegisterFlagsNone;
     target->registered_bytes = gl_buffer_size(buffer);
-    return TRY(cudaGraphicsGLRegisterBuffer, &target->resource, buffer, flags);
+    return CHECKED(error, cudaGraphicsGLRegisterBuffer, &target->resource, buffer, flags);
 }
 
 static bool attach(Target *target, SwellError *error)
 {
-    return target_give_storage(target, error) && // there must be something to register
-           (target_is_texture(target) ? register_texture(target, error)
-                                      : register_buffer(target, target->name, error));
+    if (!target_give_storage(target, error)) // there must be something to register
+        return false;
+    if (!target_is_texture(target))
+        return register_buffer(target, target->name, error);
+    if (registers_texture(target))
+        return register_texture(target, error);
+    glGenBuffers(1, &target->pixel_buffer);
+    if (!allocate_gl_buffer(target->pixel_buffer, target->spec.bytes, error))
+        return false;
+    return register_buffer(target, target->pixel_buffer, error);
 }
 
-bool find_pointer(Target *target, SwellError *error)
+static bool find_pointer(Target *target, SwellError *error)
 {
     size_t bytes = 0, needed = target->spec.bytes;
-    if (!TRY(cudaGraphicsResourceGetMappedPointer, &target->pointer, &bytes, target->resource))
+    if (!CHECKED(error, cudaGraphicsResourceGetMappedPointer, &target->pointer, &bytes,
+                 target->resource))
         return false;
     // The driver maps all of a buffer over 4 GiB, but reports just the low 32 bits of its size.
-    return bytes >= needed || target->registered_bytes > UINT32_MAX ||
-           FAIL(error, SWELL_ERROR_HANDLE, "CUDA mapped %zu bytes, but %zu are needed", bytes,
-                needed);
+    if (bytes < needed && target->registered_bytes <= UINT32_MAX)
+        return FAIL(error, SWELL_ERROR_HANDLE, "CUDA mapped %zu bytes, but %zu are needed", bytes,
+                    needed);
+    return true;
 }
 
 typedef struct Resources {
@@ -57,11 +73,11 @@ static Resources resources_of(Target *const targets[], int count)
 static bool map(Target *const targets[], int count, SwellError *error)
 {
     Resources resources = resources_of(targets, count);
-    if (!TRY(cudaGraphicsMapResources, count, resources.list, NULL))
+    if (!CHECKED(error, cudaGraphicsMapResources, count, resources.list, NULL))
         return false;
     bool found = true;
     for (int i = 0; found && i < count; i++)
-        found = target_is_texture(targets[i]) ? find_texels(targets[i], error)
+        found = registers_texture(targets[i]) ? find_texels(targets[i], error)
                                               : find_pointer(targets[i], error);
     if (!found)
         QUIETLY(cudaGraphicsUnmapResources, count, resources.list, NULL);
@@ -72,17 +88,20 @@ static bool unmap(Target *const targets[], int count, SwellError *error)
 {
     bool delivered = true;
     for (int i = 0; delivered && i < count; i++)
-        delivered = copy_to_array_if_routed(targets[i], error);
+        if (registers_texture(targets[i]))
+            delivered = deliver_texels(targets[i], error);
 
     Resources resources = resources_of(targets, count);
-    if (!TRY(cudaGraphicsUnmapResources, count, resources.list, NULL)) {
+    if (!CHECKED(error, cudaGraphicsUnmapResources, count, resources.list, NULL)) {
         // Any call may report an earlier failure instead of doing its own work.
         QUIETLY(cudaGraphicsUnmapResources, count, resources.list, NULL);
         return false;
     }
 
     for (int i = 0; i < count; i++)
-        unpack_pixel_buffer_if_routed(targets[i]);
+        if (targets[i]->pixel_buffer)
+            target_upload_from_buffer(targets[i], 0, targets[i]->spec.bytes,
+                                      targets[i]->pixel_buffer, 0);
     return delivered;
 }
 
@@ -103,10 +122,10 @@ static bool probe(int *device, SwellError *note)
     if (!select_gpu(device, &gpu, note))
         return false;
 
-    Target trial = {0};
+    Target small = {0};
     SwellError refusal;
-    bool works = target_make(&trial, &(TargetSpec){.path = &interop_path, .bytes = 256}, &refusal);
-    target_release(&trial);
+    bool works = target_make(&small, &(TargetSpec){.path = &interop_path, .bytes = 256}, &refusal);
+    target_release(&small);
     if (works)
         describe(note, SWELL_OK, "CUDA and OpenGL share %s", gpu.name);
     else

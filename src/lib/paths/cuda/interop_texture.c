@@ -1,33 +1,23 @@
-// The three routes by which a kernel's pixels reach a GL texture.
+// The two routes by which a kernel's pixels reach a registered texture.
 //
-//     surface   register the texture; the kernel writes into its array through a surface object
-//     array     register the texture; the kernel writes linear memory, and CUDA copies that over
-//     pbo       register a pixel buffer; the kernel writes that, and OpenGL copies it over
-#include "interop.h"
+//     surface   the kernel writes into the texture's array, through a surface object
+//     array     the kernel writes linear memory, and CUDA copies that into the array
+#include "interop_texture.h"
 
-static bool takes(const Target *target, SwellRoute route)
-{
-    // Whoever wants a pointer cannot use a surface, but the same registration serves for an array.
-    bool diverted = target->spec.route == SWELL_ROUTE_SURFACE && target->needs_pointer;
-    return target_is_texture(target) &&
-           route == (diverted ? SWELL_ROUTE_ARRAY : target->spec.route);
-}
+#include "gpu.h"
 
 bool register_texture(Target *target, SwellError *error)
 {
-    if (takes(target, SWELL_ROUTE_PBO)) {
-        glGenBuffers(1, &target->pixel_buffer);
-        return allocate_gl_buffer(target->pixel_buffer, target->spec.bytes, error) &&
-               register_buffer(target, target->pixel_buffer, error);
-    }
-    unsigned flags = takes(target, SWELL_ROUTE_SURFACE) ? cudaGraphicsRegisterFlagsSurfaceLoadStore
-                                                        : cudaGraphicsRegisterFlagsNone;
-    return TRY(cudaGraphicsGLRegisterImage, &target->resource, target->name, GL_TEXTURE_2D, flags);
+    unsigned flags = target->spec.route == SWELL_ROUTE_SURFACE
+                         ? cudaGraphicsRegisterFlagsSurfaceLoadStore
+                         : cudaGraphicsRegisterFlagsNone;
+    return CHECKED(error, cudaGraphicsGLRegisterImage, &target->resource, target->name,
+                   GL_TEXTURE_2D, flags);
 }
 
 static bool find_array(const Target *target, cudaArray_t *array, SwellError *error)
 {
-    return TRY(cudaGraphicsSubResourceGetMappedArray, array, target->resource, 0, 0);
+    return CHECKED(error, cudaGraphicsSubResourceGetMappedArray, array, target->resource, 0, 0);
 }
 
 // A surface object is good for one array only, and any map may bring another.
@@ -40,7 +30,7 @@ static bool find_surface(Target *target, SwellError *error)
         release_surface(target);
         struct cudaResourceDesc description = {.resType = cudaResourceTypeArray,
                                                .res.array.array = array};
-        if (!TRY(cudaCreateSurfaceObject, &target->surface_object, &description))
+        if (!CHECKED(error, cudaCreateSurfaceObject, &target->surface_object, &description))
             return false;
         target->surface_array = array;
     }
@@ -52,28 +42,21 @@ bool find_texels(Target *target, SwellError *error)
 {
     target->pointer = NULL;
     target->surface = 0;
-    if (takes(target, SWELL_ROUTE_SURFACE))
+    if (target->spec.route == SWELL_ROUTE_SURFACE && !target->needs_pointer)
         return find_surface(target, error);
-    if (takes(target, SWELL_ROUTE_PBO))
-        return find_pointer(target, error);
     return target_stage(target, error);
 }
 
-bool copy_to_array_if_routed(Target *target, SwellError *error)
+bool deliver_texels(Target *target, SwellError *error)
 {
-    if (!takes(target, SWELL_ROUTE_ARRAY))
+    if (target->surface) // they are there already
         return true;
     cudaArray_t array = NULL;
+    if (!find_array(target, &array, error))
+        return false;
     size_t row_bytes = target_row_bytes(target); // the copy's width is in bytes, not texels
-    return find_array(target, &array, error) &&
-           TRY(cudaMemcpy2DToArrayAsync, array, 0, 0, target->staging, row_bytes, row_bytes,
-               target->spec.height, cudaMemcpyDeviceToDevice, NULL);
-}
-
-void unpack_pixel_buffer_if_routed(const Target *target)
-{
-    if (takes(target, SWELL_ROUTE_PBO))
-        target_upload_from_buffer(target, 0, target->spec.bytes, target->pixel_buffer, 0);
+    return CHECKED(error, cudaMemcpy2DToArrayAsync, array, 0, 0, target->staging, row_bytes,
+                   row_bytes, target->spec.height, cudaMemcpyDeviceToDevice, NULL);
 }
 
 void release_surface(Target *target)
