@@ -133,7 +133,7 @@ static int chart_blue(void)
 // Paused, the window times no more frames, so old bars would stay for ever.
 static void a_change_clears_the_timings(void **state G_GNUC_UNUSED)
 {
-    launch("swell --size 800x600 --grid 16 --camera 0,30,9");
+    launch("swell --size 800x600 --grid 4 --camera 0,30,9");
     const char *const changes[] = {"plus", "m", "s"};
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         wait_until(chart_blue() > 500);

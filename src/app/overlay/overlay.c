@@ -139,7 +139,7 @@ static void describe_colours(Text *text, Sizes sizes, const Renderer *renderer)
 // There is room for a few lines, so they start at the first that reports an error.
 static void describe_problem(Text *text, Sizes sizes, const char *problem)
 {
-    const char *start = strstr(problem, " error");
+    const char *start = strstr(problem, " error:");
     start = start ? start : problem;
     while (start > problem && start[-1] != '\n')
         start--;
@@ -152,7 +152,7 @@ static void describe_keys(Text *text, Sizes sizes, bool in_lab)
 {
     text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "Keys\n");
     for (size_t i = 0; i < control_count; i++) {
-        if (in_lab && controls[i].bindings[0].action < FIRST_LAB_ACTION)
+        if (in_lab && !controls[i].in_labs)
             continue;
         text_add(text, (Pen){sizes.normal, COLOUR_BLUE}, "%-19s", controls[i].label);
         text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s\n", controls[i].help);
@@ -161,12 +161,10 @@ static void describe_keys(Text *text, Sizes sizes, bool in_lab)
 
 static void lay_out_top(Overlay *overlay, const OverlayContent *content, Rect room)
 {
-    if (content->live) {
-        timings_record(&overlay->timings, content->renderer);
+    if (content->live)
         room.width -=
             overlay->sizes.gap + timings_draw(&overlay->timings, &overlay->canvas, overlay->sizes,
                                               room, content->renderer, content->frame_rate);
-    }
     g_auto(Text) scene = {0};
     describe_scene(&scene, overlay->sizes, content->renderer);
     draw_panel(overlay, &scene, room, TOP_LEFT, COLOUR_PANEL);
@@ -211,6 +209,7 @@ void overlay_draw(Overlay *overlay, const OverlayContent *content)
     top.height = bottom.height = height / 5 - gap;
     bottom.y = height - height / 5;
 
+    timings_record(&overlay->timings, content->renderer); // before the labels fill it again
     canvas_begin(&overlay->canvas, width, height);
     if (!content->messages_only) {
         labels_draw(&overlay->canvas, overlay->sizes, content->renderer, content->time);

@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-#define SLOWEST (1.0 / 64)
-#define FASTEST 16.0
-
 // The first figure comes quickly. After that it changes twice a second, so that it can be read.
 static void count_frame(Clock *clock, double seconds)
 {
@@ -37,9 +34,4 @@ void clock_rest(Clock *clock)
 void clock_forget_rate(Clock *clock)
 {
     clock->frame_rate = clock->frames_counted = clock->seconds_counted = 0;
-}
-
-void clock_scale_speed(Clock *clock, double factor)
-{
-    clock->speed = CLAMP(clock->speed * factor, SLOWEST, FASTEST);
 }

@@ -22,4 +22,3 @@ double clock_tick(Clock *clock, gint64 now, double longest);
 void clock_rest(Clock *clock);
 
 void clock_forget_rate(Clock *clock);
-void clock_scale_speed(Clock *clock, double factor);

@@ -117,31 +117,18 @@ void desktop_close(void)
 
 // ---- Events -------------------------------------------------------------------------------------
 
-// Xlib may have read events ahead, which its socket then no longer shows.
-static gboolean has_queued_events(GSource *source G_GNUC_UNUSED, int *timeout)
-{
-    *timeout = -1;
-    return XPending(desktop.display) > 0 || desktop.input.length > 0;
-}
-
 static gboolean keep_source(GSource *source G_GNUC_UNUSED, GSourceFunc callback G_GNUC_UNUSED,
                             gpointer data G_GNUC_UNUSED)
 {
     return G_SOURCE_CONTINUE;
 }
 
-static void watch_events(void)
-{
-    static GSourceFuncs functions = {.prepare = has_queued_events, .dispatch = keep_source};
-    desktop.events = g_source_new(&functions, sizeof(GSource));
-    g_source_add_unix_fd(desktop.events, ConnectionNumber(desktop.display), G_IO_IN);
-    g_source_attach(desktop.events, NULL);
-}
-
 bool desktop_handle_events(gint64 deadline)
 {
+    // Xlib may have read events ahead, and then its socket would not wake us for them.
+    bool has_events = XPending(desktop.display) > 0 || desktop.input.length > 0;
     g_source_set_ready_time(desktop.events, deadline);
-    g_main_context_iteration(NULL, !ending);
+    g_main_context_iteration(NULL, !ending && !has_events);
     glutMainLoopEvent();
     while (desktop.open && desktop.input.length > 0) {
         g_autofree XEvent *event = g_queue_pop_head(&desktop.input);
@@ -249,7 +236,11 @@ bool desktop_open(WindowSpec *spec, SwellError *error)
     glutDisplayFunc(spec->on_uncovered);
     glutCloseFunc(on_window_closing);
     glutWindowStatusFunc(on_visibility);
-    watch_events();
+
+    static GSourceFuncs only_wakes = {.dispatch = keep_source};
+    desktop.events = g_source_new(&only_wakes, sizeof(GSource));
+    g_source_add_unix_fd(desktop.events, ConnectionNumber(desktop.display), G_IO_IN);
+    g_source_attach(desktop.events, NULL);
     catch_signals();
 #ifdef __SANITIZE_ADDRESS__
     // Before freeglut unloads the driver, whose memory then looks lost.

@@ -55,8 +55,10 @@ bool viewer_start(Viewer *viewer, SwellError *error)
     viewer->seeded_at = NAN;
     viewer->overlay_shown = viewer->stale = true;
     viewer->overlay = overlay_create(error);
+    if (!viewer->overlay)
+        return false;
     SwellSettings settings = settings_for(viewer, viewer->renderer.first_scene);
-    return viewer->overlay && renderer_apply(&viewer->renderer, &settings, error);
+    return renderer_apply(&viewer->renderer, &settings, error);
 }
 
 void viewer_stop(Viewer *viewer)
@@ -182,7 +184,7 @@ bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error)
     SwellKernel *last = viewer->renderer.kernel;
     *viewer = with_kernel(*viewer, kernel);
     swell_kernel_destroy(last);
-    viewer_note_drawn(viewer); // there is no going back
+    viewer_note_drawn(viewer); // the last kernel is gone, so viewer_fall_back must not use it
     return true;
 }
 
@@ -211,7 +213,7 @@ void viewer_note_drawn(Viewer *viewer)
 bool viewer_fall_back(Viewer *viewer)
 {
     SwellSettings settings = viewer->drawn_settings;
-    viewer->drawn_settings.width = 0; // once is enough
+    viewer->drawn_settings.width = 0; // so that a second failure ends the program
     if (settings.width == 0 || !apply(viewer, settings))
         return false;
     SwellView *view = &viewer->renderer.view;
@@ -230,12 +232,12 @@ bool viewer_fall_back(Viewer *viewer)
 void viewer_next_draw(Viewer *viewer)
 {
     SwellDraw *draw = &viewer->renderer.view.draw;
+    SwellDraw now = *draw == SWELL_DRAW_AUTO ? swell_info(viewer->renderer.swell).draw : *draw;
+    SwellDraw other = now == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
     if (*draw == SWELL_DRAW_AUTO)
-        *draw = viewer->first_draw = swell_info(viewer->renderer.swell).draw == SWELL_DRAW_GL
-                                         ? SWELL_DRAW_DENSE
-                                         : SWELL_DRAW_GL;
+        *draw = viewer->first_draw = other;
     else if (*draw == viewer->first_draw)
-        *draw = *draw == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
+        *draw = other;
     else
         *draw = SWELL_DRAW_AUTO;
 }
@@ -256,8 +258,8 @@ void viewer_zoom(Viewer *viewer, double factor)
 
 void viewer_reset(Viewer *viewer)
 {
-    const Options *options = viewer->renderer.options;
-    viewer->renderer.view.camera = options_view(options, viewer->renderer.settings.scene).camera;
+    Renderer *renderer = &viewer->renderer;
+    renderer->view.camera = options_view(renderer->options, renderer->settings.scene).camera;
     viewer->turning = false;
     viewer->clock.speed = 1;
     viewer_restart_clock(viewer);

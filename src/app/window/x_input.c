@@ -4,8 +4,6 @@
 #include <X11/Xlibint.h>
 #include <X11/Xutil.h>
 
-#include "app/keys.h"
-
 enum { LONGEST_REPEAT_MS = 2000 }; // the release is lost if it happens in another window
 
 // What a US keyboard has in its three rows of letters, by X's key code.
@@ -52,7 +50,7 @@ static bool is_latin(Display *display, unsigned group)
 
 // Under a layout such as Russian or Greek, a key means the Latin letter that is printed beside its
 // own: that of the user's Latin layout, or if there is none, that of a US keyboard.
-int x_input_key(XKeyEvent *event)
+KeySym x_input_key(XKeyEvent *event)
 {
     unsigned group = XkbGroupForCoreState(event->state);
     for (int tried = 0; tried < XkbNumKbdGroups && !is_latin(event->display, group); tried++)
@@ -62,16 +60,14 @@ int x_input_key(XKeyEvent *event)
     char text[8] = "";
     KeySym symbol = NoSymbol;
     XLookupString(event, text, sizeof text, &symbol, NULL);
-    if (symbol >= XK_Left && symbol <= XK_Page_Down)
-        return KEY_LEFT + (int)(symbol - XK_Left);
-    if (symbol >= XK_KP_Left && symbol <= XK_KP_Page_Down)
-        return KEY_LEFT + (int)(symbol - XK_KP_Left);
-
+    if (event->state & ControlMask)
+        return NoSymbol;
     unsigned place = event->keycode - FIRST_CODE;
-    bool is_shortcut = event->state & ControlMask;
-    if (!is_latin(event->display, group) && !is_shortcut && place < sizeof us_layout - 1)
-        return us_layout[place];
-    return g_ascii_tolower(text[0]);
+    if (!is_latin(event->display, group) && place < sizeof us_layout - 1)
+        return (KeySym)us_layout[place];
+    if (symbol >= XK_KP_Left && symbol <= XK_KP_Page_Down) // the number pad's arrows
+        return symbol - XK_KP_Left + XK_Left;
+    return g_ascii_isprint(text[0]) ? (KeySym)g_ascii_tolower(text[0]) : symbol;
 }
 
 bool x_input_is_repeat(const XKeyEvent *event)

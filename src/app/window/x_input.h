@@ -11,8 +11,8 @@
 // never sees them. Each is an XEvent; g_free it.
 void x_input_start(Display *display, Window window, GQueue *queue);
 
-// A pressed key, as keys.h numbers them, or 0.
-int x_input_key(XKeyEvent *event);
+// A pressed key's lower-case character, or a name such as XK_Left. With Ctrl it is NoSymbol.
+KeySym x_input_key(XKeyEvent *event);
 
 // Call it for every key event. True if the event only repeats a key that is held down.
 bool x_input_is_repeat(const XKeyEvent *event);

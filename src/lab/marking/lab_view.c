@@ -55,11 +55,11 @@ static bool paint_coordinates(Swell *swell, Size size, const float *uvs, SwellEr
         float x = ((float)column + 0.5F) / MAP_WIDTH * (float)(size.width - 1);
         float y = ((float)row + 0.5F) / MAP_HEIGHT * (float)(size.height - 1);
         float u = interpolate(uvs, size, x, y), v = interpolate(uvs + 1, size, x, y);
-        bool dark = fmodf(floorf(24 * u) + floorf(12 * v), 2) == 0;
+        bool dark = (lrintf(24 * u - 0.5F) ^ lrintf(12 * v - 0.5F)) % 2 == 0;
         float light = (0.55F + 0.55F * v) * (dark ? 0.7F : 1);
         for (int channel = 0; channel < 3; channel++) {
             float value = light * (left[channel] * (1 - u) + right[channel] * u);
-            rgba[4 * i + channel] = (uint8_t)(255 * fminf(fmaxf(value, 0), 1));
+            rgba[4 * i + channel] = (uint8_t)(value > 0 ? 255 * MIN(value, 1) : 0);
         }
     }
     return swell_set_picture(swell, rgba, MAP_WIDTH, MAP_HEIGHT, error);
