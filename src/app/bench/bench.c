@@ -24,15 +24,6 @@ static const struct {
 // Shared out among the cases, each of which makes about this many measurements.
 static const double SWEEP_SECONDS = 20, MEASUREMENTS = 5;
 
-typedef struct Bench {
-    Options options; // with the benchmark's own defaults
-    Offscreen offscreen;
-    GArray *cases; // of SwellSettings
-    json_t *rows, *skipped;
-    OutputFile *chart; // of --plot
-    SwellError error;
-} Bench;
-
 static bool prints_table(const Bench *bench)
 {
     return !bench->options.json && !bench->options.csv;
@@ -40,20 +31,20 @@ static bool prints_table(const Bench *bench)
 
 // ---- What to time -------------------------------------------------------------------------------
 
-static void add_case(Bench *bench, SwellSettings settings, Size size)
+static void add_case(GArray *cases, SwellSettings settings, Size size)
 {
     settings.width = size.width;
     settings.height = size.height;
-    g_array_append_val(bench->cases, settings);
+    g_array_append_val(cases, settings);
 }
 
-static void add_sizes(Bench *bench, SwellScene scene, SwellPath path)
+static void add_sizes(GArray *cases, Bench *bench, SwellScene scene, SwellPath path)
 {
     const Options *options = &bench->options;
     SwellSettings settings = renderer_settings(&bench->offscreen.renderer, scene);
     settings.path = path;
     for (int i = 0; i < options->grid_count; i++)
-        add_case(bench, settings, options->grids[i]);
+        add_case(cases, settings, options->grids[i]);
     if (options->grid_count > 0)
         return;
 
@@ -61,13 +52,13 @@ static void add_sizes(Bench *bench, SwellScene scene, SwellPath path)
     bool pixels = swell_scene_kind(scene) == SWELL_KIND_PIXELS;
     int largest = pixels && options->scene != NOT_GIVEN ? 0 : sweeps[scene].largest[path];
     for (const int *side = sweeps[scene].sides; *side && *side <= largest; side++)
-        add_case(bench, settings, (Size){*side, *side});
+        add_case(cases, settings, (Size){*side, *side});
     if (pixels || sweeps[scene].sides[0] == 0) // a scene with no sweep has its usual size
-        add_case(bench, settings, (Size){settings.width, settings.height});
+        add_case(cases, settings, (Size){settings.width, settings.height});
 }
 
 // The paths that work are the one that `auto` finds and those after it.
-static bool list_cases(Bench *bench)
+static bool list_cases(Bench *bench, GArray *cases)
 {
     Renderer *renderer = &bench->offscreen.renderer;
     const Options *options = &bench->options;
@@ -81,27 +72,24 @@ static bool list_cases(Bench *bench)
     for (SwellScene scene = 0; scene < SWELL_SCENE_COUNT; scene++)
         if (scene == renderer->first_scene || (options->scene == NOT_GIVEN && !options->kernel))
             for (SwellPath path = first; path <= last; path++)
-                add_sizes(bench, scene, path);
+                add_sizes(cases, bench, scene, path);
     return true;
 }
 
 // ---- Timing it ----------------------------------------------------------------------------------
 
-static bool run_cases(Bench *bench)
+static bool run_cases(Bench *bench, const GArray *cases)
 {
-    guint count = bench->cases->len;
-    BenchCase bench_case = {&bench->offscreen,
-                            .seconds = MIN(SWEEP_SECONDS / MEASUREMENTS / count, 0.7), bench->rows,
-                            bench->skipped};
+    guint count = cases->len;
+    bench->seconds = MIN(SWEEP_SECONDS / MEASUREMENTS / count, 0.7);
     for (guint i = 0; i < count; i++) {
         size_t row = json_array_size(bench->rows), skip = json_array_size(bench->skipped);
-        bench_case.settings = g_array_index(bench->cases, SwellSettings, i);
-        bench->offscreen.renderer.view = options_view(&bench->options, bench_case.settings.scene);
-        show_kernels_picture(&bench->offscreen.renderer.view, &bench_case.settings,
-                             &bench->options);
+        const SwellSettings *settings = &g_array_index(cases, SwellSettings, i);
+        bench->offscreen.renderer.view = options_view(&bench->options, settings->scene);
+        show_kernels_picture(&bench->offscreen.renderer.view, settings, &bench->options);
         if (!prints_table(bench)) // where the rows themselves show how far it has come
             show_progress("timing", i, count);
-        if (!run_case(&bench_case, &bench->error))
+        if (!run_case(bench, settings))
             return false;
         while (prints_table(bench) && row < json_array_size(bench->rows))
             print_table_row(json_array_get(bench->rows, row++));
@@ -115,32 +103,25 @@ static bool run_cases(Bench *bench)
 
 // ---- The command --------------------------------------------------------------------------------
 
-// Better to hear now than after a minute that the chart has nowhere to go.
-static bool begin_chart(Bench *bench)
+static int report_file_error(Bench *bench, const GError *failure)
 {
-    if (!bench->options.plot)
-        return true;
-    g_autoptr(GError) failure = NULL;
-    bench->chart = file_begin(bench->options.plot, &failure);
-    return bench->chart || fail_for_file(&bench->error, failure);
-}
-
-static bool save_chart(Bench *bench, const char *caption)
-{
-    if (!bench->chart)
-        return true;
-    g_autoptr(GError) failure = NULL;
-    g_autofree char *svg = draw_chart(bench->rows, caption);
-    file_write(bench->chart, svg, strlen(svg));
-    return file_finish(g_steal_pointer(&bench->chart), &failure) ||
-           fail_for_file(&bench->error, failure);
+    fail_for_file(&bench->error, failure);
+    return report_error(&bench->error);
 }
 
 static int sweep(Bench *bench)
 {
-    if (!begin_chart(bench) ||
-        !renderer_open(&bench->offscreen.renderer, &bench->options, &bench->error) ||
-        !offscreen_start(&bench->offscreen, &bench->error) || !list_cases(bench))
+    // Better to hear now than after a minute that the chart has nowhere to go.
+    const char *plot = bench->options.plot;
+    g_autoptr(GError) failure = NULL;
+    if (plot)
+        file_discard(file_begin(plot, &failure));
+    if (failure)
+        return report_file_error(bench, failure);
+
+    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(SwellSettings));
+    if (!renderer_open(&bench->offscreen.renderer, &bench->options, &bench->error) ||
+        !offscreen_start(&bench->offscreen, &bench->error) || !list_cases(bench, cases))
         return report_error(&bench->error);
 
     Size size = bench->options.size;
@@ -151,7 +132,7 @@ static int sweep(Bench *bench)
         printf("%s\n\n", caption);
         print_table_heading();
     }
-    if (!run_cases(bench))
+    if (!run_cases(bench, cases))
         return report_error(&bench->error);
 
     if (prints_table(bench))
@@ -161,13 +142,15 @@ static int sweep(Bench *bench)
     else if (!print_json(json_pack("{ss s[ii] sO sO}", "version", SWELL_VERSION, "size", size.width,
                                    size.height, "rows", bench->rows, "skipped", bench->skipped)))
         return EXIT_FAILURE;
-    return save_chart(bench, caption) ? EXIT_SUCCESS : report_error(&bench->error);
+    g_autofree char *svg = plot ? draw_chart(bench->rows, caption) : NULL;
+    if (svg && !file_save(plot, svg, strlen(svg), &failure))
+        return report_file_error(bench, failure);
+    return EXIT_SUCCESS;
 }
 
 int run_bench(const Options *options)
 {
-    Bench bench = {*options, .cases = g_array_new(FALSE, FALSE, sizeof(SwellSettings)),
-                   json_array(), json_array()};
+    Bench bench = {*options, .rows = json_array(), .skipped = json_array()};
     // One picture size and one camera for every scene, so that figures can be compared.
     if (options->size.width == 0)
         bench.options.size = (Size){1920, 1080};
@@ -176,9 +159,7 @@ int run_bench(const Options *options)
     bench.options.has_camera = true;
 
     int status = sweep(&bench);
-    file_discard(bench.chart);
     offscreen_close(&bench.offscreen);
-    g_array_unref(bench.cases);
     json_decref(bench.rows);
     json_decref(bench.skipped);
     return status;

@@ -9,59 +9,44 @@
 // OpenGL's own drawing is left out where one frame of it would take longer than this.
 static const double LONGEST_GL_FRAME_MS = 4000;
 
-typedef struct Work {
-    const BenchCase *bench_case;
+typedef struct BenchCase {
+    Bench *bench;
     Renderer *renderer;
-    Timer timer;
-    double start; // the time at which results are checked
+    SwellSettings settings;
+    bool is_texture;
     Pixels classic_picture;
-    Contender classic; // timed in turns with the first row; its ms stays 0 if it is left out
+    Contender classic; // timed alternately with the first row; its ms stays 0 if it is left out
     bool classic_timed;
     SwellError *error;
-} Work;
-
-static SwellKind kind_of(const Work *work)
-{
-    return swell_scene_kind(work->bench_case->settings.scene);
-}
+} BenchCase;
 
 // Going back to the start time also seeds particles afresh, so every picture is of the same state.
-static bool draw_first_frame(Work *work, const SwellSettings *settings)
+static bool draw_first_frame(BenchCase *work, const SwellSettings *settings)
 {
-    work->timer.time = work->start;
+    work->bench->time = work->bench->options.time;
     return renderer_apply(work->renderer, settings, work->error) &&
-           offscreen_draw(work->bench_case->offscreen, work->start, work->error);
+           offscreen_draw(&work->bench->offscreen, work->bench->options.time, work->error);
 }
 
-static Pixels read_picture(const Work *work)
+static Pixels read_picture(const BenchCase *work)
 {
     return read_pixels(work->renderer->view.width, work->renderer->view.height);
 }
 
 // ---- Checking -----------------------------------------------------------------------------------
 
-static bool judge(Work *work, Verdict *verdict)
-{
-    const SwellSettings *settings = &work->renderer->settings;
-    SwellInfo info = swell_info(work->renderer->swell);
-    if (kind_of(work) == SWELL_KIND_PIXELS)
-        return judge_pattern(info.texture, settings, work->start, verdict, work->error);
-    if (kind_of(work) == SWELL_KIND_VERTICES)
-        return judge_mesh(info.buffer, settings, work->start, verdict, work->error);
-    g_autofree Float4 *known = g_try_new0(Float4, 2 * swell_element_count(settings));
-    return known ? judge_particles(info.buffer, settings, work->start, JUST_SEEDED, known, verdict,
-                                   work->error)
-                 : fail_with(work->error, SWELL_ERROR_MEMORY,
-                             "there is not enough memory to check the particles");
-}
-
 // A user's kernel need not compute the scene's own formula, so it has no reference.
-static bool check_values(Work *work, const SwellSettings *settings)
+static bool check_values(BenchCase *work, const SwellSettings *settings)
 {
-    Verdict verdict = {0};
+    double time = work->bench->options.time;
     if (!renderer_apply(work->renderer, settings, work->error) ||
-        !swell_fill(work->renderer->swell, work->start, work->error) ||
-        (!settings->kernel && has_reference(settings->scene) && !judge(work, &verdict)))
+        !swell_fill(work->renderer->swell, time, work->error))
+        return false;
+    if (settings->kernel || !has_reference(settings->scene))
+        return true;
+    Verdict verdict = {0};
+    if (!judge_frame(work->renderer->swell, settings, time, JUST_SEEDED, NULL, &verdict,
+                     work->error))
         return false;
     if (verdict.bad == 0)
         return true;
@@ -70,7 +55,7 @@ static bool check_values(Work *work, const SwellSettings *settings)
 }
 
 // Right vertices are no use if they are drawn wrong. Lines differ most, by a pixel here and there.
-static bool check_picture(const Work *work)
+static bool check_picture(const BenchCase *work)
 {
     // Where two surfaces coincide, rounding decides which shows. A sphere of three columns is flat.
     const SwellSettings *settings = &work->renderer->settings;
@@ -95,33 +80,35 @@ static bool check_picture(const Work *work)
 
 // ---- The classic loop ---------------------------------------------------------------------------
 
-static bool classic_runs(const Work *work)
+static bool classic_runs(const BenchCase *work)
 {
     return work->classic.ms > 0;
 }
 
 // A small frame tells how long a large one would take, without risking minutes on it.
-static bool gl_is_affordable(Work *work, SwellSettings classic)
+static bool gl_is_affordable(BenchCase *work, SwellSettings classic)
 {
     enum { SIDE = 1024 };
     double scale = (double)swell_element_count(&classic) / (SIDE * SIDE);
-    if (scale <= 4 || kind_of(work) == SWELL_KIND_PIXELS)
+    if (scale <= 4 || work->is_texture)
         return true;
     classic.width = classic.height = SIDE;
     classic.time_stages = true;
-    double ms[SWELL_STAGE_COUNT];
-    Timer once = {work->timer.offscreen, 0, work->start};
-    return draw_first_frame(work, &classic) && time_stages(&once, ms, work->error) &&
-           scale * (ms[SWELL_STAGE_KERNEL] + ms[SWELL_STAGE_UNMAP] + ms[SWELL_STAGE_DRAW]) <
-               LONGEST_GL_FRAME_MS;
+    for (int frame = 0; frame < 2; frame++) // the first has memory and shaders to make
+        if (!draw_first_frame(work, &classic))
+            return false;
+    SwellInfo info = swell_info(work->renderer->swell);
+    double ms = info.stage_ms[SWELL_STAGE_KERNEL] + info.stage_ms[SWELL_STAGE_UNMAP] +
+                info.stage_ms[SWELL_STAGE_DRAW];
+    return scale * ms < LONGEST_GL_FRAME_MS;
 }
 
-static bool prepare_classic(Work *work)
+static bool prepare_classic(BenchCase *work)
 {
-    SwellSettings classic = work->bench_case->settings;
+    SwellSettings classic = work->settings;
     classic.classic = true;
     // For a texture, what the tutorials improve on is the round trip through host memory.
-    if (kind_of(work) == SWELL_KIND_PIXELS && classic.path == SWELL_PATH_INTEROP)
+    if (work->is_texture && classic.path == SWELL_PATH_INTEROP)
         classic.path = SWELL_PATH_COPY;
     if (!gl_is_affordable(work, classic))
         return true;
@@ -141,14 +128,14 @@ static json_t *real_or_null(bool known, double value)
     return known && isfinite(value) ? json_real(value) : json_null();
 }
 
-static json_t *make_row(const Work *work, Contender frame, const double stage_ms[],
-                        Bandwidth bandwidth, bool by_default)
+static json_t *make_row(const BenchCase *work, Contender frame, StageTimes times, bool by_default)
 {
     const SwellSettings *settings = &work->renderer->settings;
     double count = (double)swell_element_count(settings);
     double megabytes = count * (double)swell_element_bytes(settings) / 1e6;
     // Particles are read as well as written.
-    double moved = kind_of(work) == SWELL_KIND_PARTICLES ? 2 * megabytes : megabytes;
+    double moved =
+        swell_scene_kind(settings->scene) == SWELL_KIND_PARTICLES ? 2 * megabytes : megabytes;
     json_t *row = renderer_json(work->renderer);
     // clang-format off
     json_object_update_new(row, json_pack("{sb sf sf so so sf sf sf sf so so so}",
@@ -157,43 +144,40 @@ static json_t *make_row(const Work *work, Contender frame, const double stage_ms
         "spread_ms", frame.spread_ms,
         "classic_ms", real_or_null(classic_runs(work), work->classic.ms),
         "speedup", real_or_null(classic_runs(work), work->classic.ms / frame.ms),
-        "map_ms", stage_ms[SWELL_STAGE_MAP],
-        "kernel_ms", stage_ms[SWELL_STAGE_KERNEL],
-        "unmap_ms", stage_ms[SWELL_STAGE_UNMAP],
-        "draw_ms", stage_ms[SWELL_STAGE_DRAW],
+        "map_ms", times.stage_ms[SWELL_STAGE_MAP],
+        "kernel_ms", times.stage_ms[SWELL_STAGE_KERNEL],
+        "unmap_ms", times.stage_ms[SWELL_STAGE_UNMAP],
+        "draw_ms", times.stage_ms[SWELL_STAGE_DRAW],
         "points_per_second", real_or_null(true, 1e3 * count / frame.ms),
-        "kernel_gb_per_second", real_or_null(true, moved / bandwidth.kernel_ms),
-        "memset_gb_per_second", real_or_null(true, megabytes / bandwidth.memset_ms)));
+        "kernel_gb_per_second", real_or_null(true, moved / times.kernel_ms),
+        "memset_gb_per_second", real_or_null(true, megabytes / times.memset_ms)));
     // clang-format on
     return row;
 }
 
-static bool time_ours(Work *work, SwellSettings settings, bool by_default)
+static bool time_ours(BenchCase *work, SwellSettings settings, bool by_default)
 {
     Contender pair[] = {{settings, .ms = 0}, work->classic};
     bool paired = classic_runs(work) && !work->classic_timed;
-    double stage_ms[SWELL_STAGE_COUNT];
-    Bandwidth bandwidth;
     if (!draw_first_frame(work, &settings) || !check_picture(work) ||
-        !time_frames(&work->timer, pair, paired ? 2 : 1, work->error))
+        !time_frames(work->bench, pair, paired ? 2 : 1))
         return false;
     work->classic = pair[1];
     work->classic_timed = true;
 
     settings.time_stages = true;
+    StageTimes times;
     if (!renderer_apply(work->renderer, &settings, work->error) ||
-        !time_stages(&work->timer, stage_ms, work->error) ||
-        !time_bandwidth(&work->timer, &bandwidth, work->error))
+        !time_stages(work->bench, &times))
         return false;
-    json_array_append_new(work->bench_case->rows,
-                          make_row(work, pair[0], stage_ms, bandwidth, by_default));
+    json_array_append_new(work->bench->rows, make_row(work, pair[0], times, by_default));
     return true;
 }
 
-static bool time_routes(Work *work)
+static bool time_routes(BenchCase *work)
 {
-    SwellSettings settings = work->bench_case->settings;
-    bool all = settings.path == SWELL_PATH_INTEROP && work->renderer->options->route == NOT_GIVEN;
+    SwellSettings settings = work->settings;
+    bool all = settings.path == SWELL_PATH_INTEROP && work->bench->options.route == NOT_GIVEN;
     do {
         if (!check_values(work, &settings) ||
             !time_ours(work, settings, settings.route == SWELL_ROUTE_SURFACE))
@@ -203,9 +187,9 @@ static bool time_routes(Work *work)
 }
 
 // What `auto` chooses comes first, and then the other way, for comparison.
-static bool time_draws(Work *work)
+static bool time_draws(BenchCase *work)
 {
-    const SwellSettings *settings = &work->bench_case->settings;
+    const SwellSettings *settings = &work->settings;
     SwellView *view = &work->renderer->view, automatic = *view;
     automatic.draw = SWELL_DRAW_AUTO;
     if (!check_values(work, settings))
@@ -213,30 +197,27 @@ static bool time_draws(Work *work)
     SwellDraw chosen = swell_choose_draw(work->renderer->swell, &automatic);
     if (!time_ours(work, *settings, view->draw == SWELL_DRAW_AUTO || view->draw == chosen))
         return false;
-    if (work->renderer->options->draw != NOT_GIVEN || !classic_runs(work))
+    if (work->bench->options.draw != NOT_GIVEN || !classic_runs(work))
         return true;
     view->draw = chosen == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
     return time_ours(work, *settings, false);
 }
 
-bool run_case(const BenchCase *bench_case, SwellError *error)
+bool run_case(Bench *bench, const SwellSettings *settings)
 {
-    Renderer *renderer = &bench_case->offscreen->renderer;
-    const SwellSettings *settings = &bench_case->settings;
-    Work work = {bench_case,
-                 renderer,
-                 {bench_case->offscreen, bench_case->seconds, 0},
-                 renderer->options->time,
-                 .error = error};
-    bool timed = renderer_apply(renderer, settings, error) && prepare_classic(&work) &&
-                 (kind_of(&work) == SWELL_KIND_PIXELS ? time_routes : time_draws)(&work);
+    BenchCase work = {bench, &bench->offscreen.renderer, *settings,
+                      swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS,
+                      .error = &bench->error};
+    bool timed = renderer_apply(work.renderer, settings, work.error) && prepare_classic(&work);
+    if (timed)
+        timed = work.is_texture ? time_routes(&work) : time_draws(&work);
     g_free(work.classic_picture.rgba);
-    if (timed || error->status != SWELL_ERROR_MEMORY)
+    if (timed || bench->error.status != SWELL_ERROR_MEMORY)
         return timed;
-    json_array_append_new(bench_case->skipped,
+    json_array_append_new(bench->skipped,
                           json_pack("{ss si si ss so}", "scene", swell_scene_names[settings->scene],
                                     "width", settings->width, "height", settings->height, "path",
                                     swell_path_names[settings->path], "reason",
-                                    json_text(error->message)));
+                                    json_text(bench->error.message)));
     return true;
 }

@@ -3,13 +3,6 @@
 
 #include "timing.h"
 
-typedef struct BenchCase {
-    Offscreen *offscreen;
-    SwellSettings settings;
-    double seconds; // for each measurement
-    json_t *rows;   // gains one for each way of drawing, or for the pattern each route
-    json_t *skipped;
-} BenchCase;
-
-// A size that does not fit is no failure: it goes into `skipped`.
-bool run_case(const BenchCase *bench_case, SwellError *error);
+// Adds a row for each way of drawing, or for the pattern each route. A size that does not fit is no
+// failure: it goes into `skipped`.
+bool run_case(Bench *bench, const SwellSettings *settings);

@@ -51,7 +51,7 @@ void print_table_heading(void)
     putchar('\n');
 }
 
-static void print_subject(const json_t *row)
+static void print_case(const json_t *row)
 {
     g_autofree char *grid =
         g_strdup_printf("%.0fx%.0f", number_in(row, "width"), number_in(row, "height"));
@@ -60,7 +60,7 @@ static void print_subject(const json_t *row)
 
 void print_table_row(const json_t *row)
 {
-    print_subject(row);
+    print_case(row);
     printf("%c%-8s", json_is_true(json_object_get(row, "auto")) ? '*' : ' ', method_of(row));
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         double value = number_in(row, columns[i].key) / columns[i].unit;
@@ -75,7 +75,7 @@ void print_table_row(const json_t *row)
 
 void print_table_skip(const json_t *skip)
 {
-    print_subject(skip);
+    print_case(skip);
     printf(" skipped: %s\n", text_in(skip, "reason"));
 }
 
@@ -83,14 +83,14 @@ void print_table_notes(void)
 {
     puts("\nTimes are in ms. * is what swell does by default, and gain is classic / frame.\n"
          "The stages are timed apart, with a wait after each; off interop, unmap is the copy.\n"
-         "GB/s is the scene's kernel alone, and memset is the most that it could reach.");
+         "GB/s is the scene's kernel alone, and memset fills the same memory, for comparison.");
 }
 
 // ---- CSV ----------------------------------------------------------------------------------------
 
-static const char *const csv_subject[] = {"scene", "width", "height", "path",
-                                          "draw",  "route", "style",  "auto"};
-static const char *const csv_context[] = {"renderer", "kernel", "reason"};
+static const char *const csv_before[] = {"scene", "width", "height", "path",
+                                         "draw",  "route", "style",  "auto"};
+static const char *const csv_after[] = {"renderer", "kernel", "reason"};
 
 // With no row, it is the heading.
 static void append_field(GString *csv, const json_t *row, const char *key)
@@ -111,12 +111,12 @@ static void append_field(GString *csv, const json_t *row, const char *key)
 static void print_csv_line(const json_t *row)
 {
     g_autoptr(GString) csv = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(csv_subject); i++)
-        append_field(csv, row, csv_subject[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(csv_before); i++)
+        append_field(csv, row, csv_before[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         append_field(csv, row, columns[i].key);
-    for (size_t i = 0; i < G_N_ELEMENTS(csv_context); i++)
-        append_field(csv, row, csv_context[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(csv_after); i++)
+        append_field(csv, row, csv_after[i]);
     fprintf(result_stream(), "%s\n", g_string_truncate(csv, csv->len - 1)->str);
 }
 

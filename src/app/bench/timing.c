@@ -11,16 +11,16 @@ double now_ms(void)
     return (double)g_get_monotonic_time() / 1e3;
 }
 
-static double next_time(Timer *timer)
+static double next_time(Bench *bench)
 {
-    return timer->time += 1 / options_fps(timer->offscreen->renderer.options);
+    return bench->time += 1 / options_fps(&bench->options);
 }
 
-static bool time_run(Timer *timer, int frames, double *ms_per_frame, SwellError *error)
+static bool time_run(Bench *bench, int frames, double *ms_per_frame)
 {
     double start = now_ms();
     for (int i = 0; i < frames; i++)
-        if (!offscreen_draw(timer->offscreen, next_time(timer), error))
+        if (!offscreen_draw(&bench->offscreen, next_time(bench), &bench->error))
             return false;
     glFinish();
     *ms_per_frame = (now_ms() - start) / frames;
@@ -29,27 +29,27 @@ static bool time_run(Timer *timer, int frames, double *ms_per_frame, SwellError 
 
 // The first frame after a change of settings may have memory to make, so it does not count. In a
 // very slow frame that is lost in the noise.
-static bool take_turn(Timer *timer, Contender *contender, double *ms, SwellError *error)
+static bool take_turn(Bench *bench, Contender *contender, double *ms)
 {
-    bool slow = contender->ms > 1e3 * timer->seconds;
-    if (!renderer_apply(&timer->offscreen->renderer, &contender->settings, error) ||
-        (!slow && !time_run(timer, 1, ms, error)))
+    if (!renderer_apply(&bench->offscreen.renderer, &contender->settings, &bench->error))
         return false;
-    int frames = timer->offscreen->renderer.options->frames;
-    if (frames == 0)
-        frames =
-            contender->ms > 0 ? MAX((int)(1e3 * timer->seconds / MOST_RUNS / contender->ms), 1) : 1;
-    return time_run(timer, frames, ms, error);
+    bool slow = contender->ms > 1e3 * bench->seconds;
+    if (!slow && !time_run(bench, 1, ms))
+        return false;
+    int frames = bench->options.frames;
+    if (frames == 0 && contender->ms > 0)
+        frames = (int)(1e3 * bench->seconds / MOST_RUNS / contender->ms);
+    return time_run(bench, MAX(frames, 1), ms);
 }
 
-bool time_frames(Timer *timer, Contender *contenders, int count, SwellError *error)
+bool time_frames(Bench *bench, Contender *contenders, int count)
 {
     double ms[MOST_CONTENDERS][MOST_RUNS], started_ms = now_ms();
     int runs = 0;
     while (runs < FEWEST_RUNS ||
-           (runs < MOST_RUNS && now_ms() - started_ms < 1500 * count * timer->seconds)) {
+           (runs < MOST_RUNS && now_ms() - started_ms < 1500 * count * bench->seconds)) {
         for (int i = 0; i < count; i++) {
-            if (!take_turn(timer, &contenders[i], &ms[i][runs], error))
+            if (!take_turn(bench, &contenders[i], &ms[i][runs]))
                 return false;
             contenders[i].ms = ms[i][runs]; // sizes its next run
         }
@@ -62,42 +62,43 @@ bool time_frames(Timer *timer, Contender *contenders, int count, SwellError *err
     return true;
 }
 
-static bool wants_more(const Timer *timer, int samples, double started_ms)
+static bool wants_more(const Bench *bench, int samples, double started_ms)
 {
     return samples == 0 ||
-           (samples < MOST_SAMPLES && now_ms() - started_ms < 1e3 * timer->seconds / 3);
+           (samples < MOST_SAMPLES && now_ms() - started_ms < 1e3 * bench->seconds / 3);
 }
 
-bool time_stages(Timer *timer, double stage_ms[SWELL_STAGE_COUNT], SwellError *error)
+// The median of each stage, over frames that are drawn or only filled. Returns how many, or 0.
+static int sample_stages(Bench *bench, bool drawn, double stage_ms[SWELL_STAGE_COUNT])
 {
+    Swell *swell = bench->offscreen.renderer.swell;
     double ms[SWELL_STAGE_COUNT][MOST_SAMPLES];
     int samples = 0;
-    for (double started = now_ms(); wants_more(timer, samples, started); samples++) {
-        if (!offscreen_draw(timer->offscreen, next_time(timer), error))
-            return false;
-        SwellInfo info = swell_info(timer->offscreen->renderer.swell);
+    for (double started = now_ms(); wants_more(bench, samples, started); samples++) {
+        bool ran = drawn ? offscreen_draw(&bench->offscreen, next_time(bench), &bench->error)
+                         : swell_fill(swell, next_time(bench), &bench->error);
+        if (!ran)
+            return 0;
         for (int stage = 0; stage < SWELL_STAGE_COUNT; stage++)
-            ms[stage][samples] = info.stage_ms[stage];
+            ms[stage][samples] = swell_info(swell).stage_ms[stage];
     }
     for (int stage = 0; stage < SWELL_STAGE_COUNT; stage++)
         stage_ms[stage] = median(ms[stage], samples);
-    return true;
+    return samples;
 }
 
-bool time_bandwidth(Timer *timer, Bandwidth *result, SwellError *error)
+bool time_stages(Bench *bench, StageTimes *times)
 {
-    Swell *swell = timer->offscreen->renderer.swell;
-    double ms[MOST_SAMPLES];
-    int samples = 0;
-    for (double started = now_ms(); wants_more(timer, samples, started); samples++) {
-        if (!swell_fill(swell, next_time(timer), error))
-            return false;
-        ms[samples] = swell_info(swell).stage_ms[SWELL_STAGE_KERNEL];
-    }
-    result->kernel_ms = median(ms, samples);
+    double fill_ms[SWELL_STAGE_COUNT], ms[MOST_SAMPLES];
+    if (!sample_stages(bench, true, times->stage_ms))
+        return false;
+    int samples = sample_stages(bench, false, fill_ms);
+    if (samples == 0)
+        return false;
     for (int i = 0; i < samples; i++)
-        if (!swell_time_memset(swell, &ms[i], error))
+        if (!swell_time_memset(bench->offscreen.renderer.swell, &ms[i], &bench->error))
             return false;
-    result->memset_ms = median(ms, samples);
+    times->kernel_ms = fill_ms[SWELL_STAGE_KERNEL];
+    times->memset_ms = median(ms, samples);
     return true;
 }

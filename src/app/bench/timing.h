@@ -3,13 +3,17 @@
 
 #include "app/scene/offscreen.h"
 
-double now_ms(void);
-
-typedef struct Timer {
-    Offscreen *offscreen;
+// A function below that fails describes the failure in `error`.
+typedef struct Bench {
+    Options options; // with the benchmark's own defaults
+    Offscreen offscreen;
     double seconds; // about how long one measurement may take
     double time;    // the scene's clock, which moves on with every frame
-} Timer;
+    json_t *rows, *skipped;
+    SwellError error;
+} Bench;
+
+double now_ms(void);
 
 typedef struct Contender {
     SwellSettings settings;
@@ -18,15 +22,14 @@ typedef struct Contender {
 } Contender;
 
 // Runs of frames back to back, as a program would make them, with one wait for the GPU after each.
-// Two contenders take turns, so that a change in the machine's mood falls on both alike.
+// Two contenders are timed alternately, so that a change in the machine's load affects both alike.
 enum { MOST_CONTENDERS = 2 };
-bool time_frames(Timer *timer, Contender *contenders, int count, SwellError *error);
+bool time_frames(Bench *bench, Contender *contenders, int count);
 
-// The rest need SwellSettings.time_stages. Its waits make the stages add up to more than a frame.
-bool time_stages(Timer *timer, double stage_ms[SWELL_STAGE_COUNT], SwellError *error);
+typedef struct StageTimes {
+    double stage_ms[SWELL_STAGE_COUNT]; // their waits make them add up to more than a frame
+    double kernel_ms, memset_ms;        // for the scene's kernel alone; for a memset of its output
+} StageTimes;
 
-typedef struct Bandwidth {
-    double kernel_ms, memset_ms; // for the scene's kernel alone; for a memset of its output
-} Bandwidth;
-
-bool time_bandwidth(Timer *timer, Bandwidth *result, SwellError *error);
+// It needs SwellSettings.time_stages.
+bool time_stages(Bench *bench, StageTimes *times);

@@ -36,35 +36,25 @@ static SwellKind kind_of(const Check *check)
 
 // ---- One size. Each of these is false after an error, and after a flaw. -------------------------
 
-static bool check_frames(Check *check, double start)
+// Fills at `clock`, and judges the result as that of check->time.
+static bool check_frame(Check *check, double clock, History history, Float4 *known)
 {
     const Renderer *renderer = &check->offscreen.renderer;
+    if (!offscreen_fill(&check->offscreen, clock, &check->error) ||
+        !judge_frame(renderer->swell, &renderer->settings, check->time, history, known,
+                     &check->verdict, &check->error))
+        return false;
+    return check->verdict.bad == 0;
+}
+
+static bool check_frames(Check *check, double start)
+{
     for (int frame = 0; frame < MAX(check->options->frames, 1); frame++) {
         check->time = start + frame / options_fps(check->options);
-        if (!offscreen_fill(&check->offscreen, check->time, &check->error))
-            return false;
-        SwellInfo info = swell_info(renderer->swell);
-        bool looked = kind_of(check) == SWELL_KIND_PIXELS
-                          ? judge_pattern(info.texture, &renderer->settings, check->time,
-                                          &check->verdict, &check->error)
-                          : judge_mesh(info.buffer, &renderer->settings, check->time,
-                                       &check->verdict, &check->error);
-        if (!looked || check->verdict.bad)
+        if (!check_frame(check, check->time, JUST_SEEDED, NULL))
             return false;
     }
     return true;
-}
-
-static bool check_step(Check *check, double start, int64_t step, History history, Float4 *known)
-{
-    const Renderer *renderer = &check->offscreen.renderer;
-    check->time = start + (double)step * SWELL_PARTICLE_STEP;
-    // A little past the step, so that no rounding of the clock can leave it out.
-    double clock = step == 0 ? start : check->time + SWELL_PARTICLE_STEP / 4;
-    return offscreen_fill(&check->offscreen, clock, &check->error) &&
-           judge_particles(swell_info(renderer->swell).buffer, &renderer->settings, check->time,
-                           history, known, &check->verdict, &check->error) &&
-           !check->verdict.bad;
 }
 
 // The seed and some steps; a leap, in which all are thrown anew if the grid is small; more steps.
@@ -73,7 +63,7 @@ static bool check_particles(Check *check, double start)
     uint64_t count = swell_element_count(&check->offscreen.renderer.settings);
     int64_t steps = check->options->frames ? check->options->frames : count > LARGE_GRID ? 2 : 4;
     int64_t leap = CLAMP((1 << 24) / (int64_t)count, 20, 700);
-    Float4 *known = g_try_new0(Float4, 2 * count);
+    g_autofree Float4 *known = g_try_new0(Float4, 2 * count);
     if (!known)
         return fail_with(&check->error, SWELL_ERROR_MEMORY,
                          "there is not enough memory to keep a copy of the particles: choose a "
@@ -83,10 +73,12 @@ static bool check_particles(Check *check, double start)
     bool passed = true;
     for (int64_t i = 0, total = 2 * (steps + 1); i < total && passed; i++) {
         History history = i == 0 ? JUST_SEEDED : i == steps + 1 ? MANY_STEPS_ON : ONE_STEP_ON;
-        passed = check_step(check, start, i > steps ? i + leap : i, history, known);
+        check->time = start + (double)(i > steps ? i + leap : i) * SWELL_PARTICLE_STEP;
+        // A little past the step, so that no rounding of the clock can leave it out.
+        passed = check_frame(check, i == 0 ? start : check->time + SWELL_PARTICLE_STEP / 4, history,
+                             known);
         show_progress("steps", i + 1, total);
     }
-    g_free(known);
     return passed;
 }
 

@@ -30,9 +30,14 @@ typedef enum History {
     MANY_STEPS_ON, // which leaves only what is always true: none lost, non-finite or sunk
 } History;
 
-// `known` has room for the whole buffer, and holds the new state afterwards.
+// `known` has room for the whole buffer, and holds the new state afterwards. It may be NULL, except
+// for ONE_STEP_ON.
 bool judge_particles(SwellBuffer buffer, const SwellSettings *settings, double time,
                      History history, Float4 *known, Verdict *verdict, SwellError *error);
+
+// Calls the judge that suits the scene. `history` and `known` are for particles alone.
+bool judge_frame(const Swell *swell, const SwellSettings *settings, double time, History history,
+                 Float4 *known, Verdict *verdict, SwellError *error);
 
 // The time as an angle. The sine's own reduction is exact, which one by a rounded 2 pi is not.
 static inline double phase_of(double time)

@@ -9,47 +9,47 @@ enum { RUN = 4096 /* vertices to a thread's turn */, MAX_KEPT_COLUMNS = 1 << 20 
 
 // What depends on x alone or on y alone, worked out once and not a billion times. On the sphere, an
 // angle's sine and cosine. On the grid, the coordinate and, for a column, its factor of the wave.
-typedef struct Line {
+typedef struct Factors {
     double a, b;
-} Line;
+} Factors;
 
 typedef struct Mesh {
     bool sphere;
     int width, height;
     double freq, amp, phase;
     double tolerance[4];
-    Line *columns; // NULL if there are too many to keep
+    Factors *columns; // NULL if there are too many to keep
 } Mesh;
 
 // ---- The reference ------------------------------------------------------------------------------
 
-static Line column_at(const Mesh *mesh, int x)
+static Factors column_at(const Mesh *mesh, int x)
 {
     if (mesh->sphere) {
         double longitude = 2 * M_PI * x / MAX(mesh->width - 1, 1) - M_PI;
-        return (Line){sin(longitude), cos(longitude)};
+        return (Factors){sin(longitude), cos(longitude)};
     }
     double u = 2.0 * x / mesh->width - 1;
-    return (Line){u, sin(mesh->freq * u + mesh->phase)};
+    return (Factors){u, sin(mesh->freq * u + mesh->phase)};
 }
 
-static Line row_at(const Mesh *mesh, int y)
+static Factors row_at(const Mesh *mesh, int y)
 {
     if (mesh->sphere) {
         double from_north = M_PI * y / MAX(mesh->height - 1, 1);
-        return (Line){sin(from_north), cos(from_north)};
+        return (Factors){sin(from_north), cos(from_north)};
     }
     double v = 2.0 * y / mesh->height - 1;
-    return (Line){v, 0};
+    return (Factors){v, 0};
 }
 
 // The wave's factor that is the same all along a row.
-static double row_wave(const Mesh *mesh, Line row)
+static double row_wave(const Mesh *mesh, Factors row)
 {
     return mesh->amp * cos(mesh->freq * (mesh->sphere ? row.b : row.a) + mesh->phase);
 }
 
-static void position(const Mesh *mesh, Line column, Line row, double wave, double out[4])
+static void position(const Mesh *mesh, Factors column, Factors row, double wave, double out[4])
 {
     if (mesh->sphere) {
         double direction[3] = {row.a * column.a, row.b, row.a * column.b};
@@ -77,7 +77,7 @@ static Mesh mesh_of(const SwellSettings *settings, double time)
         phase_of(time),
         .tolerance = {sphere ? wavy : TOLERANCE, wavy, sphere ? wavy : TOLERANCE, TOLERANCE}};
     if (mesh.width <= MAX_KEPT_COLUMNS)
-        mesh.columns = g_try_new(Line, mesh.width);
+        mesh.columns = g_try_new(Factors, mesh.width);
     for (int x = 0; mesh.columns && x < mesh.width; x++)
         mesh.columns[x] = column_at(&mesh, x);
     return mesh;
@@ -89,7 +89,7 @@ static Mesh mesh_of(const SwellSettings *settings, double time)
 static void judge_run(const Mesh *mesh, const Float4 *vertices, int x, int y, int count,
                       Verdict *verdict)
 {
-    Line row = row_at(mesh, y);
+    Factors row = row_at(mesh, y);
     double wave = row_wave(mesh, row), max_error = verdict->max_error;
     for (int i = 0; i < count; i++) {
         double got[4] = {vertices[i].x, vertices[i].y, vertices[i].z, vertices[i].w}, expected[4];

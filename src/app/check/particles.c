@@ -5,18 +5,19 @@
 
 #include "fountain.h"
 
-typedef struct Particle {
+typedef struct StoredParticle {
     Float4 position, velocity;
-} Particle;
+} StoredParticle;
 
-static Drop drop_of(Particle particle)
+static Drop drop_of(StoredParticle particle)
 {
     Float4 p = particle.position, v = particle.velocity;
     return (Drop){{p.x, p.y, p.z, p.w}, {v.x, v.y, v.z, v.w}, 0};
 }
 
 // What must hold at any time, whatever came before.
-static Flaw broken_rule(const World *world, uint64_t index, Particle particle, const Drop *expected)
+static Flaw broken_rule(const World *world, uint64_t index, StoredParticle particle,
+                        const Drop *expected)
 {
     Float4 p = particle.position;
     if (fault_in(p, FAULT_NONE))
@@ -47,7 +48,7 @@ static bool agree(const double got[4], const double expected[4], double toleranc
     return within;
 }
 
-static Drop expected_drop(const World *world, uint64_t index, const Particle *before,
+static Drop expected_drop(const World *world, uint64_t index, const StoredParticle *before,
                           unsigned flips)
 {
     return before ? stepped_drop(world, (uint32_t)index, drop_of(*before), flips)
@@ -55,8 +56,8 @@ static Drop expected_drop(const World *world, uint64_t index, const Particle *be
 }
 
 // `before` is NULL for one that was just seeded.
-static Flaw departure_from_model(const World *world, uint64_t index, const Particle *before,
-                                 Particle now, double *max_error)
+static Flaw departure_from_model(const World *world, uint64_t index, const StoredParticle *before,
+                                 StoredParticle now, double *max_error)
 {
     Drop got = drop_of(now), expected = expected_drop(world, index, before, 0);
     Flaw flaw = broken_rule(world, index, now, &expected);
@@ -80,14 +81,17 @@ static Flaw departure_from_model(const World *world, uint64_t index, const Parti
 static Verdict judge_piece(const World *world, History history, const Readback *positions,
                            const Readback *velocities, Float4 *known)
 {
-    Float4 *known_positions = known + positions->first,
-           *known_velocities = known + velocities->first;
     Verdict verdict = {.checked = positions->count, .tolerance = world->blur};
 #pragma omp parallel for reduction(merge : verdict) if (positions->count > 4096)
     for (uint64_t i = 0; i < positions->count; i++) {
         uint64_t index = positions->first + i;
-        Particle now = {positions->values[i], velocities->values[i]};
-        Particle before = {known_positions[i], known_velocities[i]};
+        StoredParticle now = {positions->values[i], velocities->values[i]};
+        StoredParticle before = {0};
+        if (known) {
+            before = (StoredParticle){known[index], known[velocities->first + i]};
+            known[index] = now.position;
+            known[velocities->first + i] = now.velocity;
+        }
         Flaw flaw =
             history == MANY_STEPS_ON
                 ? broken_rule(world, index, now, NULL)
@@ -95,8 +99,6 @@ static Verdict judge_piece(const World *world, History history, const Readback *
                                        &verdict.max_error);
         if (flaw.fault)
             verdict_add_flaw(&verdict, flaw);
-        known_positions[i] = now.position;
-        known_velocities[i] = now.velocity;
     }
     return verdict;
 }

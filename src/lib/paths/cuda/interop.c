@@ -56,31 +56,26 @@ static bool find_pointer(Target *target, SwellError *error)
     return true;
 }
 
-typedef struct Resources {
-    cudaGraphicsResource_t list[MAX_TARGETS];
-} Resources;
-
 // Passing the GPU between OpenGL and CUDA costs the same for one resource as for three, so they all
 // go in one call.
-static Resources resources_of(Target *const targets[], int count)
+static void list_resources(Target *const targets[], int count, cudaGraphicsResource_t resources[])
 {
-    Resources resources = {0};
     for (int i = 0; i < count; i++)
-        resources.list[i] = targets[i]->resource;
-    return resources;
+        resources[i] = targets[i]->resource;
 }
 
 static bool map(Target *const targets[], int count, SwellError *error)
 {
-    Resources resources = resources_of(targets, count);
-    if (!CHECKED(error, cudaGraphicsMapResources, count, resources.list, NULL))
+    cudaGraphicsResource_t resources[MAX_TARGETS];
+    list_resources(targets, count, resources);
+    if (!CHECKED(error, cudaGraphicsMapResources, count, resources, NULL))
         return false;
     bool found = true;
     for (int i = 0; found && i < count; i++)
         found = registers_texture(targets[i]) ? find_texels(targets[i], error)
                                               : find_pointer(targets[i], error);
     if (!found)
-        QUIETLY(cudaGraphicsUnmapResources, count, resources.list, NULL);
+        QUIETLY(cudaGraphicsUnmapResources, count, resources, NULL);
     return found;
 }
 
@@ -91,10 +86,11 @@ static bool unmap(Target *const targets[], int count, SwellError *error)
         if (registers_texture(targets[i]))
             delivered = deliver_texels(targets[i], error);
 
-    Resources resources = resources_of(targets, count);
-    if (!CHECKED(error, cudaGraphicsUnmapResources, count, resources.list, NULL)) {
+    cudaGraphicsResource_t resources[MAX_TARGETS];
+    list_resources(targets, count, resources);
+    if (!CHECKED(error, cudaGraphicsUnmapResources, count, resources, NULL)) {
         // Any call may report an earlier failure instead of doing its own work.
-        QUIETLY(cudaGraphicsUnmapResources, count, resources.list, NULL);
+        QUIETLY(cudaGraphicsUnmapResources, count, resources, NULL);
         return false;
     }
 

@@ -1,0 +1,12 @@
+#include "judges.h"
+
+bool judge_frame(const Swell *swell, const SwellSettings *settings, double time, History history,
+                 Float4 *known, Verdict *verdict, SwellError *error)
+{
+    SwellInfo info = swell_info(swell);
+    if (settings->scene == SWELL_SCENE_PATTERN)
+        return judge_pattern(info.texture, settings, time, verdict, error);
+    if (settings->scene == SWELL_SCENE_PARTICLES)
+        return judge_particles(info.buffer, settings, time, history, known, verdict, error);
+    return judge_mesh(info.buffer, settings, time, verdict, error);
+}
