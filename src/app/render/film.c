@@ -23,9 +23,10 @@ static gpointer encode(gpointer pointer)
     return bytes;
 }
 
-// NULL if memory ran out.
-static GBytes *finish_encoding(Encoding *encoding)
+// Waits for the oldest frame. NULL if memory ran out.
+static GBytes *take_encoded(GQueue *waiting)
 {
+    g_autofree Encoding *encoding = g_queue_pop_head(waiting);
     return encoding->thread ? g_thread_join(encoding->thread) : encode(encoding);
 }
 
@@ -43,44 +44,46 @@ static bool draw_frame(const Film *film, int frame, Pixels *pixels, SwellError *
     return pixels->rgba || fail_for_memory(film, error);
 }
 
-static bool start_frame(const Film *film, Encoding *encoding, SwellError *error)
+static bool start_frame(const Film *film, const Gif *gif, int frame, GQueue *waiting,
+                        SwellError *error)
 {
-    if (!draw_frame(film, encoding->frame, &encoding->pixels, error))
+    Pixels pixels;
+    if (!draw_frame(film, frame, &pixels, error))
         return false;
+    Encoding *encoding = g_new(Encoding, 1);
+    *encoding = (Encoding){gif, pixels, frame, NULL};
     encoding->thread = g_thread_try_new("encoder", encode, encoding, NULL);
+    g_queue_push_tail(waiting, encoding);
     return true;
 }
 
-static bool write_frame(const Film *film, Encoding *encoding, SwellError *error)
+static bool write_frame(const Film *film, int frame, GQueue *waiting, SwellError *error)
 {
-    g_autoptr(GBytes) bytes = finish_encoding(encoding);
+    g_autoptr(GBytes) bytes = take_encoded(waiting);
     if (!bytes)
         return fail_for_memory(film, error);
-    if (!frame_files_begin_frame(film->files, encoding->frame, error))
+    if (!frame_files_begin_frame(film->files, frame, error))
         return false;
     file_write(film->files->file, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    return frame_files_end_frame(film->files, encoding->frame, error);
+    return frame_files_end_frame(film->files, frame, error);
 }
 
 // Only so many frames wait at a time, which keeps memory flat.
 static bool save_frames(const Film *film, const Gif *gif, SwellError *error)
 {
-    int fitting = MAX_WAITING_BYTES / 4 / film->width / film->height;
-    int capacity = CLAMP(fitting, 1, 2 * (int)g_get_num_processors());
-    g_autofree Encoding *ring = g_new0(Encoding, capacity);
+    guint fitting = MAX_WAITING_BYTES / 4 / film->width / film->height;
+    guint capacity = CLAMP(fitting, 1, 2 * g_get_num_processors());
+    GQueue waiting = G_QUEUE_INIT;
     int started = film->files->first, written = started, frames = film->files->frames;
     bool going = true;
     while (going && written < frames) {
-        if (started < frames && started - written < capacity) {
-            ring[started % capacity] = (Encoding){.gif = gif, .frame = started};
-            going = start_frame(film, &ring[started % capacity], error);
-            started += going;
-        } else {
-            going = write_frame(film, &ring[written++ % capacity], error);
-        }
+        if (started < frames && waiting.length < capacity)
+            going = start_frame(film, gif, started++, &waiting, error);
+        else
+            going = write_frame(film, written++, &waiting, error);
     }
-    while (written < started)
-        g_bytes_unref(finish_encoding(&ring[written++ % capacity]));
+    while (waiting.length > 0)
+        g_bytes_unref(take_encoded(&waiting));
     return going;
 }
 

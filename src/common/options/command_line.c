@@ -30,25 +30,29 @@ char *join_with_or(const char *const *names)
 }
 
 // Every value is taken as a file's name, that is, as bytes that need not be text in any locale.
+static void add_entry(GOptionContext *context, const char *name, char letter, gboolean *flag,
+                      GStrv *texts)
+{
+    GOptionEntry entries[2] = {{.long_name = name,
+                                .short_name = letter,
+                                .arg = flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                                .arg_data = flag ? (void *)flag : texts}};
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
 bool command_line_split(CommandLine *line, char **arguments)
 {
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
     int count = count_options(line->options);
     line->given = g_new0(GivenOption, count);
-    g_autofree GOptionEntry *entries = g_new0(GOptionEntry, count + 2);
     for (int i = 0; i < count; i++) {
         const Option *option = &line->options[i];
         GivenOption *given = &line->given[option->help ? i : i - 1];
-        bool flag = option->type == OPTION_FLAG;
-        entries[i] = (GOptionEntry){.long_name = option->name,
-                                    .short_name = option->letter,
-                                    .arg = flag ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
-                                    .arg_data = flag ? (void *)&given->flag : &given->texts};
+        add_entry(context, option->name, option->letter,
+                  option->type == OPTION_FLAG ? &given->flag : NULL, &given->texts);
     }
-    entries[count] = (GOptionEntry){G_OPTION_REMAINING, .arg = G_OPTION_ARG_FILENAME_ARRAY,
-                                    .arg_data = &line->words};
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-    g_option_context_set_help_enabled(context, FALSE);
-    g_option_context_add_main_entries(context, entries, NULL);
+    add_entry(context, G_OPTION_REMAINING, 0, NULL, &line->words);
 
     g_auto(GStrv) copy = g_strdupv(arguments);
     g_autoptr(GError) error = NULL;
@@ -65,7 +69,6 @@ static bool store(const Option *option, GStrv texts, void *values)
     void *field = (char *)values + option->field;
     Size *size = field;
     switch (option->type) {
-    case OPTION_FLAG: *(bool *)field = true; return true;
     case OPTION_CHOICE: return parse_choice(*texts, option->choices, field);
     case OPTION_WHOLE: return parse_whole(*texts, option->least, option->most, field);
     case OPTION_NUMBER: return parse_number(*texts, option->least, option->most, field);
@@ -75,8 +78,8 @@ static bool store(const Option *option, GStrv texts, void *values)
     case OPTION_FILE: *(const char **)field = g_intern_string(*texts); return **texts != '\0';
     case OPTION_LIST: *(GStrv *)field = g_strdupv(texts); return true;
     case OPTION_CUSTOM: return option->parse(*texts, values);
+    default: return false;
     }
-    return false;
 }
 
 static char *what_it_takes(const Option *option)
@@ -103,7 +106,11 @@ static bool take_option(const CommandLine *line, const Option *option, GStrv tex
         return complain("this command does not take --%s, which is for '%s %s' alone", option->name,
                         line->program, names);
     }
-    for (int i = 1; texts && texts[i]; i++)
+    if (!texts) { // a flag
+        *(bool *)((char *)values + option->field) = true;
+        return true;
+    }
+    for (int i = 1; texts[i]; i++)
         if (option->type != OPTION_LIST && !g_str_equal(texts[i], texts[0]))
             return complain("--%s is given twice, as '%s' and as '%s': choose one", option->name,
                             texts[0], texts[i]);

@@ -24,8 +24,8 @@ char *decode_text(const char *bytes, size_t size)
     g_autofree char *converted = NULL; // Notepad and PowerShell's > can save UTF-16
     if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)) {
         size_t ignored = 0; // asking for it lets a file end in half a character
-        bytes = converted =
-            g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", &ignored, &size, NULL);
+        converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", &ignored, &size, NULL);
+        bytes = converted;
     }
     if (!bytes || memchr(bytes, '\0', size))
         return NULL;
