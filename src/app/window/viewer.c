@@ -80,6 +80,7 @@ static bool change(Viewer *viewer, SwellSettings wanted, SwellError *error)
         return false;
     if (wanted.scene != old.scene) {
         SwellView usual = options_view(viewer->renderer.options, wanted.scene);
+        show_kernels_picture(&usual, &wanted, viewer->renderer.options);
         viewer->renderer.view.camera = usual.camera;
         viewer->renderer.view.style = usual.style;
     }
