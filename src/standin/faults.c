@@ -2,6 +2,7 @@
 #include "faults.h"
 
 #include <execinfo.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,24 +25,30 @@ StandinTrace standin_trace(void)
     return trace;
 }
 
+void standin_report_fault(const StandinFault *fault)
+{
+    static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    if (!fault_handler) {
+        fprintf(stderr, "CUDA stand-in: %s: %s\n", rules[fault->rule].name, fault->detail);
+        backtrace_symbols_fd(fault->trace.addresses, fault->trace.depth, fileno(stderr));
+        abort();
+    }
+    pthread_mutex_lock(&lock);
+    fault_handler(fault);
+    pthread_mutex_unlock(&lock);
+}
+
 void standin_report(Rule rule, const StandinTrace *trace, const char *format, ...)
 {
-    StandinFault fault = {rule, "", trace ? *trace : standin_trace()};
+    StandinFault fault = {.rule = rule, .trace = trace ? *trace : standin_trace()};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fault.detail, sizeof fault.detail, format, arguments);
     va_end(arguments);
-
-    if (fault_handler) {
-        fault_handler(&fault);
-        return;
-    }
-    fprintf(stderr, "CUDA stand-in: %s: %s\n", rules[rule].name, fault.detail);
-    backtrace_symbols_fd(fault.trace.addresses, fault.trace.depth, fileno(stderr));
-    abort();
+    standin_report_fault(&fault);
 }
 
-__attribute__((noinline)) void standin_report_signal(Rule rule, const char *detail)
+__attribute__((noinline)) void standin_report_signal(Rule rule, const char *detail, bool fatal)
 {
     StandinTrace trace = standin_trace();
     // After the handler and its trampoline comes the interrupted instruction itself, which
@@ -50,7 +57,9 @@ __attribute__((noinline)) void standin_report_signal(Rule rule, const char *deta
         if (trace.addresses[i] == (char *)__builtin_return_address(0) - 1 && i + 2 < trace.depth)
             trace.addresses[i + 2] = (char *)trace.addresses[i + 2] + 1;
     }
-    standin_report(rule, &trace, "%s", detail);
+    StandinFault fault = {.rule = rule, .trace = trace, .fatal = fatal};
+    snprintf(fault.detail, sizeof fault.detail, "%s", detail);
+    standin_report_fault(&fault);
 }
 
 void standin_count_host_copy(const char *call, size_t size)

@@ -2,19 +2,25 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "rules.h"
+
+enum { MOST_TRACED_CALLS = 24 };
 
 // The calls that led somewhere, innermost first. Each address lies within its instruction.
 typedef struct StandinTrace {
     int depth;
-    void *addresses[24];
+    void *addresses[MOST_TRACED_CALLS];
 } StandinTrace;
 
 typedef struct StandinFault {
     Rule rule;
-    char detail[240];
+    char detail[400];
     StandinTrace trace;
+    StandinTrace other;                  // where the other thread was, if there are two
+    const struct Allocation *allocation; // that a kernel misused, or NULL
+    bool fatal;                          // the process cannot go on
 } StandinFault;
 
 typedef void StandinHandler(const StandinFault *fault);
@@ -26,8 +32,24 @@ StandinTrace standin_trace(void);
 void standin_report(Rule rule, const StandinTrace *trace, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+void standin_report_fault(const StandinFault *fault);
+
 // The same from a signal handler, for the instruction that the signal interrupted.
-void standin_report_signal(Rule rule, const char *detail);
+void standin_report_signal(Rule rule, const char *detail, bool fatal);
+
+// The work of checked kernels. Local variables and constant memory are not counted.
+typedef struct StandinWork {
+    uint64_t threads, barriers; // a barrier counts once for its block
+    uint64_t bytes_read, bytes_written, atomics;
+    uint64_t shared_bytes_read, shared_bytes_written, shared_atomics;
+    uint64_t bytes_written_again;  // with the value that another thread of the launch had stored
+    uint64_t most_bytes_in_a_turn; // that one thread wrote without waiting for another
+} StandinWork;
+
+typedef struct StandinShape {
+    unsigned grid[3], block[3];
+    size_t shared_bytes;
+} StandinShape;
 
 // What has been done since the host last set this to zero.
 typedef struct StandinTally {
@@ -35,7 +57,9 @@ typedef struct StandinTally {
     size_t surface_writes, most_threads; // in one launch
     size_t host_bytes, largest_copy;     // between the host and CUDA's or OpenGL's memory
     const char *largest_copy_call;
-    StandinTrace largest_copy_trace, registration_trace;
+    StandinTrace largest_copy_trace, registration_trace, largest_launch_trace;
+    StandinShape largest_launch;
+    StandinWork work;
 } StandinTally;
 
 extern StandinTally standin_tally;

@@ -82,6 +82,25 @@ const RuleText rules[RULE_COUNT] = {
         "On a GPU this often goes unnoticed, and damages whatever lies next in memory.",
         "Whole blocks start more threads than there are elements: return if x >= width or "
         "y >= height. The index is y * width + x, and sizes are in bytes."},
+    [RULE_MISALIGNED] = {"misaligned",
+        "A GPU moves a value of 2, 4, 8 or 16 bytes only at a multiple of that size, and otherwise "
+        "stops the kernel.",
+        "Look for a cast to a wider type, such as from float * to float4 *, and for an offset in "
+        "bytes."},
+    [RULE_RACE] = {"race",
+        "Threads run in no fixed order, so the result depends on luck, and differs between GPUs.",
+        "Give each thread its own element, and keep its own values in local variables. To share a "
+        "value, put __syncthreads() between the write and the read, if both are in one block. "
+        "Otherwise use an atomic, a second launch, or compute it again in each thread."},
+    [RULE_DIVERGENT_BARRIER] = {"divergent-barrier",
+        "All of a block's threads must come to the same __syncthreads(), and all the lanes in a "
+        "mask to the same warp call. Otherwise a GPU may hang, or let them through too early.",
+        "Move the barrier out of the if or the loop, and leave only the work inside."},
+    [RULE_DEVICE_VARIABLE] = {"device-variable-on-host",
+        "In host code, a __device__ or __constant__ variable is only a name for the one on the "
+        "GPU. Kernels never see what the host stores in it, nor the host what they store.",
+        "Use cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress, or pass the value "
+        "as an argument."},
     [RULE_SURFACE_X] = {"surface-x",
         "surf2Dwrite and surf2Dread take x in bytes, though y is in rows.",
         "Pass x * sizeof(uchar4)."},
@@ -91,7 +110,7 @@ const RuleText rules[RULE_COUNT] = {
         "cudaFree. To look at a value, use printf in the kernel."},
     [RULE_HOST_MEMORY_IN_KERNEL] = {"host-memory-in-kernel",
         "A kernel runs on the GPU, and cannot reach the host's variables or its malloc and new.",
-        "Pass numbers as arguments, and pointers from a map or from cudaMalloc."},
+        "Pass numbers by value, never by reference, and pointers from a map or from cudaMalloc."},
     [RULE_NULL_POINTER] = {"null-pointer",
         "The pointer was never given a value.",
         "Get it from cudaGraphicsResourceGetMappedPointer or cudaMalloc before you use it."},
@@ -110,6 +129,9 @@ const RuleText rules[RULE_COUNT] = {
     [RULE_ONE_THREAD] = {"one-thread",
         "One GPU thread is far slower than the CPU. The speed comes from running thousands.",
         "Instead of looping over all of the elements, start a thread for each."},
+    [RULE_REPEATED_WORK] = {"repeated-work",
+        "Threads that all do the same work give the right result, but no sooner than one would.",
+        "Let each thread work out from blockIdx and threadIdx which elements are its own."},
     [RULE_HOST_COPY] = {"host-copy",
         "The data is made on the GPU and drawn on the GPU. A trip through the host's memory "
         "crosses the bus for nothing, and costs more than all the rest.",

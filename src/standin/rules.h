@@ -33,6 +33,10 @@ typedef enum Rule {
     // Kernels and memory
     RULE_BAD_LAUNCH,
     RULE_OVERRUN,
+    RULE_MISALIGNED,
+    RULE_RACE,
+    RULE_DIVERGENT_BARRIER,
+    RULE_DEVICE_VARIABLE,
     RULE_SURFACE_X,
     RULE_HOST_DEREFERENCE,
     RULE_HOST_MEMORY_IN_KERNEL,
@@ -43,6 +47,7 @@ typedef enum Rule {
     // What the lab asks for
     RULE_NO_KERNEL,
     RULE_ONE_THREAD,
+    RULE_REPEATED_WORK,
     RULE_HOST_COPY,
     RULE_WRONG_ROUTE,
     RULE_UNWRITTEN,
@@ -73,5 +78,5 @@ extern const RuleText rules[RULE_COUNT];
 static inline bool rule_is_about_practice(Rule rule)
 {
     return rule == RULE_LEAK || rule == RULE_REGISTERED_EVERY_FRAME || rule == RULE_NO_KERNEL ||
-           rule == RULE_ONE_THREAD || rule == RULE_HOST_COPY || rule == RULE_WRONG_ROUTE;
+           rule == RULE_ONE_THREAD || rule == RULE_REPEATED_WORK || rule == RULE_HOST_COPY || rule == RULE_WRONG_ROUTE;
 }

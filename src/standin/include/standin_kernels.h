@@ -1,7 +1,5 @@
-// What kernels that were compiled for the host need from the stand-in.
+// What compiled kernels need from the stand-in.
 #pragma once
-
-#include <stdbool.h>
 
 #include "driver_types.h"
 
@@ -14,28 +12,47 @@ typedef struct StandinIndex {
     unsigned x, y, z;
 } StandinIndex;
 
-typedef struct StandinLaunch {
-    StandinIndex grid, block;
-    cudaStream_t stream;
-    bool has_barriers;
-    const void *const *pointers; // one for each argument: NULL for those that are not pointers
-    int argument_count;
-    void (*run_thread)(void *closure);
-    void *closure;
-} StandinLaunch;
+// threadIdx, blockIdx, blockDim and gridDim.
+typedef struct StandinPlace {
+    StandinIndex thread, block, block_size, grid_size;
+} StandinPlace;
 
-// Runs all threads, one after another, before it returns.
-cudaError_t standin_launch(const StandinLaunch *launch);
+#ifndef __CUDA__
+extern __thread StandinPlace standin_place __attribute__((tls_model("initial-exec")));
+#define STANDIN_CALLED_BY_KERNELS
+#else
+#define STANDIN_CALLED_BY_KERNELS __device__
+#endif
 
-// Lets the block's other threads catch up.
-void standin_barrier(void);
+// A kernel that calls a function named standin_wait_... has its threads run in turns. `line` tells
+// one place of waiting from another.
+STANDIN_CALLED_BY_KERNELS void standin_wait_for_block(int line);
 
-// Where `size` bytes at byte `x` of row `y` lie, or NULL if they are to be left alone.
-void *standin_surface_address(cudaSurfaceObject_t surface, int x, int y, size_t size,
-                              enum cudaSurfaceBoundaryMode mode, bool writing);
+// Waits for these lanes of the warp or, with none named, for those that come to the same line.
+// Returns the lanes that met. What each offered can then be read, until the next meeting.
+STANDIN_CALLED_BY_KERNELS unsigned standin_wait_for_lanes(unsigned lanes, unsigned long long value,
+                                                          int line);
+STANDIN_CALLED_BY_KERNELS unsigned long long standin_lane_value(unsigned lane);
 
-// Copies to or from a __device__ or __constant__ variable, if it `fits`.
-cudaError_t standin_copy_symbol(void *to, const void *from, size_t size, bool fits);
+// The compiler driver adds calls of these two: see driver/instructions.c.
+void standin_keep_in_step(int line);
+void standin_return_early(void);
+
+enum StandinAtomic {
+    STANDIN_CHANGES,
+    STANDIN_COMPARES,  // atomicMin and atomicMax
+    STANDIN_EXCHANGES, // atomicCAS and atomicExch, of which locks are made
+};
+STANDIN_CALLED_BY_KERNELS void standin_check_atomic(void *address, size_t size,
+                                                    enum StandinAtomic atomic);
+STANDIN_CALLED_BY_KERNELS void standin_check_fence(void);
+
+// For a failed assertion, or with NULL for __trap.
+STANDIN_CALLED_BY_KERNELS void standin_stop_thread(const char *assertion);
+
+STANDIN_CALLED_BY_KERNELS long long standin_clock(void);
+STANDIN_CALLED_BY_KERNELS void *standin_device_malloc(size_t size);
+STANDIN_CALLED_BY_KERNELS void standin_device_free(void *memory);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -1,7 +1,5 @@
-// Device memory, imitated with page protection so that a wrong access stops at its instruction.
 #include "allocation.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,16 +7,13 @@
 #include <unistd.h>
 
 enum {
-    ALIGNMENT = 16, // a float4's; more would leave a gap before the guard page
+    ALIGNMENT = 256, // as cudaMalloc promises
     LEAST_GUARD = 1 << 20,
     RETIRED_KEPT = 64, // their addresses stay reserved, so that a stale pointer is recognised
     CANARY = 0xc3,     // fills the parts of an allocation's pages that are not the allocation's
 };
 
-static Allocation *allocations; // newest first
-static bool in_kernel;
-static void *hidden_pages;
-static size_t hidden_size;
+static Allocation *allocations, *variables; // newest first
 
 static size_t round_up(size_t size, size_t unit)
 {
@@ -27,8 +22,18 @@ static size_t round_up(size_t size, size_t unit)
 
 void standin_poison(void *memory, size_t size, uint32_t poison)
 {
-    for (size_t i = 0; i + sizeof poison <= size; i += sizeof poison)
-        memcpy((char *)memory + i, &poison, sizeof poison);
+    // Each copy doubles what is filled.
+    size_t filled = size < sizeof poison ? size : sizeof poison;
+    memcpy(memory, &poison, filled);
+    for (; filled < size; filled *= 2)
+        memcpy((char *)memory + filled, memory, filled < size - filled ? filled : size - filled);
+}
+
+static void fill_edges(const Allocation *allocation)
+{
+    char *end = allocation->start + allocation->size;
+    memset(allocation->pages, CANARY, allocation->start - allocation->pages);
+    memset(end, CANARY, allocation->pages + allocation->page_bytes - end);
 }
 
 Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison)
@@ -39,18 +44,24 @@ Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (reserved == MAP_FAILED)
         return NULL;
-    char *pages = reserved + guard_bytes, *start = pages + page_bytes - round_up(size, ALIGNMENT);
+    char *pages = reserved + guard_bytes;
     Allocation *allocation = malloc(sizeof *allocation);
     if (!allocation || mprotect(pages, page_bytes, PROT_READ | PROT_WRITE) != 0) {
         munmap(reserved, page_bytes + 2 * guard_bytes);
         free(allocation);
         return NULL;
     }
-    *allocation =
-        (Allocation){kind, start, size, false, false, pages, page_bytes, guard_bytes, allocations};
-    memset(pages, CANARY, start - pages);
-    standin_poison(start, size, poison);
-    memset(start + size, CANARY, round_up(size, ALIGNMENT) - size);
+    *allocation = (Allocation){.kind = kind,
+                               .start = pages + page_bytes - round_up(size, ALIGNMENT),
+                               .size = size,
+                               .guard_bytes = guard_bytes,
+                               .is_open = true,
+                               .older = allocations,
+                               .pages = pages,
+                               .page_bytes = page_bytes,
+                               .trace = standin_trace()};
+    fill_edges(allocation);
+    standin_poison(allocation->start, size, poison);
     standin_allocation_open(allocation, false);
     return allocations = allocation;
 }
@@ -59,7 +70,7 @@ void standin_allocation_retire(Allocation *allocation)
 {
     allocation->retired = true;
     madvise(allocation->pages, allocation->page_bytes, MADV_DONTNEED);
-    standin_allocation_open(allocation, false);
+    mprotect(allocation->pages, allocation->page_bytes, PROT_NONE);
 
     int retired = 0;
     for (Allocation **link = &allocations; *link;) {
@@ -74,43 +85,96 @@ void standin_allocation_retire(Allocation *allocation)
     }
 }
 
+Allocation *standin_variable_new(MemoryKind kind, const char *name, char *start, size_t size)
+{
+    Allocation *variable = malloc(sizeof *variable);
+    if (!variable)
+        abort();
+    *variable = (Allocation){.kind = kind,
+                             .start = start,
+                             .size = size,
+                             .guard_bytes = name ? VARIABLE_GAP : 0,
+                             .older = variables,
+                             .name = name ? name : "a constant"};
+    return variables = variable;
+}
+
+Allocation *standin_variable(const void *symbol)
+{
+    Allocation *variable = symbol ? variables : NULL;
+    while (variable && variable->host_symbol != symbol)
+        variable = variable->older;
+    return variable;
+}
+
 Allocation *standin_allocation_at(const void *address)
 {
     for (Allocation *allocation = allocations; allocation; allocation = allocation->older) {
-        uintptr_t offset =
-            (uintptr_t)address - (uintptr_t)(allocation->pages - allocation->guard_bytes);
-        if (offset < allocation->page_bytes + 2 * allocation->guard_bytes)
+        uintptr_t first = (uintptr_t)(allocation->pages - allocation->guard_bytes);
+        if ((uintptr_t)address - first < allocation->page_bytes + 2 * allocation->guard_bytes)
             return allocation;
+    }
+    for (Allocation *variable = variables; variable; variable = variable->older) {
+        if ((uintptr_t)address - (uintptr_t)variable->start < variable->size)
+            return variable;
     }
     return NULL;
 }
 
-static bool host_may_use(const Allocation *allocation)
+bool standin_is_near(const Allocation *variable, const void *address)
 {
-    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
+    uintptr_t first = (uintptr_t)variable->start - variable->guard_bytes;
+    return (uintptr_t)address - first < variable->size + 2 * variable->guard_bytes;
+}
+
+Allocation *standin_variable_near(const void *address)
+{
+    Allocation *variable = variables;
+    while (variable && !standin_is_near(variable, address))
+        variable = variable->older;
+    return variable;
 }
 
 void standin_allocation_open(Allocation *allocation, bool open)
 {
-    bool usable = !allocation->retired && (open || host_may_use(allocation));
+    if (!allocation->pages || allocation->retired)
+        return;
+    // The runtime also locks the host's kinds, while it has not waited for their kernel.
+    bool for_host = allocation->kind >= MEMORY_MANAGED;
+    if (allocation->is_open == open && !for_host)
+        return;
+    allocation->is_open = open;
     int access = allocation->read_only ? PROT_READ : PROT_READ | PROT_WRITE;
-    mprotect(allocation->pages, allocation->page_bytes, usable ? access : PROT_NONE);
+    mprotect(allocation->pages, allocation->page_bytes, open || for_host ? access : PROT_NONE);
+}
+
+void standin_open_all(bool open)
+{
+    for (Allocation *allocation = allocations; allocation; allocation = allocation->older)
+        standin_allocation_open(allocation, open);
+}
+
+const char *standin_describe(const Allocation *allocation)
+{
+    if (allocation->name)
+        return allocation->name;
+    return allocation->kind == MEMORY_MAPPED ? "a mapped buffer" : "an allocation";
 }
 
 Rule standin_judge_access(const Allocation *allocation, const void *address, size_t size,
                           bool writing, char *detail, size_t capacity)
 {
-    bool mapped = allocation->kind == MEMORY_MAPPED;
     ptrdiff_t offset = (const char *)address - allocation->start;
     if (allocation->retired) {
         snprintf(detail, capacity, "used %s",
-                 mapped ? "a pointer from a map that has ended" : "memory that has been freed");
+                 allocation->kind == MEMORY_MAPPED ? "a pointer from a map that has ended"
+                                                   : "memory that has been freed");
         return RULE_STALE_POINTER;
     }
     if (offset < 0 || (size_t)offset > allocation->size || size > allocation->size - offset) {
-        snprintf(detail, capacity, "went %s of %s of %zu bytes, to byte %td",
-                 offset < 0 ? "before the start" : "past the end",
-                 mapped ? "a mapped buffer" : "an allocation", allocation->size,
+        snprintf(detail, capacity, "went %s of %s%s %zu bytes, to byte %td",
+                 offset < 0 ? "before the start" : "past the end", standin_describe(allocation),
+                 allocation->name ? ", which has" : " of", allocation->size,
                  offset < 0 ? offset : offset + (ptrdiff_t)size - 1);
         return RULE_OVERRUN;
     }
@@ -118,97 +182,25 @@ Rule standin_judge_access(const Allocation *allocation, const void *address, siz
     return writing && allocation->read_only ? RULE_READ_ONLY_WRITTEN : RULE_NONE;
 }
 
-// ---- Around a kernel ----------------------------------------------------------------------------
-
-void standin_hide_from_kernels(void *pages, size_t size)
+static void check_edge(const Allocation *allocation, const char *from, const char *to)
 {
-    hidden_pages = pages;
-    hidden_size = size;
-}
-
-void standin_unhide(void)
-{
-    if (hidden_size)
-        mprotect(hidden_pages, hidden_size, PROT_READ | PROT_WRITE);
-}
-
-void standin_begin_kernel(void)
-{
-    for (Allocation *allocation = allocations; allocation; allocation = allocation->older) {
-        if (!allocation->retired)
-            standin_allocation_open(allocation, true);
-    }
-    if (hidden_size)
-        mprotect(hidden_pages, hidden_size, PROT_NONE);
-    in_kernel = true;
-}
-
-static void check_canaries(const Allocation *allocation, const char *from, const char *to)
-{
-    while (from < to && *from == (char)CANARY)
+    if (from == to || (*from == (char)CANARY && memcmp(from, from + 1, to - from - 1) == 0))
+        return;
+    while (*from == (char)CANARY)
         from++;
-    char detail[128];
-    if (from < to && standin_judge_access(allocation, from, 1, true, detail, sizeof detail))
-        standin_report(RULE_OVERRUN, NULL, "the kernel launched here %s", detail);
+    char detail[160];
+    standin_judge_access(allocation, from, 1, true, detail, sizeof detail);
+    fill_edges(allocation);
+    standin_report(RULE_OVERRUN, NULL, "the kernel launched here %s", detail);
 }
 
-void standin_end_kernel(void)
+void standin_check_edges(void)
 {
-    in_kernel = false;
-    standin_unhide();
-    for (Allocation *allocation = allocations; allocation; allocation = allocation->older) {
+    for (const Allocation *allocation = allocations; allocation; allocation = allocation->older) {
         if (allocation->retired)
             continue;
-        check_canaries(allocation, allocation->pages, allocation->start);
-        check_canaries(allocation, allocation->start + allocation->size,
-                       allocation->pages + allocation->page_bytes);
-        standin_allocation_open(allocation, false);
+        check_edge(allocation, allocation->pages, allocation->start);
+        check_edge(allocation, allocation->start + allocation->size,
+                   allocation->pages + allocation->page_bytes);
     }
-}
-
-// ---- Explaining a segmentation fault ------------------------------------------------------------
-
-static Rule explain(const char *address, char *detail, size_t capacity)
-{
-    const Allocation *allocation = standin_allocation_at(address);
-    if (allocation && !in_kernel && !host_may_use(allocation)) {
-        snprintf(detail, capacity, "followed a device pointer");
-        return RULE_HOST_DEREFERENCE;
-    }
-    Rule rule = allocation ? standin_judge_access(allocation, address, 1, true, detail, capacity)
-                           : RULE_NONE;
-    if (rule)
-        return rule;
-    if ((uintptr_t)address - (uintptr_t)hidden_pages < hidden_size) {
-        snprintf(detail, capacity, "used one of the host's global variables");
-        return RULE_HOST_MEMORY_IN_KERNEL;
-    }
-    bool null = (uintptr_t)address < LEAST_GUARD;
-    snprintf(detail, capacity, null ? "followed a null pointer" : "made a segmentation fault");
-    return null ? RULE_NULL_POINTER : RULE_CRASH;
-}
-
-static void on_segmentation_fault(int number, siginfo_t *info, void *context)
-{
-    (void)context;
-    char detail[160];
-    int length = snprintf(detail, sizeof detail, in_kernel ? "a kernel " : "host code ");
-    // An address that no pointer could hold is reported as 0, with another code.
-    const char *address = info->si_code == SI_KERNEL ? MAP_FAILED : info->si_addr;
-    standin_report_signal(explain(address, detail + length, sizeof detail - length), detail);
-    signal(number, SIG_DFL); // the instruction runs again, and ends the process
-}
-
-void standin_watch_memory(void)
-{
-    static char stack[1 << 17]; // the program's own may be what has run out
-    static bool watching;
-    if (watching)
-        return;
-    watching = true;
-    standin_trace(); // the first one loads a library, which a signal handler must not do
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_segmentation_fault,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    sigaction(SIGSEGV, &action, NULL);
 }

@@ -1,4 +1,4 @@
-// The memory that kernels may use. Each piece lies between guard pages.
+// The memory that kernels may use: allocations, each between guard pages, and variables.
 #pragma once
 
 #include <stdint.h>
@@ -6,42 +6,65 @@
 #include "standin/faults.h"
 
 typedef enum MemoryKind {
+    MEMORY_SHARED,
+    MEMORY_CONSTANT,
     MEMORY_DEVICE,
     MEMORY_MAPPED,  // a copy of an OpenGL object
     MEMORY_MANAGED, // the host may use this kind and the next
     MEMORY_PINNED,
 } MemoryKind;
 
+enum { VARIABLE_GAP = 2048 }; // unused bytes on each side of a variable, in checked code
+
 typedef struct Allocation {
     MemoryKind kind;
     char *start;
     size_t size;
-    bool read_only, retired;
-    char *pages; // which hold start to start + size, at their very end
-    size_t page_bytes, guard_bytes;
+    size_t guard_bytes; // on each side; an access there is an overrun of this allocation
+    bool read_only, retired, is_open;
     struct Allocation *older;
+
+    char *pages; // which hold start to start + size, at their very end; NULL for a variable
+    size_t page_bytes;
+    size_t pitch; // if it is from cudaMallocPitch
+    StandinTrace trace;
+
+    const char *name;        // a variable's; NULL for an allocation
+    const void *host_symbol; // what stands for the variable in host code
+
+    struct LaunchUse *_Atomic use; // by the kernel that is running: see threads/races.h
+    struct StreamWrite *writes;    // see runtime/streams.h
 } Allocation;
 
+// The contents are `poison`, repeated. NULL if there is no memory.
 Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison);
 void standin_allocation_retire(Allocation *allocation);
+
+// A constant with no name, such as a string, has no gaps.
+Allocation *standin_variable_new(MemoryKind kind, const char *name, char *start, size_t size);
+
+// The variable for which this address in host code stands, or NULL.
+Allocation *standin_variable(const void *symbol);
 
 // Includes guard pages and retired allocations.
 Allocation *standin_allocation_at(const void *address);
 
+// Whether the address is in a variable or in the gaps beside it, and which variable has it there.
+bool standin_is_near(const Allocation *variable, const void *address);
+Allocation *standin_variable_near(const void *address);
+
 // Makes the memory usable as the device would find it, or as the host does.
 void standin_allocation_open(Allocation *allocation, bool open);
+void standin_open_all(bool open);
 
-// The same for all memory, around a kernel. Closing reports writes just outside an allocation.
-void standin_begin_kernel(void);
-void standin_end_kernel(void);
-
-// Kernels may not touch these whole pages: the variables of the code that launches them.
-void standin_hide_from_kernels(void *pages, size_t size);
-void standin_unhide(void);
+// Reports writes that fell just outside an allocation, and short of its guard pages.
+void standin_check_edges(void);
 
 // The rule, if any, that the device breaks by such an access, and the words for it.
 Rule standin_judge_access(const Allocation *allocation, const void *address, size_t size,
                           bool writing, char *detail, size_t capacity);
 
-void standin_watch_memory(void);
+// Words such as "a mapped buffer", or a variable's name.
+const char *standin_describe(const Allocation *allocation);
+
 void standin_poison(void *memory, size_t size, uint32_t poison);

@@ -1,134 +1,82 @@
-// Runs a kernel's threads one after another. Only a kernel with barriers needs more than a
-// loop: its threads get a stack each, and take turns from one barrier to the next.
+#include "launch.h"
+
 #include <limits.h>
-#include <stdlib.h>
-#include <ucontext.h>
 
-#include "internal.h"
+#include "calls.h"
+#include "streams.h"
 
-enum { MAX_THREADS = 1024, MAX_BLOCK_DEPTH = 64, MAX_GRID_SIDE = 65535, STACK_SIZE = 128 << 10 };
+enum { MOST_BLOCK_DEPTH = 64, MOST_GRID_SIDE = 65535 };
 
-#pragma GCC visibility push(default)
-StandinIndex threadIdx, blockIdx, blockDim, gridDim;
-#pragma GCC visibility pop
-
-typedef struct Thread {
-    ucontext_t context;
-    void *stack;
-    bool finished;
-} Thread;
-
-static const StandinLaunch *running;
-static Thread threads[MAX_THREADS], *current;
-static ucontext_t scheduler;
-
-static uint64_t volume(StandinIndex size)
+static bool block_fits(StandinIndex block, int most)
 {
-    return (uint64_t)size.x * size.y * size.z;
+    return block.x <= MOST_BLOCK_THREADS && block.y <= MOST_BLOCK_THREADS &&
+           block.z <= MOST_BLOCK_DEPTH && standin_volume(block) > 0 &&
+           standin_volume(block) <= (uint64_t)most;
 }
 
-static StandinIndex nth(uint64_t n, StandinIndex size)
+static cudaError_t check_shape(const StandinLaunch *launch)
 {
-    return (StandinIndex){(unsigned)(n % size.x), (unsigned)(n / size.x % size.y),
-                          (unsigned)(n / size.x / size.y)};
-}
-
-void standin_barrier(void)
-{
-    if (current)
-        swapcontext(&current->context, &scheduler);
-}
-
-static void thread_main(void)
-{
-    running->run_thread(running->closure);
-    current->finished = true;
-}
-
-static void prepare(Thread *thread)
-{
-    if (!thread->stack && !(thread->stack = malloc(STACK_SIZE)))
-        abort();
-    thread->finished = false;
-    getcontext(&thread->context);
-    thread->context.uc_stack = (stack_t){.ss_sp = thread->stack, .ss_size = STACK_SIZE};
-    thread->context.uc_link = &scheduler;
-    makecontext(&thread->context, thread_main, 0);
-}
-
-static void run_block_in_turns(unsigned count)
-{
-    for (unsigned i = 0; i < count; i++)
-        prepare(&threads[i]);
-    for (unsigned unfinished = count; unfinished > 0;) {
-        for (unsigned i = 0; i < count; i++) {
-            if (threads[i].finished)
-                continue;
-            current = &threads[i];
-            threadIdx = nth(i, blockDim);
-            swapcontext(&scheduler, &current->context);
-            unfinished -= current->finished;
-        }
-    }
-    current = NULL;
-}
-
-static void run_block(void)
-{
-    for (threadIdx.z = 0; threadIdx.z < blockDim.z; threadIdx.z++)
-        for (threadIdx.y = 0; threadIdx.y < blockDim.y; threadIdx.y++)
-            for (threadIdx.x = 0; threadIdx.x < blockDim.x; threadIdx.x++)
-                running->run_thread(running->closure);
-}
-
-static cudaError_t check_shape(StandinIndex grid, StandinIndex block)
-{
-    if (volume(block) == 0 || block.x > MAX_THREADS || block.y > MAX_THREADS ||
-        block.z > MAX_BLOCK_DEPTH || volume(block) > MAX_THREADS)
+    StandinIndex grid = launch->grid, block = launch->block;
+    if (!block_fits(block, MOST_BLOCK_THREADS))
         return standin_fault(RULE_BAD_LAUNCH, cudaErrorInvalidConfiguration,
-                             "asks for blocks of %u x %u x %u threads", block.x, block.y, block.z);
-    if (volume(grid) == 0 || grid.x > INT_MAX || grid.y > MAX_GRID_SIDE || grid.z > MAX_GRID_SIDE)
+                             "asks for blocks of %u x %u x %u threads, in a grid of %u x %u x %u%s",
+                             block.x, block.y, block.z, grid.x, grid.y, grid.z,
+                             block_fits(grid, MOST_BLOCK_THREADS) && standin_volume(grid) >= 64 &&
+                                     standin_volume(grid) % 32 == 0
+                                 ? ": the grid comes first, in <<<grid, block>>>"
+                                 : "");
+    if (standin_volume(grid) == 0 || grid.x > INT_MAX || grid.y > MOST_GRID_SIDE ||
+        grid.z > MOST_GRID_SIDE)
         return standin_fault(RULE_BAD_LAUNCH, cudaErrorInvalidConfiguration,
                              "asks for a grid of %u x %u x %u blocks", grid.x, grid.y, grid.z);
+
+    const StandinKernel *kernel = launch->kernel;
+    if (kernel->most_threads && !block_fits(block, kernel->most_threads))
+        return standin_fault(RULE_BAD_LAUNCH, cudaErrorInvalidValue,
+                             "asks for blocks of %u x %u x %u threads, and the __launch_bounds__ "
+                             "of %s allow %d",
+                             block.x, block.y, block.z, kernel->name, kernel->most_threads);
+    size_t most_shared = kernel->dynamic_shared ? kernel->dynamic_shared : USUAL_SHARED_BYTES;
+    if (launch->shared_bytes > most_shared || launch->shared_bytes > MOST_SHARED_BYTES)
+        return standin_fault(RULE_BAD_LAUNCH, cudaErrorInvalidValue,
+                             "asks for %zu bytes of shared memory, and may have %zu",
+                             launch->shared_bytes, most_shared);
     return cudaSuccess;
 }
 
-static cudaError_t check_arguments(const StandinLaunch *launch)
+static void count_launch(const StandinLaunch *launch)
 {
-    for (int i = 0; i < launch->argument_count; i++) {
-        const Allocation *allocation = standin_allocation_at(launch->pointers[i]);
-        if (launch->pointers[i] && !allocation)
-            return standin_fault(RULE_HOST_MEMORY_IN_KERNEL, cudaErrorIllegalAddress,
-                                 "passes a pointer that is not to device memory, as argument %d",
-                                 i + 1);
-        if (allocation && allocation->kind == MEMORY_PINNED)
-            standin_count_host_copy("a kernel's use of pinned memory", allocation->size);
-    }
-    return cudaSuccess;
-}
-
-cudaError_t standin_launch(const StandinLaunch *launch)
-{
-    TRY(standin_enter("the launch"));
-    TRY(standin_check_stream(launch->stream));
-    TRY(check_shape(launch->grid, launch->block));
-    TRY(check_arguments(launch));
     standin_tally.launches++;
-    uint64_t thread_count = volume(launch->grid) * volume(launch->block);
-    if (thread_count > standin_tally.most_threads)
-        standin_tally.most_threads = thread_count;
+    uint64_t threads = standin_volume(launch->grid) * standin_volume(launch->block);
+    standin_tally.work.threads += threads;
+    if (threads <= standin_tally.most_threads)
+        return;
+    standin_tally.most_threads = threads;
+    standin_tally.largest_launch = (StandinShape){{launch->grid.x, launch->grid.y, launch->grid.z},
+                                                  {launch->block.x, launch->block.y, launch->block.z},
+                                                  launch->shared_bytes};
+    standin_tally.largest_launch_trace = standin_trace();
+}
 
-    running = launch;
-    gridDim = launch->grid;
-    blockDim = launch->block;
-    standin_begin_kernel();
-    for (uint64_t block = 0; block < volume(gridDim); block++) {
-        blockIdx = nth(block, gridDim);
-        if (launch->has_barriers)
-            run_block_in_turns((unsigned)volume(blockDim));
-        else
-            run_block();
-    }
-    standin_end_kernel();
+static void note_use(const StandinLaunch *launch, Allocation *allocation, bool written)
+{
+    if (allocation->kind == MEMORY_PINNED)
+        standin_count_host_copy("a kernel's use of pinned memory", allocation->size);
+    standin_stream_used(launch->stream, allocation, written);
+}
+
+cudaError_t standin_launch(StandinLaunch launch)
+{
+    ENTER_AS("the launch");
+    if (!launch.kernel)
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidDeviceFunction,
+                             "names a function that is not a __global__ kernel");
+    TRY(check_shape(&launch));
+    TRY(standin_stream_submit(launch.stream));
+    count_launch(&launch);
+    launch.on_use = note_use;
+    cudaError_t error = standin_run_kernel(&launch);
+    if (error)
+        standin_fail_kernel(error);
     return cudaSuccess;
 }

@@ -1,0 +1,34 @@
+// Compiles CUDA for the stand-in, with clang and no toolkit.
+//
+// clang reads a .cu file twice, as nvcc does: once for the host and once for the GPU, each time
+// into LLVM's intermediate representation (IR). The GPU's IR is then edited to suit the CPU
+// (retarget.h), and both halves become one object file.
+#pragma once
+
+#include "lib/base/child.h"
+
+typedef struct CompileJob {
+    const char *folder;       // where the tools run, and where the paths start; NULL for ours
+    const char *source;       // .cu, .c or C++
+    const char *output;       // an object file, or a shared library if it ends in .so
+    const char *scratch;      // the start of the names of temporary files
+    const char *headers;      // the folder that holds the stand-in's headers
+    const char *const *flags; // the user's: -I, -D, -std, -O for the host, -g, -MD; may be NULL
+    bool fast;                // with no checks of single memory accesses
+    bool debug;               // kernels are not optimised, as with nvcc -G
+    bool relaxed_constexpr;   // as with nvcc --expt-relaxed-constexpr
+
+    // Runs one tool, perhaps on another thread. If it is NULL, child_run does.
+    bool (*run)(const char *const *words, ChildResult *result, const void *data, GError **error);
+    const void *data;
+} CompileJob;
+
+// Fails with no error if the file is at fault. The log then says why, in lines of the form
+// "file:line:column: error: text". Safe on any thread.
+bool standin_compile(const CompileJob *job, GString *log, GError **error);
+
+// The name of the compiler, which also links. NULL if it is not installed.
+const char *standin_clang(GError **error);
+
+// Errors that are the stand-in's shortcoming, and not the file's, start with these words.
+#define STANDIN_LACKS "the stand-in does not have "

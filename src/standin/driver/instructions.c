@@ -1,0 +1,207 @@
+#include "instructions.h"
+
+#include <string.h>
+
+// ---- Local variables ----------------------------------------------------------------------------
+
+static int count_locals(GHashTable *locals, const char *text)
+{
+    int count = 0;
+    for (char *name; (name = ir_next_name(&text, '%')); g_free(name))
+        count += g_hash_table_contains(locals, name);
+    return count;
+}
+
+// Collects the values that point into the function's own variables.
+static void note_local(GHashTable *locals, const char *line)
+{
+    bool derives = strstr(line, " = getelementptr ") || strstr(line, " = bitcast ");
+    if (strstr(line, " = alloca ") || (derives && count_locals(locals, line)))
+        g_hash_table_add(locals, ir_next_name(&line, '%'));
+}
+
+// Whether the instruction touches memory that other threads may see.
+static bool accesses_memory(GHashTable *locals, const char *line)
+{
+    if (strstr(line, "@llvm.memcpy") || strstr(line, "@llvm.memmove"))
+        return count_locals(locals, line) < 2;
+    if (g_str_has_prefix(line, "  store ")) // the address comes after the value
+        return !count_locals(locals, line + ir_item_length(line));
+    bool is_index = strstr(line, "@threadIdx") || strstr(line, "@block") || strstr(line, "@grid");
+    return strstr(line, " = load ") && !is_index && !count_locals(locals, line);
+}
+
+static bool is_volatile(GHashTable *locals, const char *line)
+{
+    return (strstr(line, "load volatile ") || strstr(line, "store volatile ")) &&
+           accesses_memory(locals, line);
+}
+
+static GHashTable *new_set(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+// ---- Waiting ------------------------------------------------------------------------------------
+
+static bool function_may_wait(const IrModule *module, const IrFunction *function, GHashTable *seen,
+                              GQueue *callees)
+{
+    if (!function->is_defined) // one from another file may do anything
+        return g_str_has_prefix(function->name, "@standin_wait") ||
+               g_str_has_prefix(function->name, "@_Z");
+    g_autoptr(GHashTable) locals = new_set();
+    for (int i = function->first_line + 1; i < function->last_line; i++) {
+        note_local(locals, module->lines[i]);
+        g_autofree char *name = ir_callee(module->lines[i]);
+        if (is_volatile(locals, module->lines[i]) || (name && *name == '%'))
+            return true;
+        IrFunction *callee = name ? g_hash_table_lookup(module->function_named, name) : NULL;
+        if (callee && g_hash_table_add(seen, callee))
+            g_queue_push_tail(callees, callee);
+    }
+    return false;
+}
+
+bool may_wait(const IrModule *module, const IrFunction *kernel)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GQueue) callees = g_queue_new();
+    for (const IrFunction *function = kernel; function; function = g_queue_pop_head(callees)) {
+        if (function_may_wait(module, function, seen, callees))
+            return true;
+    }
+    return false;
+}
+
+// ---- Edits --------------------------------------------------------------------------------------
+
+// The end of the line that gives its place in the source, for an instruction that joins it.
+static char *place_of(const char *line)
+{
+    const char *start = strstr(line, ", !dbg ");
+    return start ? g_strndup(start, 2 + ir_item_length(start + 2)) : g_strdup("");
+}
+
+bool is_conversion(const char *function)
+{
+    return g_str_has_prefix(function, "@llvm.fpto") && strstr(function, "i.sat.");
+}
+
+// A GPU converts a float to a char or a short by way of an int: 256.0f becomes 0, not 255.
+static bool widen_conversion(const char *line, int number, GString *out)
+{
+    if (!strstr(line, "i.sat.i8.") && !strstr(line, "i.sat.i16."))
+        return false;
+    g_autoptr(GRegex) pattern =
+        g_regex_new("^(.* =) call (i\\d+) (@llvm\\.fpto.i\\.sat)\\.i\\d+(.*)$", G_REGEX_RAW, 0, NULL);
+    g_autofree char *replacement = g_strdup_printf(
+        "  %%wide.%d = call i32 \\3.i32\\4\n\\1 trunc i32 %%wide.%d to \\2", number, number);
+    g_autofree char *lines = g_regex_replace(pattern, line, -1, 0, replacement, 0, NULL);
+    g_string_append_printf(out, "%s\n", lines);
+    return true;
+}
+
+// A float2 or a float4 is moved by memcpy, and a GPU needs it to be aligned.
+static void check_alignment(const char *line, const char *place, GString *out)
+{
+    const char *operand = strstr(line, "@llvm.memcpy") ? strchr(line, '(') : NULL;
+    for (int i = 0; operand && *operand && i < 2; i++) {
+        g_autofree char *text = g_strndup(operand + 1, ir_item_length(operand + 1));
+        operand += 1 + strlen(text);
+        int alignment = strstr(text, " align 16 %") ? 16 : strstr(text, " align 8 %") ? 8 : 0;
+        if (alignment)
+            g_string_append_printf(out, "  call void @standin.aligned(i8* %s, i64 %d)%s\n",
+                                   strrchr(text, ' ') + 1, alignment, place);
+    }
+}
+
+// The labels of the blocks that only leave the function, each as "%name".
+static GHashTable *find_exits(const IrModule *module, const IrFunction *function)
+{
+    GHashTable *exits = new_set();
+    for (int i = function->first_line + 1; i < function->last_line; i++) {
+        const char *line = module->lines[i];
+        if (g_str_has_prefix(line, "return:") || g_str_has_prefix(line, "cleanup") ||
+            (*line != ' ' && g_str_has_prefix(module->lines[i + 1], "  ret void")))
+            g_hash_table_add(exits, g_strdup_printf("%%%.*s", (int)strcspn(line, ":"), line));
+    }
+    return exits;
+}
+
+// Whether this is the jump of `if (...) return;`. A thread that leaves so is not missed at a later
+// barrier, unlike one that skips a barrier inside an `if`.
+static bool is_early_return(GHashTable *exits, const char *label, const char *line)
+{
+    if (!g_str_has_prefix(line, "  br label ") || !g_str_has_prefix(label, "if."))
+        return false;
+    g_autofree char *target = ir_next_name(&line, '%');
+    return target && g_hash_table_contains(exits, target);
+}
+
+char *edit_instructions(const IrModule *module, const IrFunction *function, bool checked)
+{
+    GString *out = g_string_new(NULL);
+    g_autoptr(GHashTable) locals = new_set();
+    g_autoptr(GHashTable) exits = find_exits(module, function);
+    bool marks_returns = checked && strstr(module->lines[function->first_line], " void @") &&
+                         may_wait(module, function);
+    const char *label = "";
+    for (int i = function->first_line + 1; i <= function->last_line; i++) {
+        const char *line = module->lines[i];
+        g_autofree char *place = place_of(line);
+        label = g_ascii_isalpha(*line) ? line : label;
+        note_local(locals, line);
+        bool is_watched = checked && accesses_memory(locals, line);
+
+        // Code from before __syncwarp counts on a warp's threads moving in step.
+        if (is_volatile(locals, line))
+            g_string_append_printf(out, "  call void @standin_keep_in_step(i32 %d)%s\n", i, place);
+        if (marks_returns && is_early_return(exits, label, line))
+            g_string_append_printf(out, "  call void @standin_return_early()%s\n", place);
+        if (is_watched)
+            check_alignment(line, place, out);
+        if (!widen_conversion(line, i, out))
+            g_string_append_printf(out, "%s\n", line);
+        // The optimiser cannot merge accesses across this, so each keeps its own line.
+        if (is_watched)
+            g_string_append(out, "  call void asm sideeffect \"\", \"~{memory}\"()\n");
+    }
+    return g_string_free(out, FALSE);
+}
+
+#define CONVERSIONS(integer)                                                                       \
+    "declare " integer " @llvm.fptosi.sat." integer ".f32(float)\n"                                \
+    "declare " integer " @llvm.fptoui.sat." integer ".f32(float)\n"                                \
+    "declare " integer " @llvm.fptosi.sat." integer ".f64(double)\n"                               \
+    "declare " integer " @llvm.fptoui.sat." integer ".f64(double)\n"
+
+#define HELPERS                                                                                    \
+    CONVERSIONS("i32")                                                                             \
+    CONVERSIONS("i64")                                                                             \
+    "declare void @standin_keep_in_step(i32)\n"                                                    \
+    "@standin_dynamic_shared = external thread_local(initialexec) global i8, align 16\n"
+
+const char *instruction_helpers(bool checked)
+{
+    if (!checked)
+        return HELPERS "@standin_place = external thread_local(initialexec) global i8, align 4\n";
+    // Before clang 16, ThreadSanitizer leaves the check of a copy to a memcpy of its own.
+    return HELPERS "@standin_place = external thread_local(initialexec) constant i8, align 4\n"
+                   "module asm \".set memcpy, __tsan_memcpy\"\n"
+                   "module asm \".set memmove, __tsan_memmove\"\n"
+                   "module asm \".set memset, __tsan_memset\"\n"
+                   "declare void @standin_return_early()\n"
+                   "declare void @standin_misaligned(i64, i64)\n"
+                   "define internal void @standin.aligned(i8* %pointer, i64 %size) alwaysinline {\n"
+                   "  %address = ptrtoint i8* %pointer to i64\n"
+                   "  %over = urem i64 %address, %size\n"
+                   "  %aligned = icmp eq i64 %over, 0\n"
+                   "  br i1 %aligned, label %end, label %fault\n"
+                   "fault:\n"
+                   "  call void @standin_misaligned(i64 %over, i64 %size) cold nomerge\n"
+                   "  br label %end\n"
+                   "end:\n"
+                   "  ret void\n"
+                   "}\n";
+}

@@ -1,0 +1,16 @@
+// Edits the instructions of device functions, so that on the CPU they behave as on a GPU, and so
+// that the checks see what the source says.
+#pragma once
+
+#include "ir.h"
+
+// The function's lines after its first, with the changes.
+char *edit_instructions(const IrModule *module, const IrFunction *function, bool checked);
+
+// The declarations and helpers that those lines need. They include every function of which
+// is_conversion() is true.
+const char *instruction_helpers(bool checked);
+bool is_conversion(const char *function);
+
+// Whether a thread of this kernel may have to wait for others.
+bool may_wait(const IrModule *module, const IrFunction *kernel);

@@ -1,0 +1,117 @@
+#include "refusals.h"
+
+#include <string.h>
+
+static void refuse(const IrModule *module, const char *line, const char *why, GString *log)
+{
+    IrPlace place = ir_place(module, line);
+    g_autofree char *entry =
+        g_strdup_printf("%s:%d:1: error: %s\n", place.file ? place.file : "?", place.line, why);
+    if (!strstr(log->str, entry))
+        g_string_append(log, entry);
+    g_free(place.file);
+}
+
+static void find_indices_on_host(const IrModule *host, GString *log)
+{
+    static const char *const names[] = {"@threadIdx", "@blockIdx", "@blockDim", "@gridDim", NULL};
+    for (char **line = host->lines; *line; line++) {
+        const char *rest = *line;
+        g_autofree char *name = **line == ' ' ? ir_next_name(&rest, '@') : NULL;
+        if (!name || !g_strv_contains(names, name))
+            continue;
+        g_autofree char *why = g_strdup_printf(
+            "%s exists only in kernels, and this is host code: use your own dim3 variable",
+            name + 1);
+        refuse(host, *line, why, log);
+    }
+}
+
+// clang lets device code call any constexpr function, such as std::min. nvcc allows only those
+// that are __device__, the maths, and what the language itself needs.
+static bool is_host_function(const IrModule *device, const IrFunction *function)
+{
+    // host_defines.h gives every __device__ function this attribute.
+    if (!function->is_defined || ir_has_attribute(device, function, "hot"))
+        return false;
+    IrPlace place = ir_place(device, device->lines[function->first_line]);
+    g_autofree char *file = place.file;
+    g_autofree char *name = ir_function_name(device, function);
+    const char *allowed_files = "/(cmath|std_abs\\.h|move\\.h|initializer_list)$";
+    // Lambdas, and members that the compiler may have written: constructors, destructors and =.
+    const char *implicit = "(clE|[CD][012]E|aSE|Ul.*E\\d*_)";
+    return file && !g_regex_match_simple(allowed_files, file, 0, 0) &&
+           !g_regex_match_simple(implicit, function->name, 0, 0) && !strstr(name, "operator()");
+}
+
+static void find_host_call(const IrModule *device, const char *line, GString *log)
+{
+    g_autofree char *callee = ir_callee(line);
+    const IrFunction *function = callee ? g_hash_table_lookup(device->function_named, callee) : NULL;
+    if (!function || !is_host_function(device, function))
+        return;
+    g_autofree char *name = ir_function_name(device, function);
+    bool is_standard = g_regex_match_simple("^@_ZN?K?St", callee, 0, 0);
+    g_autofree char *why = g_strdup_printf(
+        is_standard ? "std::%.*s is a host function, which device code cannot call (CUDA has its "
+                      "own min, max, fminf and fmaxf)"
+                    : "%.*s is a host function, even if constexpr: mark it __device__",
+        (int)strcspn(name, "<"), name);
+    refuse(device, line, why, log);
+}
+
+// From a __host__ __device__ function, nvcc only warns of such a call.
+static bool is_users_device_code(const CompileJob *job, const IrModule *device,
+                                 const IrFunction *function)
+{
+    IrPlace place = ir_place(device, device->lines[function->first_line]);
+    g_autofree char *file = place.file;
+    bool device_only = function->is_kernel || (ir_has_attribute(device, function, "hot") &&
+                                               !ir_has_attribute(device, function, "noprofile"));
+    return device_only && file && !g_str_has_prefix(file, "/usr/") && !strstr(file, "thrust/") &&
+           !g_str_has_prefix(file, job->headers);
+}
+
+static void check_device_function(const CompileJob *job, const IrModule *device,
+                                  const IrFunction *function, GString *log)
+{
+    bool strict = !job->relaxed_constexpr && is_users_device_code(job, device, function);
+    for (int i = function->first_line + 1; i < function->last_line; i++) {
+        const char *line = device->lines[i];
+        bool is_assembly = strstr(line, " asm ") && !strstr(line, " \"\", ");
+        if (is_assembly || strstr(line, "@llvm.nvvm."))
+            refuse(device, line, STANDIN_LACKS "inline PTX assembly", log);
+        else if (strict)
+            find_host_call(device, line, log);
+    }
+}
+
+// nvcc only warns of a narrowing conversion in a declaration's braces, but refuses it in an
+// assignment's. clang prints each warning above its line of source.
+static void find_narrowing(const char *warnings, GString *log)
+{
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(.*:\\d+:\\d+): warning: .*type '([^']+)'.* to '([^']+)'.*narrowing\\]\\n"
+        "(?: *\\d+ \\||.*[;){]|.*else)?\\s*\\*?\\w+(?:\\[[^;=\\n]*\\]|\\.\\w+|->\\w+)*\\s*=\\s*\\{",
+        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, warnings, 0, &match))
+        return;
+    g_autofree char *entry = g_match_info_expand_references(
+        match,
+        "\\1: error: braces do not convert \\2 to \\3 in an assignment: cast the value, or use a "
+        "function such as make_float4\n",
+        NULL);
+    g_string_append(log, entry);
+}
+
+bool find_refusals(const CompileJob *job, const IrModule *host, const IrModule *device,
+                   const char *warnings, GString *log)
+{
+    size_t length = log->len;
+    find_narrowing(warnings, log);
+    find_indices_on_host(host, log);
+    for (guint i = 0; i < device->functions->len; i++)
+        check_device_function(job, device, device->functions->pdata[i], log);
+    return log->len > length;
+}

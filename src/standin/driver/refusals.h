@@ -1,0 +1,9 @@
+// The few things that clang accepts, and that nvcc or the stand-in does not.
+#pragma once
+
+#include "driver.h"
+#include "ir.h"
+
+// Adds an error to the log for each, and says whether there was any. `warnings` are clang's.
+bool find_refusals(const CompileJob *job, const IrModule *host, const IrModule *device,
+                   const char *warnings, GString *log);

@@ -1,0 +1,264 @@
+#include "retarget.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "entries.h"
+#include "instructions.h"
+#include "standin/memory/allocation.h"
+#include "standin/threads/kernel.h"
+
+// Writes one of the two modules.
+typedef struct Editor {
+    const IrModule *module;
+    const char *id;
+    bool checked;
+    GHashTable *replacements; // for single tokens
+    GString *out;
+} Editor;
+
+static void replace(Editor *editor, const char *token, char *replacement)
+{
+    g_hash_table_insert(editor->replacements, g_strdup(token), replacement);
+}
+
+// A token that is replaced by nothing takes its comma and its (argument) or ="value" with it.
+static void copy_text(Editor *editor, const char *text)
+{
+    g_autoptr(GString) token = g_string_new(NULL);
+    while (*text) {
+        size_t length = ir_token_length(text);
+        g_string_append_len(g_string_truncate(token, 0), text, (gssize)length);
+        text += length;
+        const char *replacement = g_hash_table_lookup(editor->replacements, token->str);
+        GString *out = g_string_append(editor->out, replacement ? replacement : token->str);
+        if (!replacement || *replacement)
+            continue;
+        if (*text == '(')
+            text += MIN(strlen(text), 2 + ir_item_length(text + 1));
+        else if (*text == '=')
+            text += 1 + ir_token_length(text + 1);
+        if (out->len >= 2 && g_str_equal(out->str + out->len - 2, ", "))
+            g_string_truncate(out, out->len - 2);
+        else if (out->len >= 1 && out->str[out->len - 1] == ' ')
+            g_string_truncate(out, out->len - 1);
+    }
+}
+
+static void copy_line(Editor *editor, const char *line)
+{
+    copy_text(editor, line);
+    g_string_append_c(editor->out, '\n');
+}
+
+static char *with_suffix(const char *name, const char *suffix)
+{
+    bool quoted = g_str_has_suffix(name, "\"");
+    return g_strdup_printf("%.*s.%s%s", (int)strlen(name) - quoted, name, suffix,
+                           quoted ? "\"" : "");
+}
+
+// ---- The device's names -------------------------------------------------------------------------
+
+static void drop_gpu_words(Editor *editor)
+{
+    const char *const words[] = {"addrspace",      "ptx_kernel",         "comdat",
+                                 "convergent",     "dso_local",          "hidden",
+                                 "protected",      "noundef",            "\"target-cpu\"",
+                                 "syncscope",      "\"target-features\""};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        replace(editor, words[i], g_strdup(""));
+    replace(editor, "addrspacecast", g_strdup("bitcast"));
+    replace(editor, "linkonce_odr", g_strdup("internal"));
+    replace(editor, "weak_odr", g_strdup("internal"));
+    replace(editor, "DebugDirectivesOnly", g_strdup("LineTablesOnly"));
+}
+
+static char *part_of(const char *symbol, size_t offset, const IrVariable *variable)
+{
+    g_autofree char *pointer = pointer_to(variable->type);
+    return g_strdup_printf("bitcast (i8* getelementptr (i8, i8* %s, i64 %zu) to %s)", symbol,
+                           offset, pointer);
+}
+
+// What stands for a variable that the file only declares.
+static char *find_external(const IrVariable *variable)
+{
+    const char *const indices[] = {"@threadIdx", "@blockIdx", "@blockDim", "@gridDim"};
+    for (size_t i = 0; i < G_N_ELEMENTS(indices); i++) {
+        if (g_str_equal(variable->name, indices[i]))
+            return part_of("@standin_place", i * sizeof(StandinIndex), variable);
+    }
+    if (variable->space == IR_SHARED)
+        return part_of("@standin_dynamic_shared", VARIABLE_GAP, variable);
+    return with_suffix(variable->name, "device");
+}
+
+static void rename_device_symbols(Editor *editor)
+{
+    const IrModule *device = editor->module;
+    for (guint i = 0; i < device->variables->len; i++) {
+        const IrVariable *variable = device->variables->pdata[i];
+        if (!variable->is_defined)
+            replace(editor, variable->name, find_external(variable));
+        else if (is_managed(variable))
+            replace(editor, variable->name, with_suffix(variable->name, editor->id));
+    }
+    // A C function that is only declared is the C library's or the stand-in's.
+    for (guint i = 0; i < device->functions->len; i++) {
+        const IrFunction *function = device->functions->pdata[i];
+        if (function->is_defined || g_str_has_prefix(function->name, "@_Z"))
+            replace(editor, function->name, with_suffix(function->name, "device"));
+    }
+}
+
+// ---- The device's definitions -------------------------------------------------------------------
+
+// Unused memory beside a variable, where an overrun lands. It must go into the same section.
+static void add_gap(Editor *editor, const IrVariable *variable, const char *side)
+{
+    bool is_zero = g_regex_match_simple("^ (zeroinitializer|undef|poison|null|false|0|0\\.0+e\\+00),",
+                                        variable->rest, G_REGEX_RAW, 0);
+    g_string_append_printf(
+        editor->out, "@%s.%d.%s = weak hidden %s global {i8, [%d x i8]} {i8 %d, [%d x i8] zeroinitializer}\n",
+        side, variable->line, editor->id, variable->space == IR_SHARED ? "thread_local" : "",
+        VARIABLE_GAP - 1, !is_zero, VARIABLE_GAP - 1);
+}
+
+static void define_variable(Editor *editor, const IrVariable *variable)
+{
+    bool has_gaps = editor->checked && !variable->is_private;
+    if (has_gaps)
+        add_gap(editor, variable, "before");
+    copy_text(editor, variable->name);
+    g_string_append_printf(editor->out, " = %s %s %s %s", is_managed(variable) ? "" : "internal",
+                           variable->space == IR_SHARED ? "thread_local" : "",
+                           variable->is_constant && !has_gaps ? "constant" : "global",
+                           variable->type);
+    bool is_undefined = g_str_has_prefix(variable->rest, " undef");
+    if (is_undefined)
+        g_string_append(editor->out, " zeroinitializer");
+    copy_line(editor, variable->rest + (is_undefined ? strlen(" undef") : 0));
+    if (has_gaps)
+        add_gap(editor, variable, "after");
+
+    // Another file may declare it extern, or have one of its own with the same name.
+    const char *name = variable->name + 1;
+    if (is_for_host(variable) && !is_managed(variable) && !g_str_has_prefix(name, "_ZL") &&
+        *name != '"')
+        g_string_append_printf(editor->out,
+                               "module asm \".weak %s.device; .set %s.device, %s\"\n", name, name,
+                               name);
+}
+
+static void copy_variable(Editor *editor, const IrVariable *variable)
+{
+    const char *replacement = g_hash_table_lookup(editor->replacements, variable->name);
+    if (variable->is_defined)
+        define_variable(editor, variable);
+    else if (replacement[0] == '@')
+        copy_line(editor, editor->module->lines[variable->line]);
+}
+
+static void copy_function(Editor *editor, const IrFunction *function)
+{
+    const char *head = editor->module->lines[function->first_line];
+    if (!function->is_defined) {
+        if (!is_conversion(function->name))
+            copy_line(editor, head);
+        return;
+    }
+    bool is_local = strstr(head, " internal ") || strstr(head, "_odr ");
+    g_autoptr(GString) text = g_string_new(head);
+    const char *attributes = g_strrstr(head, " #");
+    if (attributes)
+        g_string_insert(text, attributes - head,
+                        editor->checked ? " uwtable sanitize_thread" : " uwtable");
+    g_string_erase(text, 0, (gssize)strlen("define"));
+    g_string_append(editor->out, "define");
+    if (!is_local)
+        g_string_append(editor->out, function->is_kernel ? " internal" : " weak_odr");
+    copy_line(editor, text->str);
+
+    g_autofree char *body = edit_instructions(editor->module, function, editor->checked);
+    copy_line(editor, body);
+}
+
+static void write_device(Editor *editor, const IrModule *host)
+{
+    const IrModule *device = editor->module;
+    drop_gpu_words(editor);
+    rename_device_symbols(editor);
+    for (char **line = device->lines; *line; line++) {
+        if (g_str_has_prefix(*line, "source_filename") || **line == '%')
+            copy_line(editor, *line);
+    }
+    for (guint i = 0; i < device->variables->len; i++)
+        copy_variable(editor, device->variables->pdata[i]);
+    for (guint i = 0; i < device->functions->len; i++)
+        copy_function(editor, device->functions->pdata[i]);
+    for (char **line = device->lines; *line; line++) {
+        if (g_str_has_prefix(*line, "attributes") || **line == '!')
+            copy_line(editor, *line);
+    }
+
+    g_autofree char *entries = write_entries(host, device, editor->id, editor->checked);
+    g_hash_table_remove(editor->replacements, "hidden");
+    copy_line(editor, entries);
+    g_string_append(editor->out, instruction_helpers(editor->checked));
+}
+
+// ---- The host -----------------------------------------------------------------------------------
+
+// The host's copy of a __device__ variable only names it. On pages of its own, which the runtime
+// locks, any use of it as a variable is caught. A __managed__ variable is the device's own.
+static void copy_host_symbol(Editor *editor, const IrVariable *symbol, const IrVariable *variable)
+{
+    copy_text(editor, symbol->name);
+    if (is_managed(variable))
+        g_string_append_printf(editor->out, " = external hidden global %s\n", symbol->type);
+    else
+        g_string_append_printf(
+            editor->out,
+            " = internal global %s zeroinitializer, section \".bss.symbols\", align %ld\n",
+            symbol->type, sysconf(_SC_PAGESIZE));
+}
+
+static void write_host(Editor *editor, const IrModule *device)
+{
+    const IrModule *host = editor->module;
+    replace(editor, "@__cudaRegisterFatBinary", with_suffix("@standin_module", editor->id));
+    for (guint i = 0; i < device->variables->len; i++) {
+        const IrVariable *variable = device->variables->pdata[i];
+        if (is_managed(variable))
+            replace(editor, variable->name, with_suffix(variable->name, editor->id));
+    }
+    for (char **line = host->lines; *line; line++) {
+        g_autofree char *name = g_strndup(*line, ir_token_length(*line));
+        const IrVariable *variable = g_hash_table_lookup(device->variable_named, name);
+        if (variable && host_symbol(host, variable))
+            copy_host_symbol(editor, host_symbol(host, variable), variable);
+        else
+            copy_line(editor, *line);
+    }
+    g_string_append_printf(editor->out,
+                           "@end.%s = weak hidden global i8 0, section \".bss.symbols\", align %ld\n",
+                           editor->id, sysconf(_SC_PAGESIZE));
+}
+
+Retargeted retarget(const IrModule *host, const IrModule *device, const char *id, bool checked)
+{
+    Retargeted code = {g_string_new(NULL), g_string_new(NULL)};
+    g_autoptr(GHashTable) replacements =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    write_host(&(Editor){host, id, checked, replacements, code.host}, device);
+    g_hash_table_remove_all(replacements);
+    write_device(&(Editor){device, id, checked, replacements, code.device}, host);
+    return code;
+}
+
+void retargeted_clear(Retargeted *code)
+{
+    g_string_free(code->host, TRUE);
+    g_string_free(code->device, TRUE);
+}

@@ -1,0 +1,37 @@
+// CUDA's keywords. To any compiler but clang in its CUDA mode, most mean nothing.
+#pragma once
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
+#ifdef __CUDA__
+// `hot` and `no_profile_instrument_function` do no harm, and show in the IR what was written.
+#define __device__ __attribute__((device, hot))
+#define __host__ __attribute__((host, no_profile_instrument_function))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device, section("standin_managed")))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#if __clang_major__ < 15 // later ones know the word
+#define __noinline__
+#endif
+#else
+#define __device__
+#define __host__
+#define __global__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#endif
+
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __grid_constant__
+#define __device_builtin__
+// NOLINTEND(bugprone-reserved-identifier)
+
+// Inlined, the stand-in's own functions leave each fault at the user's line.
+#define STANDIN_DEVICE __device__ __forceinline__
+#define STANDIN_BOTH __host__ __device__ __forceinline__

@@ -1,0 +1,117 @@
+#include "protection.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+// Locking takes time in proportion to the memory, which can be more than a small kernel takes.
+// Mistakes show early, so after the first launches it is done only now and then.
+enum { ALWAYS_LOCKED_LAUNCHES = 500, LATER_LOCK_INTERVAL = 61 };
+
+typedef struct LockedSymbol {
+    const Allocation *variable;
+    struct LockedSymbol *older;
+} LockedSymbol;
+
+bool (*standin_excuse_fault)(const void *address);
+
+static bool in_kernel;
+static LockedSymbol *locked_symbols;
+
+void standin_begin_kernel(void)
+{
+    standin_open_all(true);
+    in_kernel = true;
+}
+
+void standin_end_kernel(bool checked)
+{
+    static unsigned long launches;
+    in_kernel = false;
+    if (++launches > ALWAYS_LOCKED_LAUNCHES && launches % LATER_LOCK_INTERVAL != 0)
+        return;
+    if (!checked)
+        standin_check_edges();
+    standin_open_all(false);
+}
+
+static void protect_symbol(const Allocation *variable, int access)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): mprotect takes no pointer to const
+    mprotect((void *)(uintptr_t)variable->host_symbol, variable->size, access);
+}
+
+void standin_lock_symbol(Allocation *variable)
+{
+    LockedSymbol *symbol = malloc(sizeof *symbol);
+    if (!symbol)
+        abort();
+    *symbol = (LockedSymbol){variable, locked_symbols};
+    locked_symbols = symbol;
+    protect_symbol(variable, PROT_NONE);
+}
+
+const Allocation *standin_symbol_at(const void *address)
+{
+    for (const LockedSymbol *symbol = locked_symbols; symbol; symbol = symbol->older) {
+        if ((uintptr_t)address - (uintptr_t)symbol->variable->host_symbol < symbol->variable->size)
+            return symbol->variable;
+    }
+    return NULL;
+}
+
+// ---- Explaining a segmentation fault ------------------------------------------------------------
+
+static Rule explain(const char *address, char *detail, size_t capacity)
+{
+    const Allocation *allocation = standin_allocation_at(address);
+    if (allocation && !in_kernel && allocation->kind < MEMORY_MANAGED) {
+        snprintf(detail, capacity, "followed a device pointer");
+        return RULE_HOST_DEREFERENCE;
+    }
+    Rule rule = RULE_NONE;
+    if (allocation)
+        rule = standin_judge_access(allocation, address, 1, true, detail, capacity);
+    if (rule)
+        return rule;
+    bool null = standin_is_null(address);
+    snprintf(detail, capacity, null ? "followed a null pointer" : "made a segmentation fault");
+    return null ? RULE_NULL_POINTER : RULE_CRASH;
+}
+
+static void on_segmentation_fault(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    // An address that no pointer could hold is reported as 0, with another code.
+    const char *address = info->si_code == SI_KERNEL ? MAP_FAILED : info->si_addr;
+    if (standin_excuse_fault && standin_excuse_fault(address))
+        return;
+
+    char detail[200];
+    int length = snprintf(detail, sizeof detail, in_kernel ? "a kernel " : "host code ");
+    const Allocation *variable = standin_symbol_at(address);
+    if (variable) { // as on a GPU, it goes on with a copy that the device never sees
+        snprintf(detail + length, sizeof detail - length,
+                 "used the host's name for %s, which lives on the device", variable->name);
+        protect_symbol(variable, PROT_READ | PROT_WRITE);
+        standin_report_signal(RULE_DEVICE_VARIABLE, detail, false);
+        return;
+    }
+    standin_report_signal(explain(address, detail + length, sizeof detail - length), detail, true);
+    signal(number, SIG_DFL); // the instruction runs again, and ends the process
+}
+
+void standin_watch_memory(void)
+{
+    static char stack[1 << 17]; // the program's own may be what has run out
+    static bool watching;
+    if (watching)
+        return;
+    watching = true;
+    standin_trace(); // the first one loads a library, which a signal handler must not do
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_segmentation_fault,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaction(SIGSEGV, &action, NULL);
+}

@@ -1,0 +1,25 @@
+// Device memory is locked while the host runs, so that a wrong access stops at its instruction.
+// This explains the segmentation fault that follows.
+#pragma once
+
+#include "allocation.h"
+
+void standin_watch_memory(void);
+
+// If it is set, it sees each faulting address first. True means that the access may be tried again.
+extern bool (*standin_excuse_fault)(const void *address);
+
+// Unlock and lock again, around a kernel. An unchecked kernel is judged by what it leaves behind.
+void standin_begin_kernel(void);
+void standin_end_kernel(bool checked);
+
+// Locks the pages of a variable's host symbol, which must be its alone.
+void standin_lock_symbol(Allocation *variable);
+
+// The variable whose host symbol includes this address, or NULL.
+const Allocation *standin_symbol_at(const void *address);
+
+static inline bool standin_is_null(const void *address)
+{
+    return (uintptr_t)address < 1 << 22; // a null pointer, with an index added
+}

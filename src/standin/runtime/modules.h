@@ -1,0 +1,9 @@
+// The kernels and variables of each compiled file. Its device half adds them when the program is
+// loaded (driver/entries.c). Its host half then says, by the calls that clang writes for any CUDA
+// runtime, which of the host's addresses stands for each.
+#pragma once
+
+#include "standin/threads/kernel.h"
+
+// The kernel that a launch names by this address, or NULL.
+StandinKernel *standin_find_kernel(const void *stub);

@@ -1,0 +1,355 @@
+#include "access.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "kernel_faults.h"
+#include "races.h"
+#include "shared_memory.h"
+#include "standin/memory/protection.h"
+#include "standin/poison.h"
+
+// An instruction mostly uses the memory that it used last time, so that is looked at first.
+typedef struct Target {
+    char *start;
+    size_t size;
+    MemoryKind kind;
+    bool writable;
+    LaunchUse *use;
+    const void *site;
+} Target;
+
+enum { TARGET_SLOTS = 256, WORD = sizeof(uint32_t) };
+
+// Reads of memory that nothing has written. Copying such memory is harmless, as with a struct's
+// padding, so each word of it that the thread stores again excuses one read.
+typedef struct UnwrittenReads {
+    int count;
+    void *site;
+    const Allocation *allocation;
+    size_t offset;
+    uint32_t poison;
+    const char *last_store;
+    size_t last_store_size;
+} UnwrittenReads;
+
+static _Thread_local Target targets[TARGET_SLOTS];
+static _Thread_local UnwrittenReads unwritten;
+static _Thread_local size_t bytes_written_before; // by the threads before this one
+
+_Thread_local void (*standin_abandon_thread)(void);
+
+void standin_begin_launch_checks(void)
+{
+    memset(targets, 0, sizeof targets);
+    bytes_written_before = 0;
+    standin_begin_shared_launch();
+}
+
+void standin_begin_block_checks(void)
+{
+    standin_poison_shared();
+}
+
+// ---- Unwritten memory ---------------------------------------------------------------------------
+
+static inline uint32_t word_at(const char *address)
+{
+    uint32_t word;
+    memcpy(&word, address, sizeof word);
+    return word;
+}
+
+static inline bool is_poison(uint32_t word)
+{
+    return word == POISON_FRESH || word == POISON_DISCARDED;
+}
+
+// Random bits may look like one word of poison, but not like two in a row.
+static bool is_unwritten(const Target *target, size_t offset)
+{
+    if (target->kind == MEMORY_SHARED)
+        return !standin_block_wrote(target->use, offset);
+    uint32_t word = word_at(target->start + offset);
+    return target->size < 2 * (size_t)WORD ||
+           (offset >= WORD && word_at(target->start + offset - WORD) == word) ||
+           (offset + 2 * (size_t)WORD <= target->size &&
+            word_at(target->start + offset + WORD) == word);
+}
+
+static void note_poison(const Target *target, size_t offset, void *site)
+{
+    if (is_unwritten(target, offset) && unwritten.count++ == 0)
+        unwritten = (UnwrittenReads){
+            1, site, target->use->allocation, offset, word_at(target->start + offset), NULL, 0};
+}
+
+static void excuse_copies(void)
+{
+    for (size_t at = 0; at < unwritten.last_store_size; at += WORD) {
+        const char *address = unwritten.last_store + at;
+        unwritten.count -= unwritten.count && is_poison(word_at(address - (uintptr_t)address % WORD));
+    }
+    unwritten.last_store_size = 0;
+}
+
+static void report_unwritten(void)
+{
+    bool discarded = unwritten.poison == POISON_DISCARDED;
+    bool shared = unwritten.allocation->kind == MEMORY_SHARED;
+    standin_note_fault((KernelFault){discarded ? RULE_DISCARDED_READ : RULE_UNINITIALISED_READ,
+                                     unwritten.site, .allocation = unwritten.allocation},
+                       "reads byte %zu of %s, %s", unwritten.offset,
+                       standin_describe(unwritten.allocation),
+                       discarded ? "which a write-discard map threw away"
+                       : shared  ? "shared memory that no thread of its block has written"
+                                 : "which nothing has written");
+}
+
+void standin_settle_checks(void)
+{
+    if (standin_write_is_pending)
+        standin_judge_write();
+    if (unwritten.count)
+        excuse_copies();
+    if (unwritten.count)
+        report_unwritten();
+    unwritten.count = 0;
+
+    StandinWork *work = &standin_worker.work;
+    if (work->bytes_written - bytes_written_before > work->most_bytes_in_a_turn)
+        work->most_bytes_in_a_turn = work->bytes_written - bytes_written_before;
+    bytes_written_before = work->bytes_written;
+}
+
+// ---- Bounds -------------------------------------------------------------------------------------
+
+static void report_stray(char *address, bool writing, void *site)
+{
+    const char *verb = writing ? "wrote" : "read";
+    const Allocation *variable = standin_symbol_at(address);
+    KernelFault fault = {RULE_HOST_MEMORY_IN_KERNEL, site, .error = cudaErrorIllegalAddress};
+    if (standin_is_null(address)) {
+        fault.rule = RULE_NULL_POINTER;
+        standin_note_fault(fault, "followed a null pointer");
+    } else if (variable) {
+        fault.rule = RULE_DEVICE_VARIABLE;
+        standin_note_fault(fault, "%s %s by an address that the host took, which is not the device's",
+                           verb, variable->name);
+    } else if (msync(address - (uintptr_t)address % sysconf(_SC_PAGESIZE), 1, MS_ASYNC) == 0) {
+        standin_note_fault(fault, "%s the host's memory, through a pointer or a reference to it",
+                           verb);
+    } else {
+        fault.rule = RULE_OVERRUN;
+        standin_note_fault(fault, "%s an address far outside all memory: is an index negative, or "
+                                  "a pointer never set?", verb);
+    }
+}
+
+// As on a GPU, a thread goes on after a small overrun. It is given memory that nothing else uses.
+static bool can_go_on(const Allocation *allocation, char *address, size_t size, bool writing)
+{
+    if (!allocation->pages) {
+        size_t from_gap = address - (allocation->start - allocation->guard_bytes);
+        size_t with_gaps = allocation->size + 2 * allocation->guard_bytes;
+        bool is_refused = allocation->kind == MEMORY_CONSTANT && writing;
+        return !is_refused && from_gap <= with_gaps && size <= with_gaps - from_gap;
+    }
+    size_t in_page = (uintptr_t)address % sysconf(_SC_PAGESIZE);
+    return !(allocation->read_only && writing) && size < allocation->guard_bytes &&
+           standin_allocation_at(address + size - 1) == allocation &&
+           mprotect(address - in_page, in_page + size, PROT_READ | PROT_WRITE) == 0;
+}
+
+// Points the target at the memory, if the access is allowed. If not, it reports the fault, and
+// returns only if the thread can go on.
+static bool find_target(Target *target, char *address, size_t size, bool writing, void *site)
+{
+    Allocation *allocation = standin_allocation_at(address);
+    if (!allocation)
+        allocation = standin_shared_near(address, site);
+    if (!allocation)
+        allocation = standin_variable_near(address);
+    if (!allocation && target->site == site) // it has run a long way off the end
+        allocation = target->use->allocation;
+    if (!allocation) {
+        report_stray(address, writing, site);
+        standin_abandon_thread();
+        return false;
+    }
+
+    bool writable = !allocation->read_only && allocation->kind != MEMORY_CONSTANT;
+    size_t offset = address - allocation->start;
+    if (!allocation->retired && offset <= allocation->size && size <= allocation->size - offset &&
+        (writable || !writing)) {
+        *target = (Target){allocation->start,           allocation->size, allocation->kind, writable,
+                           standin_begin_use(allocation), site};
+        return true;
+    }
+
+    char detail[200];
+    Rule rule = standin_judge_access(allocation, address, size, writing, detail, sizeof detail);
+    bool goes_on = can_go_on(allocation, address, size, writing);
+    KernelFault fault = {rule ? rule : RULE_READ_ONLY_WRITTEN, site, NULL,
+                         goes_on ? cudaSuccess : cudaErrorIllegalAddress, allocation};
+    standin_note_fault(fault, "%s", rule ? detail : "wrote to constant memory");
+    if (!goes_on)
+        standin_abandon_thread();
+    return false;
+}
+
+// ---- Every access -------------------------------------------------------------------------------
+
+static inline void count(const Target *target, size_t size, AccessKind kind)
+{
+    StandinWork *work = &standin_worker.work;
+    bool shared = target->kind == MEMORY_SHARED;
+    if (kind == ACCESS_READ)
+        *(shared ? &work->shared_bytes_read : &work->bytes_read) += size;
+    else if (kind == ACCESS_WRITE)
+        *(shared ? &work->shared_bytes_written : &work->bytes_written) += size;
+    else
+        ++*(shared ? &work->shared_atomics : &work->atomics);
+}
+
+static inline bool is_threads_own(const char *address)
+{
+    const char *stack = __builtin_frame_address(0);
+    return (uintptr_t)address - (uintptr_t)stack < (uintptr_t)(standin_worker.stack_top - stack) ||
+           (uintptr_t)address - (uintptr_t)&standin_place < sizeof standin_place;
+}
+
+// A copy only moves unwritten memory, and does not use it.
+__attribute__((always_inline)) static inline void check(char *address, size_t size, AccessKind kind,
+                                                        bool is_copy, void *site)
+{
+    if (is_threads_own(address))
+        return;
+    if (standin_write_is_pending)
+        standin_judge_write();
+    if (unwritten.count)
+        excuse_copies();
+
+    Target *target = &targets[(uintptr_t)site / 4 % TARGET_SLOTS];
+    size_t offset = (uintptr_t)address - (uintptr_t)target->start;
+    if (offset >= target->size || size > target->size - offset ||
+        (kind != ACCESS_READ && !target->writable)) {
+        if (!find_target(target, address, size, kind != ACCESS_READ, site))
+            return;
+        offset = address - target->start;
+    }
+    if (target->kind == MEMORY_CONSTANT)
+        return;
+    count(target, size, kind);
+
+    // The word around a small variable is in its gap, and so can be read.
+    size_t word = offset / WORD * WORD;
+    if (kind != ACCESS_WRITE && !is_copy && is_poison(word_at(target->start + word)))
+        note_poison(target, word, site);
+    if (kind == ACCESS_READ) {
+        standin_check_read(target->use, offset, size, site);
+        return;
+    }
+    standin_check_write(target->use, offset, size, kind, site);
+    if (unwritten.count && kind == ACCESS_WRITE) {
+        unwritten.last_store = address;
+        unwritten.last_store_size = size;
+    }
+}
+
+// ---- What compiled kernels call -----------------------------------------------------------------
+
+static void misaligned(size_t over, size_t size, void *site)
+{
+    standin_note_fault((KernelFault){RULE_MISALIGNED, site, .error = cudaErrorMisalignedAddress},
+                       "moved %zu bytes at once, at an address that is %zu past a multiple of %zu",
+                       size, over, size);
+    standin_abandon_thread();
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the compiler's names
+#define HOOK(result, name, ...)                                                                    \
+    FOR_KERNELS result name(__VA_ARGS__);                                                          \
+    result name(__VA_ARGS__)
+
+#define ACCESS_HOOKS(verb, size, kind)                                                             \
+    HOOK(void, __tsan_##verb##size, char *address)                                                 \
+    {                                                                                              \
+        if ((uintptr_t)address % size && !is_threads_own(address) && standin_allocation_at(address)) \
+            misaligned((uintptr_t)address % size, size, CALL_SITE());                              \
+        check(address, size, kind, false, CALL_SITE());                                            \
+    }                                                                                              \
+    HOOK(void, __tsan_unaligned_##verb##size, char *address)                                       \
+    {                                                                                              \
+        check(address, size, kind, false, CALL_SITE());                                            \
+    }
+#define HOOKS_OF_SIZE(size) ACCESS_HOOKS(read, size, ACCESS_READ) ACCESS_HOOKS(write, size, ACCESS_WRITE)
+
+HOOKS_OF_SIZE(1)
+HOOKS_OF_SIZE(2)
+HOOKS_OF_SIZE(4)
+HOOKS_OF_SIZE(8)
+HOOKS_OF_SIZE(16)
+
+static void *copy(char *to, char *from, size_t size, void *site)
+{
+    if (size == 0)
+        return to;
+    check(from, size, ACCESS_READ, true, site);
+    check(to, size, ACCESS_WRITE, true, (char *)site - 4); // its own slot among the targets
+    return memmove(to, from, size);
+}
+
+HOOK(void *, __tsan_memcpy, char *to, char *from, size_t size)
+{
+    return copy(to, from, size, CALL_SITE());
+}
+
+HOOK(void *, __tsan_memmove, char *to, char *from, size_t size)
+{
+    return copy(to, from, size, CALL_SITE());
+}
+
+HOOK(void *, __tsan_memset, char *to, int value, size_t size)
+{
+    if (size)
+        check(to, size, ACCESS_WRITE, true, CALL_SITE());
+    return memset(to, value, size);
+}
+
+// An object's pointer to its virtual functions.
+HOOK(void, __tsan_vptr_read, char *address)
+{
+    check(address, sizeof address, ACCESS_READ, false, CALL_SITE());
+}
+
+HOOK(void, __tsan_vptr_update, char *address, void *value)
+{
+    (void)value;
+    check(address, sizeof address, ACCESS_WRITE, false, CALL_SITE());
+}
+
+HOOK(void, __tsan_init, void)
+{
+}
+
+HOOK(void, standin_misaligned, size_t over, size_t size)
+{
+    misaligned(over, size, CALL_SITE());
+}
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+
+void standin_check_atomic(void *address, size_t size, enum StandinAtomic atomic)
+{
+    check(address, size, atomic == STANDIN_CHANGES ? ACCESS_ATOMIC : ACCESS_ATOMIC_TEST, false,
+          CALL_SITE());
+    if (atomic == STANDIN_EXCHANGES)
+        standin_release_writes();
+}
+
+void standin_check_fence(void)
+{
+    standin_release_writes();
+}

@@ -1,0 +1,14 @@
+// Checks every access that a kernel makes to memory. The compiler puts a call before each.
+#pragma once
+
+#include <stdbool.h>
+
+// Each worker calls these before its first block of a launch, and before each block.
+void standin_begin_launch_checks(void);
+void standin_begin_block_checks(void);
+
+// Finishes judging the current thread, which ends or lets another run.
+void standin_settle_checks(void);
+
+// Set by what runs the threads: it ends the current one, and does not return.
+extern _Thread_local void (*standin_abandon_thread)(void);

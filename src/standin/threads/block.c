@@ -1,0 +1,365 @@
+#include "block.h"
+
+#include <stdlib.h>
+
+#include "access.h"
+#include "fibers.h"
+#include "kernel_faults.h"
+
+// ---- Threads that never wait --------------------------------------------------------------------
+
+static void run_rows(const StandinLaunch *launch)
+{
+    StandinIndex *thread = &standin_place.thread;
+    for (thread->z = 0; thread->z < launch->block.z; thread->z++) {
+        for (thread->y = 0; thread->y < launch->block.y; thread->y++)
+            launch->kernel->entry(launch->arguments, (int)launch->block.x);
+    }
+}
+
+static void advance(StandinIndex *index, StandinIndex size)
+{
+    if (++index->x < size.x)
+        return;
+    index->x = 0;
+    if (++index->y < size.y)
+        return;
+    index->y = 0;
+    index->z++;
+}
+
+static _Thread_local JumpBuffer after_thread;
+
+static void abandon_plain_thread(void)
+{
+    standin_jump(after_thread);
+}
+
+static void finish_plain_thread(void)
+{
+    standin_settle_checks();
+    standin_worker.thread++;
+    advance(&standin_place.thread, standin_place.block_size);
+}
+
+static void run_one_by_one(void)
+{
+    standin_worker.stack_top = __builtin_frame_address(0);
+    standin_abandon_thread = abandon_plain_thread;
+    if (__builtin_setjmp(after_thread))
+        finish_plain_thread();
+    const StandinLaunch *launch = standin_worker.launch;
+    while (standin_place.thread.z < launch->block.z) {
+        launch->kernel->entry(launch->arguments, 1);
+        finish_plain_thread();
+    }
+}
+
+// ---- Threads that take turns --------------------------------------------------------------------
+
+// Each set of a warp's threads is a mask, with a bit for each lane.
+typedef struct Warp {
+    unsigned ready, at_barrier, meeting;
+    unsigned alive;   // those three together
+    unsigned skipped; // ended since the last barrier, other than by an early return
+    uint64_t offered[WARP_SIZE], exchanged[WARP_SIZE];
+} Warp;
+
+typedef struct Thread {
+    Fiber fiber;
+    StandinIndex index;
+    bool returns_early;
+    int line;        // where it waits
+    void *site;      // the same, as an address
+    unsigned wanted; // the lanes that it waits for; 0 for whichever come to the same line
+    unsigned met;
+} Thread;
+
+typedef struct Block {
+    Fiber scheduler;
+    unsigned warp_count;
+    bool checked;
+    Warp warps[MOST_WARPS];
+    Thread threads[MOST_BLOCK_THREADS];
+} Block;
+
+static _Thread_local Block *current_block __attribute__((tls_model("initial-exec")));
+
+static unsigned lowest(unsigned lanes)
+{
+    return (unsigned)__builtin_ctz(lanes);
+}
+
+// Goes to the next ready lane of this warp, or else back to the scheduler.
+static inline void pass_on(Block *block, Fiber *from, unsigned warp_number)
+{
+    Warp *warp = &block->warps[warp_number];
+    Fiber *to = &block->scheduler;
+    if (warp->ready) {
+        standin_worker.thread = warp_number * WARP_SIZE + lowest(warp->ready);
+        warp->ready &= warp->ready - 1;
+        Thread *next = &block->threads[standin_worker.thread];
+        standin_place.thread = next->index;
+        standin_worker.stack_top = next->fiber.stack_top;
+        to = &next->fiber;
+    }
+    standin_switch(from, to);
+}
+
+// The current thread stops until the scheduler makes it ready again.
+static inline void wait_turn(Block *block)
+{
+    unsigned number = standin_worker.thread;
+    if (block->checked)
+        standin_settle_checks();
+    pass_on(block, &block->threads[number].fiber, number / WARP_SIZE);
+}
+
+static void end_thread(void)
+{
+    Block *block = current_block;
+    unsigned number = standin_worker.thread, lane = 1U << number % WARP_SIZE;
+    Warp *warp = &block->warps[number / WARP_SIZE];
+    warp->alive &= ~lane;
+    warp->skipped |= block->threads[number].returns_early ? 0 : lane;
+    wait_turn(block);
+}
+
+// A fiber runs the thread with its own number, in one block after another.
+static void fiber_main(void)
+{
+    for (;;) {
+        const StandinLaunch *launch = standin_worker.launch;
+        launch->kernel->entry(launch->arguments, 1);
+        end_thread();
+    }
+}
+
+static void abandon_fiber(void)
+{
+    Thread *thread = &current_block->threads[standin_worker.thread];
+    thread->returns_early = true;
+    thread->fiber.is_stale = true;
+    end_thread();
+}
+
+// ---- Barriers -----------------------------------------------------------------------------------
+
+static void report_divergence(const Block *block, unsigned waiter, unsigned other, bool waits)
+{
+    standin_worker.thread = waiter;
+    standin_note_fault((KernelFault){RULE_DIVERGENT_BARRIER, block->threads[waiter].site,
+                                     .other_site = waits ? block->threads[other].site : NULL},
+                       "waits here for %s, which %s",
+                       standin_name_thread(standin_worker.block, other).text,
+                       waits ? "is waiting somewhere else" : "went past and never comes");
+}
+
+static void check_barrier(const Block *block, unsigned first)
+{
+    for (unsigned w = 0; w < block->warp_count; w++) {
+        const Warp *warp = &block->warps[w];
+        if (warp->skipped)
+            report_divergence(block, first, w * WARP_SIZE + lowest(warp->skipped), false);
+        for (unsigned lanes = warp->at_barrier; lanes; lanes &= lanes - 1) {
+            unsigned number = w * WARP_SIZE + lowest(lanes);
+            if (block->threads[number].line != block->threads[first].line)
+                report_divergence(block, first, number, true);
+        }
+    }
+}
+
+// Every thread has come, or has ended. Says whether any is left to run.
+static bool release_barrier(Block *block)
+{
+    unsigned w = 0;
+    while (w < block->warp_count && !block->warps[w].at_barrier)
+        w++;
+    if (w == block->warp_count)
+        return false;
+    if (block->checked)
+        check_barrier(block, w * WARP_SIZE + lowest(block->warps[w].at_barrier));
+    for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        warp->ready = warp->at_barrier;
+        warp->at_barrier = warp->skipped = 0;
+    }
+    standin_worker.barrier_time = ++standin_worker.clock;
+    standin_worker.work.barriers++;
+    return true;
+}
+
+static Thread *stop_at(int line, void *site)
+{
+    Thread *thread = &current_block->threads[standin_worker.thread];
+    thread->line = line;
+    thread->site = site;
+    thread->returns_early = false; // it was from a function that the kernel called
+    return thread;
+}
+
+void standin_wait_for_block(int line)
+{
+    Block *block = current_block;
+    stop_at(line, CALL_SITE());
+    block->warps[standin_worker.thread / WARP_SIZE].at_barrier |=
+        1U << standin_worker.thread % WARP_SIZE;
+    wait_turn(block);
+}
+
+void standin_return_early(void)
+{
+    current_block->threads[standin_worker.thread].returns_early = true;
+}
+
+// ---- Meetings within a warp ---------------------------------------------------------------------
+
+// The waiting lanes that go with this one.
+static unsigned company_of(const Warp *warp, const Thread *lanes, unsigned lane)
+{
+    unsigned company = 0;
+    for (unsigned others = warp->meeting; others; others &= others - 1) {
+        const Thread *other = &lanes[lowest(others)];
+        if (other->wanted == lanes[lane].wanted && (other->wanted || other->line == lanes[lane].line))
+            company |= 1U << lowest(others);
+    }
+    return company;
+}
+
+// The lanes to let go on. Those that wait for nobody in particular go first, and of them the ones
+// that are furthest behind, so that the branches of an `if` join again.
+static unsigned choose_company(const Block *block, unsigned warp_number)
+{
+    const Warp *warp = &block->warps[warp_number];
+    const Thread *lanes = &block->threads[(size_t)warp_number * WARP_SIZE];
+    const Thread *behind = NULL;
+    for (unsigned left = warp->meeting; left; left &= left - 1) {
+        const Thread *lane = &lanes[lowest(left)];
+        if (!lane->wanted && (!behind || lane->line < behind->line))
+            behind = lane;
+    }
+    if (behind)
+        return company_of(warp, lanes, (unsigned)(behind - lanes));
+
+    unsigned company = 0, missing = 0;
+    for (unsigned left = warp->meeting; left; left &= ~company) {
+        company = company_of(warp, lanes, lowest(left));
+        missing = lanes[lowest(left)].wanted & warp->alive & ~company;
+        if (!missing)
+            return company;
+    }
+    if (block->checked)
+        report_divergence(block, warp_number * WARP_SIZE + lowest(company),
+                          warp_number * WARP_SIZE + lowest(missing), true);
+    return company;
+}
+
+static void release_meeting(Block *block, unsigned warp_number)
+{
+    Warp *warp = &block->warps[warp_number];
+    warp->ready = choose_company(block, warp_number);
+    warp->meeting &= ~warp->ready;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
+        bool came = warp->ready >> lane & 1;
+        warp->exchanged[lane] = came ? warp->offered[lane] : 0;
+        if (came)
+            block->threads[warp_number * WARP_SIZE + lane].met = warp->ready;
+    }
+    standin_worker.warp_times[warp_number] = ++standin_worker.clock;
+}
+
+static unsigned meet(unsigned lanes, uint64_t value, int line, void *site)
+{
+    Block *block = current_block;
+    Warp *warp = &block->warps[standin_worker.thread / WARP_SIZE];
+    unsigned lane = standin_worker.thread % WARP_SIZE;
+    Thread *thread = stop_at(line, site);
+    thread->wanted = lanes;
+    warp->offered[lane] = value;
+    warp->meeting |= 1U << lane;
+    wait_turn(block);
+    return thread->met;
+}
+
+unsigned standin_wait_for_lanes(unsigned lanes, unsigned long long value, int line)
+{
+    return meet(lanes, value, line, CALL_SITE());
+}
+
+void standin_keep_in_step(int line)
+{
+    meet(0, 0, line, CALL_SITE());
+}
+
+unsigned long long standin_lane_value(unsigned lane)
+{
+    return current_block->warps[standin_worker.thread / WARP_SIZE].exchanged[lane % WARP_SIZE];
+}
+
+// ---- The scheduler ------------------------------------------------------------------------------
+
+static void prepare(Block *block, const StandinLaunch *launch)
+{
+    unsigned count = (unsigned)standin_volume(launch->block);
+    block->warp_count = (count + WARP_SIZE - 1) / WARP_SIZE;
+    block->checked = launch->kernel->checked;
+    for (unsigned w = 0; w < block->warp_count; w++) {
+        unsigned lanes = count - w * WARP_SIZE;
+        Warp *warp = &block->warps[w];
+        warp->ready = warp->alive = lanes >= WARP_SIZE ? ~0U : (1U << lanes) - 1;
+        warp->skipped = 0;
+    }
+    StandinIndex index = {0, 0, 0};
+    for (Thread *thread = block->threads; thread < block->threads + count; thread++) {
+        if (!thread->fiber.stack_top || thread->fiber.is_stale)
+            standin_start_fiber(&thread->fiber, fiber_main);
+        thread->index = index;
+        thread->returns_early = false;
+        advance(&index, launch->block);
+    }
+}
+
+// Each warp has a turn, so that one which spins on a volatile flag lets the others set it.
+static bool run_warps(Block *block)
+{
+    bool any_meeting = false;
+    for (unsigned w = 0; w < block->warp_count; w++) {
+        if (block->warps[w].meeting)
+            release_meeting(block, w);
+        if (block->warps[w].ready)
+            pass_on(block, &block->scheduler, w);
+        any_meeting |= block->warps[w].meeting != 0;
+    }
+    return any_meeting;
+}
+
+static void run_in_turns(const StandinLaunch *launch)
+{
+    if (!current_block)
+        current_block = calloc(1, sizeof *current_block);
+    if (!current_block)
+        abort();
+    standin_abandon_thread = abandon_fiber;
+    prepare(current_block, launch);
+    while (run_warps(current_block) || release_barrier(current_block))
+        continue;
+}
+
+void standin_run_block(void)
+{
+    Worker *worker = &standin_worker;
+    const StandinKernel *kernel = worker->launch->kernel;
+    worker->thread = 0;
+    standin_place.thread = (StandinIndex){0, 0, 0};
+    if (kernel->checked) {
+        worker->clock = worker->barrier_time = 0;
+        for (int i = 0; i < MOST_WARPS; i++)
+            worker->warp_times[i] = 0;
+        standin_begin_block_checks();
+    }
+    if (kernel->waits)
+        run_in_turns(worker->launch);
+    else if (kernel->checked)
+        run_one_by_one();
+    else
+        run_rows(worker->launch);
+}

@@ -1,0 +1,92 @@
+// The part of the C library that a GPU has, and that must differ from the host's.
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "access.h"
+#include "kernel_faults.h"
+#include "races.h"
+#include "standin/poison.h"
+
+void standin_stop_thread(const char *assertion)
+{
+    KernelFault fault = {RULE_CRASH, CALL_SITE(),
+                         .error = assertion ? cudaErrorAssert : cudaErrorLaunchFailure};
+    if (assertion)
+        standin_note_fault(fault, "failed the assertion %s", assertion);
+    else
+        standin_note_fault(fault, "called __trap");
+    if (standin_worker.launch->kernel->checked || standin_worker.launch->kernel->waits)
+        standin_abandon_thread();
+}
+
+long long standin_clock(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+// ---- malloc in kernels --------------------------------------------------------------------------
+
+// The heap is one variable. Its pieces come in sizes that are powers of two, and are used again.
+enum { HEAP_SIZE = 256 << 20, SIZE_CLASSES = 28 };
+
+typedef struct HeapPiece {
+    _Alignas(16) struct HeapPiece *next_free;
+    int size_class;
+} HeapPiece;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char *heap;
+static size_t heap_used;
+static HeapPiece *free_pieces[SIZE_CLASSES];
+
+static HeapPiece *take_piece(int size_class)
+{
+    HeapPiece *piece = free_pieces[size_class];
+    if (piece) {
+        free_pieces[size_class] = piece->next_free;
+        return piece;
+    }
+    if (!heap && (heap = malloc(HEAP_SIZE)))
+        standin_variable_new(MEMORY_DEVICE, "the kernels' heap", heap, HEAP_SIZE)->guard_bytes = 0;
+    size_t size = sizeof *piece + ((size_t)1 << size_class);
+    if (!heap || size > HEAP_SIZE - heap_used)
+        return NULL;
+    piece = (HeapPiece *)(heap + heap_used);
+    piece->size_class = size_class;
+    heap_used += size;
+    return piece;
+}
+
+void *standin_device_malloc(size_t size)
+{
+    int size_class = 4;
+    while (size_class < SIZE_CLASSES && (size_t)1 << size_class < size)
+        size_class++;
+    pthread_mutex_lock(&lock);
+    HeapPiece *piece = size_class < SIZE_CLASSES ? take_piece(size_class) : NULL;
+    pthread_mutex_unlock(&lock);
+    if (!piece)
+        return NULL;
+    standin_poison(piece + 1, size, POISON_FRESH);
+    return piece + 1;
+}
+
+void standin_device_free(void *memory)
+{
+    if (!memory)
+        return;
+    HeapPiece *piece = (HeapPiece *)memory - 1;
+    if ((uintptr_t)piece - (uintptr_t)heap >= heap_used) {
+        standin_note_fault((KernelFault){RULE_BAD_ARGUMENT, CALL_SITE(), .error = cudaSuccess},
+                           "freed memory that no kernel's malloc or new gave");
+        return;
+    }
+    standin_forget_accesses(memory, (size_t)1 << piece->size_class);
+    pthread_mutex_lock(&lock);
+    piece->next_free = free_pieces[piece->size_class];
+    free_pieces[piece->size_class] = piece;
+    pthread_mutex_unlock(&lock);
+}

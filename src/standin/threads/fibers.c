@@ -1,0 +1,65 @@
+#include "fibers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+enum {
+    STACK_SIZE = 256 << 10, // only the pages that are used take memory
+    STAGGER = 576,          // stacks that start alike would share a few sets of the cache
+    MOST_STAGGER = 4096,
+};
+
+__attribute__((noinline)) void standin_jump(JumpBuffer buffer)
+{
+    __builtin_longjmp(buffer, 1);
+}
+
+void standin_switch(Fiber *from, Fiber *to)
+{
+    if (!__builtin_setjmp(from->resume))
+        standin_jump(to->resume);
+}
+
+static _Thread_local Fiber starter, *starting;
+static _Thread_local void (*starting_main)(void);
+
+static void first_turn(void)
+{
+    void (*main)(void) = starting_main;
+    standin_switch(starting, &starter);
+    main();
+}
+
+static char *new_stack(void)
+{
+    static _Thread_local unsigned made;
+    size_t guard = sysconf(_SC_PAGESIZE);
+    char *memory = mmap(NULL, guard + STACK_SIZE + MOST_STAGGER, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) {
+        perror("no memory for the stacks of a block's threads");
+        abort();
+    }
+    mprotect(memory, guard, PROT_NONE);
+    return memory + guard + STACK_SIZE + (size_t)made++ * STAGGER % MOST_STAGGER;
+}
+
+void standin_start_fiber(Fiber *fiber, void (*main)(void))
+{
+    if (!fiber->stack_top)
+        fiber->stack_top = new_stack();
+    fiber->is_stale = false;
+    starting = fiber;
+    starting_main = main;
+
+    ucontext_t context;
+    getcontext(&context);
+    context.uc_stack = (stack_t){.ss_sp = fiber->stack_top - STACK_SIZE, .ss_size = STACK_SIZE};
+    context.uc_link = NULL;
+    makecontext(&context, first_turn, 0);
+    if (!__builtin_setjmp(starter.resume))
+        setcontext(&context);
+}

@@ -1,0 +1,161 @@
+// Shares a grid's blocks among the cores.
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+
+#include "access.h"
+#include "block.h"
+#include "kernel_faults.h"
+#include "races.h"
+#include "standin/memory/protection.h"
+
+// The launching thread starts alone, since waking the others costs more than a small kernel takes.
+// A checked kernel's first launch stays alone for longer: its faults are then the same in every run.
+#define SECONDS_ALONE 100e-6
+#define FIRST_SECONDS_ALONE 50e-3
+
+enum { BATCHES_FOR_EACH_WORKER = 32 };
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t wanted, finished;
+    const StandinLaunch *launch; // while helpers may join it
+    unsigned long generation;
+    int helpers, busy;
+    bool is_started;
+    _Atomic uint64_t next_block;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
+          .launch = NULL};
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void join_launch(const StandinLaunch *launch)
+{
+    standin_worker = (Worker){.launch = launch};
+    standin_place = (StandinPlace){.block_size = launch->block, .grid_size = launch->grid};
+    if (launch->kernel->checked)
+        standin_begin_launch_checks();
+}
+
+// Says whether there were any blocks left to take.
+static bool run_blocks(int worker, uint64_t count)
+{
+    const StandinLaunch *launch = standin_worker.launch;
+    uint64_t total = standin_volume(launch->grid), first = atomic_fetch_add(&pool.next_block, count);
+    for (uint64_t block = first; block < first + count && block < total; block++) {
+        standin_worker.block = block;
+        standin_place.block = standin_nth(block, launch->grid);
+        if (launch->kernel->checked)
+            standin_announce_block(worker, (int64_t)block);
+        standin_run_block();
+    }
+    return first < total;
+}
+
+static void add_work(StandinWork *sum, const StandinWork *part)
+{
+    sum->bytes_read += part->bytes_read;
+    sum->bytes_written += part->bytes_written;
+    sum->bytes_written_again += part->bytes_written_again;
+    sum->shared_bytes_read += part->shared_bytes_read;
+    sum->shared_bytes_written += part->shared_bytes_written;
+    sum->atomics += part->atomics;
+    sum->shared_atomics += part->shared_atomics;
+    sum->barriers += part->barriers;
+    if (part->most_bytes_in_a_turn > sum->most_bytes_in_a_turn)
+        sum->most_bytes_in_a_turn = part->most_bytes_in_a_turn;
+}
+
+// Returns with the pool locked.
+static void run_remaining_blocks(int worker)
+{
+    uint64_t batches = (uint64_t)(pool.helpers + 1) * BATCHES_FOR_EACH_WORKER;
+    uint64_t batch = standin_volume(standin_worker.launch->grid) / batches + 1;
+    while (run_blocks(worker, batch))
+        continue;
+    standin_announce_block(worker, NO_BLOCK);
+    pthread_mutex_lock(&pool.lock);
+    add_work(&standin_tally.work, &standin_worker.work);
+}
+
+static void *helper_main(void *unused)
+{
+    static int last_number;
+    pthread_mutex_lock(&pool.lock);
+    int number = ++last_number;
+    for (unsigned long done = 0;; done = pool.generation) {
+        while (!pool.launch || pool.generation == done)
+            pthread_cond_wait(&pool.wanted, &pool.lock);
+        const StandinLaunch *launch = pool.launch;
+        pool.busy++;
+        pthread_mutex_unlock(&pool.lock);
+        join_launch(launch);
+        run_remaining_blocks(number);
+        if (--pool.busy == 0)
+            pthread_cond_signal(&pool.finished);
+    }
+    return unused;
+}
+
+static void start_helpers(void)
+{
+    cpu_set_t cores;
+    int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) - 1 : 0;
+    pthread_t thread;
+    while (pool.helpers < wanted && pool.helpers < MOST_WORKERS - 1 &&
+           pthread_create(&thread, NULL, helper_main, NULL) == 0)
+        pool.helpers++;
+    pool.is_started = true;
+}
+
+void standin_use_one_core(void)
+{
+    pool.is_started = true;
+}
+
+static void call_helpers(const StandinLaunch *launch)
+{
+    pthread_mutex_lock(&pool.lock);
+    if (!pool.is_started)
+        start_helpers();
+    pool.launch = launch;
+    pool.generation++;
+    pthread_cond_broadcast(&pool.wanted);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void run_grid(const StandinLaunch *launch)
+{
+    StandinKernel *kernel = launch->kernel;
+    double start = now();
+    double alone = kernel->checked && kernel->seconds == 0 ? FIRST_SECONDS_ALONE : SECONDS_ALONE;
+    pool.next_block = 0;
+    join_launch(launch);
+    bool wants_help = kernel->seconds > 2 * SECONDS_ALONE;
+    while (!wants_help && run_blocks(0, 1))
+        wants_help = now() - start > alone;
+    if (wants_help && pool.next_block + 1 < standin_volume(launch->grid))
+        call_helpers(launch);
+
+    run_remaining_blocks(0);
+    pool.launch = NULL;
+    while (pool.busy)
+        pthread_cond_wait(&pool.finished, &pool.lock);
+    pthread_mutex_unlock(&pool.lock);
+    kernel->seconds = now() - start;
+}
+
+cudaError_t standin_run_kernel(const StandinLaunch *launch)
+{
+    standin_begin_kernel();
+    run_grid(launch);
+    standin_end_kernel(launch->kernel->checked);
+    cudaError_t error = standin_report_kernel_faults();
+    standin_end_uses(launch);
+    return error;
+}

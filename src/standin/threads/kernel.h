@@ -1,0 +1,54 @@
+// Runs a kernel on the CPU.
+//
+// Each core is a worker that takes whole blocks (grid.c). A block's threads run one after another,
+// and take turns where they wait for each other (block.c). In checked code, every access to memory
+// is first tested for its bounds (access.c) and for races (races.c).
+#pragma once
+
+#include "standin/include/standin_kernels.h"
+#include "standin/memory/allocation.h"
+
+enum {
+    MOST_BLOCK_THREADS = 1024,
+    USUAL_SHARED_BYTES = 48 << 10,
+    MOST_SHARED_BYTES = 227 << 10, // for a kernel that asks for more
+};
+
+// Runs the thread that standin_place names. If the kernel is neither checked nor waits, it runs a
+// whole row of `count` threads instead, and sets threadIdx.x for each.
+typedef void StandinEntry(void **arguments, int count);
+
+typedef struct StandinKernel {
+    const char *name;
+    StandinEntry *entry;
+    bool checked;
+    bool waits;         // at barriers, or for its warp
+    int most_threads;   // in a block; 0 for no bound of its own
+    int dynamic_shared; // the most that a launch may ask for; 0 for the usual
+    double seconds;     // that its last launch took; 0 before the first
+} StandinKernel;
+
+typedef struct StandinLaunch {
+    StandinKernel *kernel;
+    StandinIndex grid, block;
+    size_t shared_bytes;
+    void **arguments;
+
+    // If it is set, it is told of each allocation that a checked kernel has used.
+    void (*on_use)(const struct StandinLaunch *launch, Allocation *allocation, bool written);
+    cudaStream_t stream;
+} StandinLaunch;
+
+// Runs all threads, then reports what they did wrong. Returns the error that a GPU would give.
+cudaError_t standin_run_kernel(const StandinLaunch *launch);
+
+// From now on, kernels run on the calling thread alone, and so in the same order every time.
+void standin_use_one_core(void);
+
+// A compiled file gives a function that calls standin_add_shared for each __shared__ variable.
+void standin_add_shared_list(void (*list)(void));
+
+static inline uint64_t standin_volume(StandinIndex size)
+{
+    return (uint64_t)size.x * size.y * size.z;
+}

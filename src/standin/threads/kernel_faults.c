@@ -1,0 +1,116 @@
+#include "kernel_faults.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_FAULTS = 32 };
+
+typedef struct NotedFault {
+    KernelFault fault;
+    char detail[sizeof(StandinFault){0}.detail];
+} NotedFault;
+
+static NotedFault noted[MOST_FAULTS];
+static atomic_int noted_count;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int spell(char *text, size_t capacity, const char *noun, uint64_t n, StandinIndex size)
+{
+    StandinIndex index = standin_nth(n, size);
+    if (size.z > 1)
+        return snprintf(text, capacity, "%s (%u, %u, %u)", noun, index.x, index.y, index.z);
+    if (size.y > 1)
+        return snprintf(text, capacity, "%s (%u, %u)", noun, index.x, index.y);
+    return snprintf(text, capacity, "%s %u", noun, index.x);
+}
+
+ThreadName standin_name_thread(uint64_t block, unsigned thread)
+{
+    const StandinLaunch *launch = standin_worker.launch;
+    ThreadName name;
+    int length = spell(name.text, sizeof name.text, "thread", thread, launch->block);
+    if (standin_volume(launch->grid) > 1)
+        spell(name.text + length, sizeof name.text - length, " of block", block, launch->grid);
+    return name;
+}
+
+bool standin_is_new_fault(Rule rule, const void *site)
+{
+    int count = noted_count;
+    for (int i = 0; i < count; i++) {
+        if (noted[i].fault.rule == rule && noted[i].fault.site == site)
+            return false;
+    }
+    return count < MOST_FAULTS;
+}
+
+void standin_note_fault(KernelFault fault, const char *format, ...)
+{
+    pthread_mutex_lock(&lock);
+    if (standin_is_new_fault(fault.rule, fault.site)) {
+        NotedFault *entry = &noted[noted_count];
+        entry->fault = fault;
+        int length = snprintf(entry->detail, sizeof entry->detail, "%s ",
+                              standin_name_thread(standin_worker.block, standin_worker.thread).text);
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(entry->detail + length, sizeof entry->detail - length, format, arguments);
+        va_end(arguments);
+        noted_count++;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+// Threads that stray out of bounds or miss a barrier also race, and the loser of a race may read
+// what is not yet written.
+static int rank(Rule rule)
+{
+    if (rule == RULE_UNINITIALISED_READ || rule == RULE_DISCARDED_READ)
+        return 2;
+    return rule == RULE_RACE;
+}
+
+static bool has_cause(const KernelFault *effect, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const KernelFault *cause = &noted[i].fault;
+        bool related = cause->allocation == effect->allocation || cause->error ||
+                       cause->rule == RULE_DIVERGENT_BARRIER;
+        if (related && rank(cause->rule) < rank(effect->rule))
+            return true;
+    }
+    return false;
+}
+
+// The trace is the place in the kernel, then the calls that launched it.
+static void report(const NotedFault *entry, const StandinTrace *launch)
+{
+    StandinFault fault = {.rule = entry->fault.rule,
+                          .trace = {1, {entry->fault.site}},
+                          .other = {entry->fault.other_site != NULL, {entry->fault.other_site}},
+                          .allocation = entry->fault.allocation};
+    memcpy(fault.detail, entry->detail, sizeof fault.detail);
+    for (int i = 0; i < launch->depth && fault.trace.depth < MOST_TRACED_CALLS; i++)
+        fault.trace.addresses[fault.trace.depth++] = launch->addresses[i];
+    standin_report_fault(&fault);
+}
+
+cudaError_t standin_report_kernel_faults(void)
+{
+    int count = atomic_exchange(&noted_count, 0);
+    if (count == 0)
+        return cudaSuccess;
+    StandinTrace launch = standin_trace();
+    cudaError_t error = cudaSuccess;
+    for (int turn = 0; turn <= rank(RULE_UNINITIALISED_READ); turn++) {
+        for (const NotedFault *entry = noted; entry < noted + count; entry++) {
+            if (rank(entry->fault.rule) == turn && !has_cause(&entry->fault, count))
+                report(entry, &launch);
+            error = error ? error : entry->fault.error;
+        }
+    }
+    return error;
+}

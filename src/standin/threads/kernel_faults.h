@@ -1,0 +1,28 @@
+// The faults of the kernel that is running. They are reported when it ends, causes before their
+// effects, and once for each place in the code.
+#pragma once
+
+#include "worker.h"
+
+typedef struct ThreadName {
+    char text[80];
+} ThreadName;
+
+// Words such as "thread (3, 0) of block (1, 2)".
+ThreadName standin_name_thread(uint64_t block, unsigned thread);
+
+// Whether this fault is new, and so worth finding words for.
+bool standin_is_new_fault(Rule rule, const void *site);
+
+typedef struct KernelFault {
+    Rule rule;
+    void *site, *other_site; // the second is the other thread's, in a race
+    cudaError_t error;       // if a GPU would notice
+    const Allocation *allocation;
+} KernelFault;
+
+// The text follows the name of the current thread.
+void standin_note_fault(KernelFault fault, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+cudaError_t standin_report_kernel_faults(void);

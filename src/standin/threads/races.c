@@ -1,0 +1,305 @@
+#include "races.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernel_faults.h"
+
+enum {
+    WORD = 4,
+    MOST_PAGES = 1 << 15, // of cells: 768 MiB of them, for 128 MiB that one launch uses
+    BLOCK_MASK = (1 << 22) - 1,
+    RELEASE_SLOTS = 1 << 16,
+    LONGEST_COMPARED = 256, // bytes of one write
+    LARGEST_ELEMENT = 64,
+};
+
+// ---- The cells ----------------------------------------------------------------------------------
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static LaunchUse *uses;
+static Cell *page_pool[MOST_PAGES]; // kept from launch to launch
+static atomic_int pages_taken;
+
+static unsigned launch_number = 1;
+static unsigned released[RELEASE_SLOTS];          // for each block, the last launch in which it did
+static _Thread_local bool has_acquired; // the current block has used an atomic
+static _Atomic int64_t running_blocks[MOST_WORKERS]; // 1 + each worker's block
+
+LaunchUse *standin_begin_use(Allocation *allocation)
+{
+    LaunchUse *use = allocation->use;
+    if (use)
+        return use;
+    pthread_mutex_lock(&lock);
+    if (!allocation->use) {
+        size_t pages = allocation->size / WORD / CELLS_IN_PAGE + 1;
+        use = calloc(1, sizeof *use + pages * sizeof *use->pages);
+        if (!use)
+            abort();
+        use->allocation = allocation;
+        use->next = uses;
+        uses = allocation->use = use;
+    }
+    pthread_mutex_unlock(&lock);
+    return allocation->use;
+}
+
+void standin_end_uses(const StandinLaunch *launch)
+{
+    while (uses) {
+        LaunchUse *use = uses;
+        uses = use->next;
+        use->allocation->use = NULL;
+        if (launch->on_use && use->allocation->kind != MEMORY_SHARED)
+            launch->on_use(launch, use->allocation, use->written);
+        free(use);
+    }
+    pages_taken = 0;
+    launch_number++;
+}
+
+// NULL once there are no more.
+static Cell *new_page(LaunchUse *use, size_t page)
+{
+    int number = pages_taken < MOST_PAGES ? pages_taken++ : MOST_PAGES;
+    if (number >= MOST_PAGES)
+        return NULL;
+    if (!page_pool[number])
+        page_pool[number] = malloc(CELLS_IN_PAGE * sizeof(Cell));
+    Cell *cells = page_pool[number], *others = NULL;
+    if (!cells)
+        return NULL;
+    size_t words = (use->allocation->size + WORD - 1) / WORD - page * CELLS_IN_PAGE;
+    memset(cells, 0, (words < CELLS_IN_PAGE ? words : CELLS_IN_PAGE) * sizeof(Cell));
+    return atomic_compare_exchange_strong(&use->pages[page], &others, cells) ? cells : others;
+}
+
+static inline Cell *cell_at(LaunchUse *use, size_t offset)
+{
+    size_t word = offset / WORD;
+    Cell *cells = use->pages[word / CELLS_IN_PAGE];
+    if (!cells)
+        cells = new_page(use, word / CELLS_IN_PAGE);
+    return cells ? &cells[word % CELLS_IN_PAGE] : NULL;
+}
+
+static inline Stamp load(const _Atomic uint64_t *stamp)
+{
+    return (Stamp){.bits = atomic_load_explicit(stamp, memory_order_relaxed)};
+}
+
+static inline void store(_Atomic uint64_t *stamp, Stamp value)
+{
+    atomic_store_explicit(stamp, value.bits, memory_order_relaxed);
+}
+
+// The stamp of the current thread for the word that holds `offset`.
+static inline Stamp stamp_now(size_t offset, size_t end, AccessKind kind)
+{
+    const Worker *worker = &standin_worker;
+    size_t count = end - offset < WORD ? end - offset : WORD;
+    return (Stamp){.block = worker->block & BLOCK_MASK,
+                   .thread = worker->thread & (MOST_BLOCK_THREADS - 1),
+                   .time = worker->clock & ((1 << 26) - 1),
+                   .bytes = ((1U << count) - 1) << offset % WORD & 15,
+                   .kind = kind & 3};
+}
+
+static inline char *entry_address(void)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): C converts a function's address in no other way
+    return (char *)(uintptr_t)standin_worker.launch->kernel->entry;
+}
+
+// ---- Order --------------------------------------------------------------------------------------
+
+void standin_release_writes(void)
+{
+    released[standin_worker.block % RELEASE_SLOTS] = launch_number;
+}
+
+void standin_announce_block(int worker, int64_t block)
+{
+    running_blocks[worker] = block + 1;
+    has_acquired = false;
+}
+
+// Whether the earlier access could as well have come after this one.
+static inline bool is_unordered(const LaunchUse *use, Stamp earlier, Stamp now)
+{
+    const Worker *worker = &standin_worker;
+    if (!(earlier.bytes & now.bytes) || earlier.who == now.who)
+        return false;
+    if (earlier.block != now.block)
+        return use->allocation->kind != MEMORY_SHARED; // which is each block's own
+    unsigned warp = now.thread / WARP_SIZE;
+    return earlier.time >= worker->barrier_time &&
+           (earlier.thread / WARP_SIZE != warp || earlier.time >= worker->warp_times[warp]);
+}
+
+static bool is_allowed(Stamp earlier, Stamp now)
+{
+    if (earlier.kind >= ACCESS_ATOMIC && now.kind >= ACCESS_ATOMIC)
+        return true;
+    if ((earlier.kind == ACCESS_ATOMIC_TEST && now.kind == ACCESS_READ) ||
+        (earlier.kind == ACCESS_READ && now.kind == ACCESS_ATOMIC_TEST))
+        return true;
+    return has_acquired && released[earlier.block % RELEASE_SLOTS] == launch_number;
+}
+
+// If another core is still running the earlier write, what it stores may not have arrived.
+static bool is_in_flight(Stamp earlier, Stamp now)
+{
+    for (int i = 0; earlier.block != now.block && i < MOST_WORKERS; i++) {
+        int64_t block = running_blocks[i] - 1;
+        if (block != NO_BLOCK && (block & BLOCK_MASK) == earlier.block)
+            return true;
+    }
+    return false;
+}
+
+// ---- Reports ------------------------------------------------------------------------------------
+
+typedef struct Race {
+    LaunchUse *use;
+    size_t offset, size;
+    Stamp earlier, now;
+    int32_t earlier_site;
+    void *site;
+} Race;
+
+static bool written_by_either(const Race *race, size_t offset)
+{
+    const Cell *cell = offset < race->use->allocation->size ? cell_at(race->use, offset) : NULL;
+    Stamp writer = cell ? load(&cell->write) : (Stamp){0};
+    return writer.bytes && (writer.who == race->earlier.who || writer.who == race->now.who);
+}
+
+// A struct is stored a member at a time. The run of words that the same threads wrote shows its size.
+static size_t element_size(const Race *race)
+{
+    size_t start = race->offset / WORD * WORD, end = start + WORD;
+    while (end - start <= LARGEST_ELEMENT && written_by_either(race, start - WORD))
+        start -= WORD;
+    while (end - start <= LARGEST_ELEMENT && written_by_either(race, end))
+        end += WORD;
+    size_t run = end - start;
+    bool plausible = race->size >= WORD && run <= LARGEST_ELEMENT && start % run == 0;
+    return plausible && run > race->size ? run : race->size;
+}
+
+static void report(const Race *race)
+{
+    if (!standin_is_new_fault(RULE_RACE, race->site))
+        return;
+    static const char *const verbs[] = {"reads", "writes", "atomically changes",
+                                        "atomically changes"};
+    const Allocation *allocation = race->use->allocation;
+    bool both_write = race->earlier.kind == ACCESS_WRITE && race->now.kind == ACCESS_WRITE;
+    size_t size = element_size(race);
+    standin_note_fault(
+        (KernelFault){RULE_RACE, race->site, entry_address() + race->earlier_site, cudaSuccess,
+                      allocation},
+        "%s element %zu (of %zu bytes) of %s, and %s %s, %s", verbs[race->now.kind],
+        race->offset / size, size, standin_describe(allocation),
+        standin_name_thread(race->earlier.block, race->earlier.thread).text,
+        both_write ? "writes another value there" : race->earlier.kind ? "writes it" : "reads it",
+        race->earlier.block == race->now.block ? "with no barrier between them"
+                                               : "and blocks run in any order");
+}
+
+// ---- Accesses -----------------------------------------------------------------------------------
+
+static inline size_t next_word(size_t offset)
+{
+    return offset / WORD * WORD + WORD;
+}
+
+void standin_check_read(LaunchUse *use, size_t offset, size_t size, void *site)
+{
+    for (size_t at = offset, end = offset + size; at < end; at = next_word(at)) {
+        Cell *cell = cell_at(use, at);
+        if (!cell)
+            return;
+        Stamp now = stamp_now(at, end, ACCESS_READ), writer = load(&cell->write);
+        if (is_unordered(use, writer, now) && !is_allowed(writer, now))
+            report(&(Race){use, offset, size, writer, now, cell->write_site, site});
+        // Of two readers, the one that cannot be ordered before this one is the one to keep.
+        if (!is_unordered(use, load(&cell->read), now)) {
+            store(&cell->read, now);
+            cell->read_site = (int32_t)((char *)site - entry_address());
+        }
+    }
+}
+
+_Thread_local bool standin_write_is_pending;
+static _Thread_local Race pending;
+static _Thread_local char old_bytes[LONGEST_COMPARED];
+
+static size_t compared_size(void)
+{
+    return pending.size < LONGEST_COMPARED ? pending.size : LONGEST_COMPARED;
+}
+
+static void suspect(const Race *race)
+{
+    if (standin_write_is_pending || is_allowed(race->earlier, race->now) ||
+        (race->earlier.kind == ACCESS_WRITE && is_in_flight(race->earlier, race->now)))
+        return;
+    pending = *race;
+    memcpy(old_bytes, race->use->allocation->start + race->offset, compared_size());
+    standin_write_is_pending = true;
+}
+
+void standin_judge_write(void)
+{
+    standin_write_is_pending = false;
+    if (memcmp(old_bytes, pending.use->allocation->start + pending.offset, compared_size()) != 0)
+        report(&pending);
+    else if (pending.earlier.kind == ACCESS_WRITE && pending.use->allocation->kind != MEMORY_SHARED)
+        standin_worker.work.bytes_written_again += pending.size;
+}
+
+void standin_check_write(LaunchUse *use, size_t offset, size_t size, AccessKind kind, void *site)
+{
+    if (!use->written)
+        use->written = true;
+    if (kind >= ACCESS_ATOMIC)
+        has_acquired = true;
+    for (size_t at = offset, end = offset + size; at < end; at = next_word(at)) {
+        Cell *cell = cell_at(use, at);
+        if (!cell)
+            return;
+        Stamp now = stamp_now(at, end, kind);
+        Stamp writer = load(&cell->write), reader = load(&cell->read);
+        if (is_unordered(use, writer, now))
+            suspect(&(Race){use, offset, size, writer, now, cell->write_site, site});
+        if (is_unordered(use, reader, now))
+            suspect(&(Race){use, offset, size, reader, now, cell->read_site, site});
+        if (writer.who == now.who && writer.time == now.time)
+            now.bytes |= writer.bytes;
+        store(&cell->write, now);
+        cell->write_site = (int32_t)((char *)site - entry_address());
+    }
+}
+
+bool standin_block_wrote(LaunchUse *use, size_t offset)
+{
+    const Cell *cell = cell_at(use, offset);
+    Stamp writer = cell ? load(&cell->write) : (Stamp){0};
+    return !cell || (writer.bytes && writer.block == (standin_worker.block & BLOCK_MASK));
+}
+
+void standin_forget_accesses(const char *memory, size_t size)
+{
+    if (standin_write_is_pending)
+        standin_judge_write();
+    LaunchUse *use = standin_allocation_at(memory)->use;
+    for (size_t at = 0; use && at < size; at += WORD) {
+        Cell *cell = cell_at(use, memory - use->allocation->start + at);
+        if (cell)
+            cell->write = cell->read = 0;
+    }
+}

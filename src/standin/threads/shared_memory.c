@@ -1,0 +1,87 @@
+#include "shared_memory.h"
+
+#include <stdlib.h>
+
+#include "kernel_faults.h"
+#include "standin/poison.h"
+
+// What `extern __shared__` names, between two gaps.
+FOR_KERNELS _Thread_local _Alignas(16) char
+    standin_dynamic_shared[MOST_SHARED_BYTES + 2 * VARIABLE_GAP];
+
+typedef struct SharedList {
+    void (*list)(void);
+    struct SharedList *older;
+} SharedList;
+
+static SharedList *lists;
+
+static _Thread_local const SharedList *newest_listed;
+static _Thread_local Allocation dynamic; // the others follow it
+static _Thread_local size_t static_bytes; // that this launch has used
+
+void standin_add_shared_list(void (*list)(void))
+{
+    SharedList *entry = malloc(sizeof *entry);
+    if (!entry)
+        abort();
+    *entry = (SharedList){list, lists};
+    lists = entry;
+}
+
+void standin_add_shared(const char *name, char *start, const char *end)
+{
+    Allocation *variable = malloc(sizeof *variable);
+    if (!variable)
+        abort();
+    *variable = (Allocation){MEMORY_SHARED,  start,       end - start, VARIABLE_GAP,
+                             .older = dynamic.older, .name = name};
+    dynamic.older = variable;
+}
+
+void standin_begin_shared_launch(void)
+{
+    for (const SharedList *entry = lists; entry != newest_listed; entry = entry->older)
+        entry->list();
+    newest_listed = lists;
+    static_bytes = 0;
+    dynamic = (Allocation){MEMORY_SHARED,
+                           standin_dynamic_shared + VARIABLE_GAP,
+                           standin_worker.launch->shared_bytes,
+                           VARIABLE_GAP,
+                           .older = dynamic.older,
+                           .name = "the dynamic shared memory (the third value in <<< >>>)"};
+    for (Allocation *variable = dynamic.older; variable; variable = variable->older)
+        variable->is_open = false;
+}
+
+static void open_variable(Allocation *variable, void *site)
+{
+    variable->is_open = true;
+    standin_poison(variable->start, variable->size, POISON_FRESH);
+    static_bytes += variable == &dynamic ? 0 : variable->size;
+    if (static_bytes > USUAL_SHARED_BYTES)
+        standin_note_fault((KernelFault){RULE_BAD_LAUNCH, site, .error = cudaErrorInvalidValue},
+                           "uses %zu bytes of __shared__ variables, and a block may have %d",
+                           static_bytes, USUAL_SHARED_BYTES);
+}
+
+Allocation *standin_shared_near(const void *address, void *site)
+{
+    Allocation *variable = dynamic.older;
+    while (variable && !standin_is_near(variable, address))
+        variable = variable->older;
+    if ((uintptr_t)address - (uintptr_t)standin_dynamic_shared < sizeof standin_dynamic_shared)
+        variable = &dynamic;
+    if (variable && !variable->is_open)
+        open_variable(variable, site);
+    return variable;
+}
+
+void standin_poison_shared(void)
+{
+    for (const Allocation *variable = &dynamic; variable; variable = variable->older) {
+        if (variable->is_open)
+            standin_poison(variable->start, variable->size, POISON_FRESH);
+    }
+}

@@ -1,0 +1,14 @@
+// Shared memory. Each worker has its own copy, which serves one block after another.
+#pragma once
+
+#include "worker.h"
+
+void standin_begin_shared_launch(void);
+
+// The worker's shared variable at or beside this address, or NULL.
+Allocation *standin_shared_near(const void *address, void *site);
+
+// Makes the contents undefined again, for the next block.
+void standin_poison_shared(void);
+
+FOR_KERNELS void standin_add_shared(const char *name, char *start, const char *end);

@@ -1,0 +1,33 @@
+// What one of the CPU's threads knows while it runs a block.
+#pragma once
+
+#include "kernel.h"
+
+// Compiled kernels call these.
+#define FOR_KERNELS __attribute__((visibility("default")))
+
+// The call that the current function will return to.
+#define CALL_SITE() ((char *)__builtin_return_address(0) - 1)
+
+enum { WARP_SIZE = 32, MOST_WARPS = MOST_BLOCK_THREADS / WARP_SIZE };
+
+typedef struct Worker {
+    const StandinLaunch *launch;
+    uint64_t block;  // its number in the grid
+    unsigned thread; // its number in the block
+    char *stack_top; // the thread's local variables lie below this
+
+    // The clock ticks whenever threads meet. What a thread did before the block's last barrier, or
+    // before its warp's last meeting, cannot race with what the others there do now.
+    unsigned clock, barrier_time, warp_times[MOST_WARPS];
+
+    StandinWork work;
+} Worker;
+
+extern _Thread_local Worker standin_worker __attribute__((tls_model("initial-exec")));
+
+static inline StandinIndex standin_nth(uint64_t n, StandinIndex size)
+{
+    return (StandinIndex){(unsigned)(n % size.x), (unsigned)(n / size.x % size.y),
+                          (unsigned)(n / size.x / size.y)};
+}
