@@ -23,12 +23,8 @@ BUILT_IN_SOURCE := Makefile $(shell find $(wildcard make src kernels shaders lab
 BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
     tools/runner=$(OBJ)/runner/runner tools/include/GL/glew.h=$(BUILD)/lab-glew.h \
     $(foreach name,calls_from_swell.h lab_program.h,tools/include/$(name)=src/lab/runner/$(name)) \
-    $(foreach file,kernels/dialect/host_cuda.h $(wildcard src/standin/include/*.h), \
-        tools/standin/$(notdir $(file))=$(file)) \
     $(foreach name,gl glext glut freeglut,tools/include/GL/$(name).h=src/lab/runner/use_glew.h) \
-    $(foreach name,cuda device_launch_parameters vector_types vector_functions surface_functions \
-                   surface_types builtin_types device_functions math_functions, \
-        tools/standin/$(name).h=src/standin/include/use_runtime.h)
+    $(addprefix tools/standin/,$(STANDIN_HEADERS))
 
 # It changes only when the list does, as when a file is deleted.
 $(BUILD)/lab.gresource.xml: say-toolkit

@@ -1,8 +1,19 @@
 # The stand-in: CUDA on the CPU.
 
 # Link this instead of cudart to run C code on the stand-in (see src/standin/standin.h).
-STANDIN_SOURCES := $(wildcard $(addprefix src/standin/,*.c memory/*.c runtime/*.c interop/*.c))
+STANDIN_SOURCES := $(wildcard $(addprefix src/standin/,*.c memory/*.c threads/*.c runtime/*.c interop/*.c))
 $(BUILD)/standin.a: $(call objects,$(STANDIN_SOURCES))
 	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
+
+# The headers that programs include, as NAME=FILE. Many of CUDA's names lead to the same file.
+standin_aliases = $(foreach name,$(2),$(name).h=src/standin/include/$(1))
+STANDIN_HEADERS := $(foreach file,$(wildcard src/standin/include/*.h src/standin/include/*/*.h), \
+                       $(file:src/standin/include/%=%)=$(file)) \
+    $(call standin_aliases,use_runtime.h,builtin_types channel_descriptor common_functions \
+        cuda_device_runtime_api cuda_surface_types cuda_texture_types device_atomic_functions \
+        device_functions device_launch_parameters device_types math_functions sm_20_atomic_functions \
+        sm_60_atomic_functions surface_functions surface_indirect_functions surface_types \
+        texture_fetch_functions texture_indirect_functions texture_types) \
+    $(call standin_aliases,cooperative_groups.h,cooperative_groups/reduce cooperative_groups/scan)

@@ -16,7 +16,7 @@ typedef struct StandinTrace {
 
 typedef struct StandinFault {
     Rule rule;
-    char detail[400];
+    char detail[600];
     StandinTrace trace;
     StandinTrace other;                  // where the other thread was, if there are two
     const struct Allocation *allocation; // that a kernel misused, or NULL
@@ -51,14 +51,24 @@ typedef struct StandinShape {
     size_t shared_bytes;
 } StandinShape;
 
+// The last copy into an array.
+typedef struct StandinArrayCopy {
+    const void *from;
+    size_t pitch, width;        // in bytes
+    size_t texel_bytes, texels; // of the array, and in each of its rows
+    StandinTrace trace;
+} StandinArrayCopy;
+
 // What has been done since the host last set this to zero.
 typedef struct StandinTally {
     int launches, registrations, buffer_maps, array_copies, unpacks;
+    int mapped_writes;                   // launches that wrote into mapped memory
     size_t surface_writes, most_threads; // in one launch
     size_t host_bytes, largest_copy;     // between the host and CUDA's or OpenGL's memory
     const char *largest_copy_call;
     StandinTrace largest_copy_trace, registration_trace, largest_launch_trace;
     StandinShape largest_launch;
+    StandinArrayCopy array_copy;
     StandinWork work;
 } StandinTally;
 

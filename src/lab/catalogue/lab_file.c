@@ -6,7 +6,6 @@
 #include "common/files/output_guard.h"
 #include "common/text.h"
 #include "lib/base/decode_text.h"
-#include "standin/driver/tokens.h"
 
 static void *refuse(GError **error, const char *reason)
 {
@@ -34,7 +33,6 @@ LabFile *lab_file_new(const char *name, const char *bytes, size_t size, GError *
     source->text = text;
     source->exercise_id = find_exercise_id(text);
     source->exercise = source->exercise_id ? find_exercise(source->exercise_id) : NULL;
-    source->tokens = tokenise(text, strlen(text), false);
     return source;
 }
 
@@ -63,7 +61,6 @@ void lab_file_free(LabFile *source)
 {
     if (!source)
         return;
-    g_array_unref(source->tokens);
     g_free(source->name);
     g_free(source->text);
     g_free(source->exercise_id);
@@ -79,28 +76,4 @@ char *lab_file_line(const LabFile *source, int line)
         return NULL;
     start += strspn(start, " \t");
     return g_strchomp(printable(start, strcspn(start, "\n"), 160));
-}
-
-int lab_file_line_of(const LabFile *source, const char *place)
-{
-    int line = 1;
-    for (const char *at = source->text; at < place; at++)
-        line += *at == '\n';
-    return line;
-}
-
-char *lab_file_uses(const LabFile *source, const char *const *patterns, int *line)
-{
-    for (guint i = 0; i < source->tokens->len; i++) {
-        Token token = g_array_index(source->tokens, Token, i);
-        g_autofree char *name = g_strndup(token.start, MIN(token.length, 64));
-        for (int p = 0; token.kind == TOKEN_NAME && patterns[p]; p++) {
-            if (*patterns[p] != *name || !g_str_is_ascii(name) ||
-                !g_pattern_match_simple(patterns[p], name))
-                continue;
-            *line = lab_file_line_of(source, token.start);
-            return g_steal_pointer(&name);
-        }
-    }
-    return NULL;
 }

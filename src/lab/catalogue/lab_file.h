@@ -1,4 +1,4 @@
-// A student's file: its text, the exercise that it names, and what it uses.
+// A student's file: its text, and the exercise that it names.
 #pragma once
 
 #include "catalogue.h"
@@ -10,7 +10,6 @@ typedef struct LabFile {
     char *text;               // with no byte-order mark, and \n for every line end
     char *exercise_id;        // from its comment, or NULL
     const Exercise *exercise; // NULL if that names none
-    GArray *tokens;
 } LabFile;
 
 // The first two fail for what is too large, or not text. The error does not repeat the name.
@@ -22,9 +21,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LabFile, lab_file_free)
 
 // A line, from 1, trimmed and safe to print; g_free it. NULL if there is none.
 char *lab_file_line(const LabFile *source, int line);
-
-// The line of a place in its text.
-int lab_file_line_of(const LabFile *source, const char *place);
-
-// The first name in its code that matches one of the patterns, in which * is any text; g_free it.
-char *lab_file_uses(const LabFile *source, const char *const *patterns, int *line);

@@ -154,3 +154,17 @@ Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held
         finding = compare_layer(&uvs, step);
     return finding.rule ? finding : compare_joins(&positions, aspect, step);
 }
+
+// The runner always gives the launch's shape, which explains unwritten elements and nothing else.
+Finding add_cause(Finding symptom, const Finding *suspicion)
+{
+    bool is_shape = suspicion->rule == RULE_UNWRITTEN;
+    if (!symptom.rule || !suspicion->rule || (is_shape && symptom.rule != RULE_UNWRITTEN))
+        return symptom;
+    Finding finding =
+        make_finding(suspicion->rule, "%s, so %s", suspicion->detail, symptom.detail);
+    if (is_shape)
+        finding = make_finding(symptom.rule, "%s. %s", symptom.detail, suspicion->detail);
+    memcpy(finding.calls, suspicion->calls, sizeof finding.calls);
+    return finding;
+}

@@ -7,3 +7,6 @@
 // Both are frame_bytes long, and aligned for floats.
 Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held,
                       const void *expected);
+
+// Joins what is wrong with a frame to what the runner suspected before sending it.
+Finding add_cause(Finding symptom, const Finding *suspicion);

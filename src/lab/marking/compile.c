@@ -4,11 +4,10 @@
 
 #include "common/text.h"
 #include "compile_errors.h"
-#include "execution_space.h"
 #include "find_nvcc.h"
-#include "standin/driver/launch_syntax.h"
+#include "standin/driver/driver.h"
 
-enum { SECONDS_TO_COMPILE = 60, MAX_PREPROCESSED = 8 << 20 };
+enum { SECONDS_TO_COMPILE = 60 };
 
 static bool run_tool(const WorkDir *dir, const char *const *words, const GString *input,
                      ChildResult *outcome, GError **error)
@@ -31,36 +30,30 @@ static bool compile_for_gpu(const WorkDir *dir, ChildResult *outcome, GError **e
     return run_tool(dir, (const char *const *)words, NULL, outcome, error);
 }
 
-// Unoptimised, it compiles fastest, and every fault has its exact line.
-static bool compile_for_standin(const WorkDir *dir, const LabFile *source, ChildResult *outcome,
-                                GError **error)
+static bool run_clang(const char *const *words, ChildResult *result, const void *dir,
+                      GError **error)
 {
-    g_autofree char *compiler = g_find_program_in_path("c++");
-    if (!compiler) {
-        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT,
-                    "lab files need a C++ compiler, and there is no c++: install the package g++");
-        return false;
-    }
-    g_autofree char *barrier = lab_file_uses(source, WORDS("__syncthreads"), &(int){0});
-    if (!run_tool(dir,
-                  WORDS("c++", "-std=gnu++17", "-w", "-E", "-DGLEW_NO_GLU",
-                        barrier ? "-DSTANDIN_BARRIERS=true" : "-DSTANDIN_BARRIERS=false",
-                        "-I../tools/include", "-I../tools/standin", "-include", "cuda_runtime.h",
-                        "-x", "c++", ANSWER),
-                  NULL, outcome, error))
-        return false;
-    if (outcome->result->len > MAX_PREPROCESSED) { // twice the whole standard library
-        g_string_assign(outcome->printed, "its macros and headers expand to over 8 MiB");
-        outcome->status = EXIT_FAILURE;
-    }
-    if (outcome->status != 0)
-        return true;
-    g_autoptr(GString) plain = rewrite_launches(outcome->result->str, outcome->result->len);
-    return run_tool(dir,
-                    WORDS("c++", "-std=gnu++17", "-w", "-Wno-narrowing", "-O0", "-gdwarf-4", "-g1",
-                          "-pipe", "-fmax-errors=8", "-fPIC", "-fvisibility=hidden", "-shared",
-                          "-Wl,-z,relro,-z,now", "-x", "c++-cpp-output", "-", "-o", "0.so"),
-                    plain, outcome, error);
+    return run_tool(dir, words, NULL, result, error);
+}
+
+// A variable that is never set holds a pattern, so that its use has the same result in every run.
+static bool compile_for_standin(const WorkDir *dir, ChildResult *outcome, GError **error)
+{
+    CompileJob job = {.folder = dir->folder,
+                      .source = ANSWER,
+                      .output = "0.so",
+                      .scratch = "",
+                      .headers = "../tools/standin",
+                      .flags = WORDS("-O0", "-ftrivial-auto-var-init=pattern", "-DGLEW_NO_GLU",
+                                     "-I../tools/include"),
+                      .run = run_clang,
+                      .data = dir};
+    GError *failure = NULL;
+    outcome->printed = g_string_new(NULL);
+    outcome->status = !standin_compile(&job, outcome->printed, &failure);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }
 
 // Loading another file is the one sure way to start a test with fresh variables.
@@ -89,24 +82,38 @@ bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Findi
     g_auto(ChildResult) outcome = {0};
     if (!work_dir_write(dir, ANSWER, text, strlen(text), error) ||
         !(dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
-                               : compile_for_standin(dir, source, &outcome, error)))
+                               : compile_for_standin(dir, &outcome, error)))
         return false;
-    *mistake = outcome.status         ? explain_errors(source, &outcome)
-               : dir->sandbox->on_gpu ? (Finding){0}
-                                      : check_spaces(source);
+    *mistake = outcome.status ? explain_errors(source, &outcome) : (Finding){0};
     return mistake->rule || copy_program(dir, copies, error);
 }
 
 // ---- Lines --------------------------------------------------------------------------------------
 
-static void note_line(Finding *finding, const char *place)
+// The lines of the student's file that an address belongs to, innermost first: there are several
+// where a function was inlined. *output moves on to those of the next address.
+static GArray *read_lines(char ***output)
 {
-    const char *name = strstr(place, "/" ANSWER ":");
-    int line = name ? (int)strtol(strchr(name, ':') + 1, NULL, 10) : 0;
-    if (line > 0 && !finding->line)
-        finding->line = line;
-    else if (line > 0 && line != finding->line)
-        finding->caller_line = line;
+    GArray *lines = g_array_new(TRUE, TRUE, sizeof(int));
+    for (*output += **output != NULL; **output && !g_str_has_prefix(**output, "0x"); ++*output) {
+        const char *name = strstr(**output, "/" ANSWER ":");
+        int line = name ? (int)strtol(strchr(name, ':') + 1, NULL, 10) : 0;
+        if (line > 0)
+            g_array_append_val(lines, line);
+    }
+    return lines;
+}
+
+static void note_lines(Finding *finding, char ***output)
+{
+    g_autoptr(GArray) lines = read_lines(output);
+    for (guint i = 0; i < lines->len; i++) {
+        int line = g_array_index(lines, int, i);
+        if (!finding->line)
+            finding->line = line;
+        else if (line != finding->line)
+            finding->caller_line = line;
+    }
 }
 
 void locate_findings(const WorkDir *dir, Finding *const *findings, int count)
@@ -115,16 +122,23 @@ void locate_findings(const WorkDir *dir, Finding *const *findings, int count)
     for (int i = 0; i < count; i++) {
         for (int call = 0; call < MAX_CALLS && findings[i]->calls[call]; call++)
             g_string_append_printf(addresses, "%x\n", findings[i]->calls[call]);
+        if (findings[i]->other_call)
+            g_string_append_printf(addresses, "%x\n", findings[i]->other_call);
     }
     g_auto(ChildResult) outcome = {0};
     if (addresses->len == 0 ||
-        !run_tool(dir, WORDS("addr2line", "-e", "0.so"), addresses, &outcome, NULL))
+        !run_tool(dir, WORDS("addr2line", "--addresses", "--inlines", "-e", "0.so"), addresses,
+                  &outcome, NULL))
         return;
 
     g_auto(GStrv) places = g_strsplit(outcome.result->str, "\n", -1);
-    char **place = places;
+    char **output = places;
     for (int i = 0; i < count; i++) {
-        for (int call = 0; call < MAX_CALLS && findings[i]->calls[call] && *place; call++)
-            note_line(findings[i], *place++);
+        for (int call = 0; call < MAX_CALLS && findings[i]->calls[call]; call++)
+            note_lines(findings[i], &output);
+        if (findings[i]->other_call) {
+            g_autoptr(GArray) lines = read_lines(&output);
+            findings[i]->other_line = lines->len ? g_array_index(lines, int, 0) : 0;
+        }
     }
 }

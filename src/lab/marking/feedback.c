@@ -15,11 +15,12 @@ void explain_finding(GString *out, const LabFile *source, const Finding *finding
     const RuleText *rule = &rules[finding->rule];
     g_autofree char *lead = g_strconcat(rule->name, ": ", NULL);
     append_wrapped(out, indent, lead, finding->detail);
-    const int lines[] = {finding->line, finding->caller_line};
-    for (int i = 0; i < 2 && finding->rule != RULE_COMPILE_ERROR; i++) {
+    const int lines[] = {finding->line, finding->other_line, finding->caller_line};
+    const char *const labels[] = {"At", "The other thread is at", "From"};
+    for (int i = 0; i < 3 && finding->rule != RULE_COMPILE_ERROR; i++) {
         g_autofree char *quoted = lab_file_line(source, lines[i]);
         if (quoted)
-            g_string_append_printf(out, "%*s%s %s:%d: %s\n", indent, "", i ? "From" : "At",
+            g_string_append_printf(out, "%*s%s %s:%d: %s\n", indent, "", labels[i],
                                    source->name, lines[i], quoted);
     }
     append_wrapped(out, indent, "Why:  ", rule->why);

@@ -5,7 +5,7 @@
 
 #include "marking.h"
 
-#define STANDIN_SCOPE "Run on the stand-in, one thread at a time: a race would not show."
+#define STANDIN_SCOPE "Run on the stand-in, which checks CUDA's rules on the CPU, and not on a GPU."
 
 // Appends the rule, the line, what happened, why it matters and a hint, with this indent.
 void explain_finding(GString *out, const LabFile *source, const Finding *finding, int indent);

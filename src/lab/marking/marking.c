@@ -1,6 +1,5 @@
 #include "marking.h"
 
-#include "caveats.h"
 #include "common/text.h"
 #include "compare.h"
 #include "compile.h"
@@ -42,7 +41,8 @@ typedef struct Progress {
     const TestCase *test_case;
     GPtrArray *expected;
     Mark *mark;
-    int frames; // received
+    int frames;        // received
+    Finding suspicion; // about the next frame
 } Progress;
 
 // Only the first counts: later ones mostly follow from it.
@@ -76,8 +76,10 @@ static bool take_frame(Progress *progress, LabScene scene, GBytes *held)
         keep_frame(progress, held);
     if (!mark->finding.rule)
         note(progress,
-             compare_frame(scene, progress->test->aspect, mark->step, g_bytes_get_data(held, NULL),
-                           g_bytes_get_data(mark->expected, NULL)));
+             add_cause(compare_frame(scene, progress->test->aspect, mark->step,
+                                     g_bytes_get_data(held, NULL),
+                                     g_bytes_get_data(mark->expected, NULL)),
+                       &progress->suspicion));
     if (++progress->frames < progress->test_case->step_count && !mark->finding.rule)
         keep_frame(progress, NULL);
     return true;
@@ -94,6 +96,10 @@ static Rule follow_case(RunnerOutput *output, Progress *progress, LabScene scene
             return RULE_NONE;
         if (kind == RECORD_FRAME && take_frame(progress, scene, record))
             continue;
+        if (kind == RECORD_SUSPICION) {
+            progress->suspicion = read_fault(record);
+            continue;
+        }
         Finding finding = kind == RECORD_FAULT ? read_fault(record) : explain_ending(output);
         note(progress, finding);
         if (!rule_is_about_practice(finding.rule))
@@ -106,7 +112,7 @@ static void fail_from(Marking *marking, const RunnerConfig *config, int first, F
     for (int i = first; i < config->case_count; i++) {
         Mark *mark = &marking->marks[i];
         g_autoptr(GPtrArray) expected = expected_frames(config->scene, &config->cases[i]);
-        keep_frame(&(Progress){NULL, &config->cases[i], expected, mark, 0}, NULL);
+        keep_frame(&(Progress){NULL, &config->cases[i], expected, .mark = mark}, NULL);
         mark->finding = finding;
     }
 }
@@ -130,8 +136,8 @@ static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config
         for (; next < config->case_count && !ending; next++) {
             const TestCase *test_case = &config->cases[next];
             g_autoptr(GPtrArray) expected = expected_frames(config->scene, test_case);
-            Progress progress = {&exercise->tests[next], test_case, expected, &marking->marks[next],
-                                 0};
+            Progress progress = {&exercise->tests[next], test_case, expected,
+ .mark = &marking->marks[next]};
             ending = follow_case(&output, &progress, config->scene);
         }
         if (ending == RULE_TIME_LIMIT) {
@@ -147,13 +153,15 @@ static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config
 static void add_up(Marking *marking, const Finding *mistake)
 {
     const Exercise *exercise = marking->source->exercise;
-    bool doubtful = !marking->on_gpu && find_caveats(marking->source, mistake, marking->notes);
+    if (mistake->is_our_lack)
+        g_ptr_array_add(marking->notes, g_strdup("The stand-in lacks a part of CUDA that this file "
+                                                 "uses. Check it with --gpu."));
     for (int i = 0; i < exercise->test_count; i++) {
         Mark *mark = &marking->marks[i];
         if (!mark->finding.rule) {
             mark->status = TEST_PASSED;
             marking->score += exercise->tests[i].points;
-        } else if (doubtful && may_be_caveat(mark->finding.rule)) {
+        } else if (mistake->is_our_lack) {
             mark->status = TEST_UNJUDGED;
             marking->unjudged += exercise->tests[i].points;
         }

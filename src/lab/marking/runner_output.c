@@ -3,7 +3,6 @@
 #include <signal.h>
 
 #include "common/text.h"
-#include "execution_space.h"
 
 RunnerConfig runner_config_for(const WorkDir *dir, const LabFile *source, Mode mode)
 {
@@ -11,8 +10,7 @@ RunnerConfig runner_config_for(const WorkDir *dir, const LabFile *source, Mode m
                           .scene = source->exercise->scene,
                           .route = source->exercise->route,
                           .on_gpu = dir->sandbox->on_gpu,
-                          .confined = dir->sandbox->confinement != CONFINE_NOT,
-                          .has_device_variables = has_device_variables(source)};
+                          .confined = dir->sandbox->confinement != CONFINE_NOT};
 }
 
 bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *config,
@@ -68,6 +66,7 @@ Finding read_fault(GBytes *record)
         return make_finding(RULE_CRASH, "it garbled its own results");
     Finding finding = make_finding(fault->rule, "%.*s", (int)sizeof fault->detail, fault->detail);
     memcpy(finding.calls, fault->calls, sizeof finding.calls);
+    finding.other_call = fault->other_call;
     return finding;
 }
 

@@ -10,7 +10,7 @@
 
 #include "common/messages.h"
 #include "runner.h"
-#include "standin/memory/allocation.h"
+#include "standin/threads/kernel.h"
 
 static void send_bytes(const void *bytes, size_t size)
 {
@@ -51,19 +51,26 @@ void finish(int status)
     _exit(status);
 }
 
-static void on_fault(const StandinFault *fault)
+void send_fault(RecordKind kind, const StandinFault *fault)
 {
-    standin_unhide();
-    if (fault->rule == RULE_OVERRUN)
-        program_check_storage(false); // which would be the cause
-
     FaultRecord record = {.rule = fault->rule};
     snprintf(record.detail, sizeof record.detail, "%s", fault->detail);
     for (int i = 0, count = 0; i < fault->trace.depth && count < MAX_CALLS; i++) {
         record.calls[count] = program_offset(fault->trace.addresses[i]);
         count += record.calls[count] != 0;
     }
-    send_record(RECORD_FAULT, &record, sizeof record);
+    record.other_call = fault->other.depth ? program_offset(fault->other.addresses[0]) : 0;
+    send_record(kind, &record, sizeof record);
+}
+
+static void on_fault(const StandinFault *fault)
+{
+    if (fault->rule == RULE_OVERRUN)
+        program_check_storage(false); // which would be the cause
+    if (keep_as_suspicion(fault))
+        return;
+    StandinFault explained = explain_fault(fault);
+    send_fault(RECORD_FAULT, &explained);
     if (!rule_is_about_practice(fault->rule))
         finish(EXIT_FAILURE);
 }
@@ -75,7 +82,7 @@ static void on_signal(int number)
                          : number == SIGFPE  ? "it divided an integer by zero"
                          : number == SIGILL  ? "it ran off the end of a function with no return"
                                              : "it made a bad memory access";
-    standin_report_signal(number == SIGPROF ? RULE_TIME_LIMIT : RULE_CRASH, detail);
+    standin_report_signal(number == SIGPROF ? RULE_TIME_LIMIT : RULE_CRASH, detail, true);
 }
 
 static void on_exit_call(void)
@@ -100,6 +107,7 @@ void start_reporting(void)
             vendor);
         finish(EXIT_FAILURE);
     }
+    standin_use_one_core();
     standin_start(on_fault);
     if (GLEW_KHR_debug && !config.on_gpu) { // which names the line; glGetError cannot
         glEnable(GL_DEBUG_OUTPUT);

@@ -1,9 +1,13 @@
 // Judges how a result was reached, from the stand-in's tally of one frame.
+#include <string.h>
+
 #include "runner.h"
 
 enum {
     PARAMETER_BYTES = 255, // may always be copied in a frame; sixteen points are 256
     FRAMES_OF_GROWTH = 4,  // fewer could be things that are made when first needed
+    LARGEST_SHARE = 16,    // the side of a tile that one thread might sensibly do
+    LEAST_USUAL_BLOCK = 16,
 };
 
 static const StandinTrace nowhere;
@@ -11,7 +15,14 @@ static const StandinTrace nowhere;
 static const char *missing_from_route(void)
 {
     switch (config.route) {
-    case ROUTE_BUFFER: return standin_tally.buffer_maps ? NULL : "mapped no buffer";
+    case ROUTE_BUFFER:
+        if (!standin_tally.buffer_maps)
+            return "mapped no buffer";
+        // A simulation may keep its state elsewhere, and copy it in.
+        if (config.scene == LAB_SCENE_WAVE && !standin_tally.mapped_writes)
+            return "launched no kernel that writes into the mapped buffer itself: a copy within "
+                   "the GPU is still a copy";
+        return NULL;
     case ROUTE_PBO:
         if (!standin_tally.buffer_maps)
             return "mapped no buffer";
@@ -22,6 +33,52 @@ static const char *missing_from_route(void)
     case ROUTE_SURFACE: return standin_tally.surface_writes ? NULL : "wrote to no surface";
     default: return NULL;
     }
+}
+
+static void check_sharing_of_work(Step step)
+{
+    const StandinWork *work = &standin_tally.work;
+    const StandinTrace *launch = &standin_tally.largest_launch_trace;
+    uint64_t elements = (uint64_t)step.width * step.height;
+    uint64_t bytes = output_bytes(config.scene, 0, step);
+    // Threads past the edge may store the edge's element again, in place of returning.
+    uint64_t spare_threads = work->threads > elements ? work->threads - elements : 0;
+    uint64_t per_element = (work->bytes_written - work->bytes_written_again) / elements;
+    // A small or thin grid may be one thread's fair share. The first lab's is not.
+    bool is_sixteen = config.scene == LAB_SCENE_WAVE && step.width == 4 && step.height == 4;
+    bool is_for_many = is_sixteen || (step.width > LARGEST_SHARE && step.height > LARGEST_SHARE);
+
+    if (standin_tally.most_threads == 1 && elements > 1)
+        standin_report(RULE_ONE_THREAD, launch, "no launch in frame() had more than one thread");
+    else if (work->bytes_written_again >= spare_threads * per_element + bytes)
+        standin_report(RULE_REPEATED_WORK, launch,
+                       "its threads stored each element about %.0f times, always the same value",
+                       1 + (double)work->bytes_written_again / (double)(per_element * elements + 1));
+    else if (is_for_many && work->most_bytes_in_a_turn >= frame_bytes(config.scene, step) &&
+             work->most_bytes_in_a_turn > work->bytes_written / 2)
+        standin_report(RULE_ONE_THREAD, launch, "one thread did all the work, and the rest none");
+}
+
+// If the block follows the size and the grid does not, a larger size needs too large a block.
+static void check_launch_order(Step step, bool after_resize)
+{
+    static StandinShape before;
+    static Step step_before;
+    const StandinShape *now = &standin_tally.largest_launch;
+    uint64_t blocks = (uint64_t)now->grid[0] * now->grid[1] * now->grid[2];
+    if (after_resize && blocks >= LEAST_USUAL_BLOCK &&
+        memcmp(now->grid, before.grid, sizeof now->grid) == 0 &&
+        memcmp(now->block, before.block, sizeof now->block) != 0 &&
+        standin_tally.most_threads >= (uint64_t)step.width * step.height)
+        standin_report(RULE_BAD_LAUNCH, &standin_tally.largest_launch_trace,
+                       "the grid comes first, in <<<grid, block>>>. Here the grid is always %u x "
+                       "%u, and the block went from %u x %u threads at %dx%d to %u x %u at %dx%d, "
+                       "so a larger size would need more than 1024",
+                       now->grid[0], now->grid[1], before.block[0], before.block[1],
+                       step_before.width, step_before.height, now->block[0], now->block[1],
+                       step.width, step.height);
+    before = *now;
+    step_before = step;
 }
 
 static void check_route(Step step)
@@ -36,10 +93,10 @@ static void check_route(Step step)
         return;
     else if (did->launches == 0)
         standin_report(RULE_NO_KERNEL, &nowhere, "frame() launched no kernel");
-    else if (did->most_threads == 1)
-        standin_report(RULE_ONE_THREAD, &nowhere, "no launch in frame() had more than one thread");
     else if (missing_from_route())
         standin_report(RULE_WRONG_ROUTE, &nowhere, "frame() %s", missing_from_route());
+    else
+        check_sharing_of_work(step);
 }
 
 static void check_growth(bool after_resize)
@@ -54,6 +111,7 @@ static void check_growth(bool after_resize)
 
 void check_frame_practice(Step step, bool after_resize)
 {
+    check_launch_order(step, after_resize);
     check_route(step);
     check_growth(after_resize);
     if (standin_tally.registrations && !after_resize)

@@ -4,11 +4,9 @@
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lab_program.h"
 #include "runner.h"
-#include "standin/memory/allocation.h"
 
 static LabProgram program;
 static uintptr_t base, end; // of its addresses
@@ -20,18 +18,11 @@ static int find_segments(struct dl_phdr_info *module, size_t unused, void *path)
     (void)unused;
     if (strcmp(module->dlpi_name, path) != 0)
         return 0;
-    uintptr_t page = sysconf(_SC_PAGESIZE), variables = 0;
     base = end = module->dlpi_addr;
     for (int i = 0; i < module->dlpi_phnum; i++) {
-        uintptr_t segment_end = base + module->dlpi_phdr[i].p_vaddr + module->dlpi_phdr[i].p_memsz;
         if (module->dlpi_phdr[i].p_type == PT_LOAD)
-            end = segment_end;
-        if (module->dlpi_phdr[i].p_type == PT_GNU_RELRO) // variables are all that follows it
-            variables = (segment_end + page - 1) / page * page;
+            end = base + module->dlpi_phdr[i].p_vaddr + module->dlpi_phdr[i].p_memsz;
     }
-    if (variables && variables < end && !config.has_device_variables)
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
-        standin_hide_from_kernels((void *)variables, end - variables);
     return 1;
 }
 
@@ -110,6 +101,7 @@ void program_setup(int width, int height)
 {
     size = (Step){width, height, 0};
     resized = true;
+    note_size(size, false);
     program.setup(width, height);
     check_errors("setup");
 }
@@ -119,6 +111,7 @@ static void resize(Step step)
     if (program.resize) {
         size = step;
         resized = true;
+        note_size(size, true);
         program.resize(step.width, step.height);
         check_errors("resize");
     } else {
@@ -138,8 +131,10 @@ void program_frame(Step step)
     for (int i = 0; i < output_count(config.scene); i++)
         standin_gl_use(program_output_kind(), program_output(i), "the draw after frame()");
     program_check_storage(true);
-    if (config.mode == MODE_CHECK)
+    if (config.mode == MODE_CHECK) {
         check_frame_practice(step, resized);
+        send_suspicion();
+    }
     resized = false;
 }
 

@@ -42,7 +42,6 @@ typedef struct RunnerConfig {
     LabScene scene;
     Route route;
     bool on_gpu, confined;
-    bool has_device_variables; // which lie among the host's, so that those cannot be hidden
     int cpu_ms;                // for all cases together; 0 for no limit
     int first_case, case_count;
     TestCase cases[MAX_TESTS];
@@ -52,6 +51,7 @@ typedef enum RecordKind {
     RECORD_READY, // the last thing written before any of the lab file's code runs
     RECORD_FRAME, // what OpenGL holds after a step: frame_bytes of it
     RECORD_FAULT,
+    RECORD_SUSPICION, // a FaultRecord that matters only if the next frame is wrong
     RECORD_TIMING,
     RECORD_TEST_END,
 } RecordKind;
@@ -63,8 +63,9 @@ typedef struct Record {
 
 typedef struct FaultRecord {
     uint32_t rule;
-    char detail[240];
+    char detail[600];
     uint32_t calls[MAX_CALLS]; // addresses within the program, innermost first; then zeros
+    uint32_t other_call;       // where the other thread was, or 0
 } FaultRecord;
 
 typedef struct TimingRecord {

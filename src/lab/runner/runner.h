@@ -11,6 +11,8 @@ extern RunnerConfig config;
 void send_record(RecordKind kind, const void *bytes, size_t size);
 void send_frame(Step step); // what OpenGL holds
 
+void send_fault(RecordKind kind, const StandinFault *fault);
+
 // Takes over faults, crashes, OpenGL's errors and the time limit, and says that all is ready.
 void start_reporting(void);
 
@@ -31,6 +33,20 @@ StandinGlKind program_output_kind(void);
 
 // Reports an output that has no storage, or not enough for the current size.
 void program_check_storage(bool must_exist);
+
+// ---- causes.c ----
+// What the sizes and the tally say about why something went wrong.
+
+void note_size(Step step, bool is_resize);
+
+// Adds what is known to the fault's words.
+StandinFault explain_fault(const StandinFault *fault);
+
+// True for a fault that does harm only if it reaches the result.
+bool keep_as_suspicion(const StandinFault *fault);
+
+// Sends the likeliest cause, in case the frame turns out wrong.
+void send_suspicion(void);
 
 // ---- practice.c ----
 // Faults that spoil no result, and so end no test.

@@ -1,9 +1,8 @@
 // Cooperative groups within a block: the block, tiles of a warp, and the lanes that are together.
-#pragma once
+#include <cuda_runtime.h>
 
-#include "cuda_runtime.h"
-
-#ifdef __CUDA__
+#if defined __CUDA__ && !defined STANDIN_COOPERATIVE_GROUPS // this file has several names
+#define STANDIN_COOPERATIVE_GROUPS
 // clang-format off
 namespace cooperative_groups
 {

@@ -15,4 +15,9 @@
 #include "device_maths.h"
 #include "device_warps.h"
 #include "texture_functions.h"
+
+// clang turns <<<grid, block, shared_bytes, stream>>> into a call of this.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                                                cudaStream_t stream = 0);
 #endif

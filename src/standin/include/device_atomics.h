@@ -27,7 +27,7 @@ STANDIN_DEVICE T atomically(T *address, StandinAtomic kind, Change change)
 #define STANDIN_ATOMIC_NAMED(name, T, kind, parameters, result)                                    \
     static STANDIN_DEVICE T name parameters(T)                                                     \
     {                                                                                              \
-        return standin::atomically(address, kind, [=](T old) { return T(result); });               \
+        return standin::atomically(address, kind, [=](T old) -> T { return result; });               \
     }
 #define STANDIN_WITH_VALUE(T) (T *address, T value)
 #define STANDIN_WITH_EXPECTED(T) (T *address, T expected, T value)

@@ -14,6 +14,7 @@ enum {
 };
 
 static Allocation *allocations, *variables; // newest first
+static unsigned long made;
 
 static size_t round_up(size_t size, size_t unit)
 {
@@ -59,11 +60,16 @@ Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison
                                .older = allocations,
                                .pages = pages,
                                .page_bytes = page_bytes,
-                               .trace = standin_trace()};
+                               .number = made++};
     fill_edges(allocation);
     standin_poison(allocation->start, size, poison);
     standin_allocation_open(allocation, false);
     return allocations = allocation;
+}
+
+unsigned long standin_allocations_made(void)
+{
+    return made;
 }
 
 void standin_allocation_retire(Allocation *allocation)

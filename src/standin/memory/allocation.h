@@ -26,8 +26,8 @@ typedef struct Allocation {
 
     char *pages; // which hold start to start + size, at their very end; NULL for a variable
     size_t page_bytes;
-    size_t pitch; // if it is from cudaMallocPitch
-    StandinTrace trace;
+    size_t pitch;         // if it is from cudaMallocPitch
+    unsigned long number; // how many were made before it
 
     const char *name;        // a variable's; NULL for an allocation
     const void *host_symbol; // what stands for the variable in host code
@@ -38,6 +38,7 @@ typedef struct Allocation {
 
 // The contents are `poison`, repeated. NULL if there is no memory.
 Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison);
+unsigned long standin_allocations_made(void);
 void standin_allocation_retire(Allocation *allocation);
 
 // A constant with no name, such as a string, has no gaps.

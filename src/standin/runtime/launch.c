@@ -62,6 +62,7 @@ static void note_use(const StandinLaunch *launch, Allocation *allocation, bool w
 {
     if (allocation->kind == MEMORY_PINNED)
         standin_count_host_copy("a kernel's use of pinned memory", allocation->size);
+    standin_tally.mapped_writes += written && allocation->kind == MEMORY_MAPPED;
     standin_stream_used(launch->stream, allocation, written);
 }
 

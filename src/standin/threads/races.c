@@ -258,7 +258,7 @@ void standin_judge_write(void)
     standin_write_is_pending = false;
     if (memcmp(old_bytes, pending.use->allocation->start + pending.offset, compared_size()) != 0)
         report(&pending);
-    else if (pending.earlier.kind == ACCESS_WRITE && pending.use->allocation->kind != MEMORY_SHARED)
+    else if (pending.earlier.kind == ACCESS_WRITE && !pending.use->allocation->name) // not a flag
         standin_worker.work.bytes_written_again += pending.size;
 }
 
