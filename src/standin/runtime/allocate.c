@@ -1,107 +1,254 @@
-// Allocating and freeing.
-#include "internal.h"
+#include "allocate.h"
+
+#include "objects.h"
+#include "standin/poison.h"
+#include "streams.h"
 
 enum { PITCH_UNIT = 512 };
 
-static size_t memory_in_use(void)
+typedef struct LinearMemory {
+    Object object;
+    Allocation *allocation;
+} LinearMemory;
+
+// The host's own memory, pinned by cudaHostRegister.
+typedef struct RegisteredMemory {
+    Object object;
+    size_t size;
+} RegisteredMemory;
+
+static size_t in_use;
+
+size_t standin_memory_in_use(void)
 {
-    size_t size = 0;
-    for (const Object *object = standin_objects; object; object = object->older)
-        size += object->kind >= KIND_DEVICE_MEMORY ? object->allocation->size : 0;
-    return size;
+    return in_use;
 }
 
-static cudaError_t allocate(Kind kind, void **pointer, size_t size)
+size_t standin_product(size_t a, size_t b)
+{
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+Allocation *standin_reserve(MemoryKind kind, size_t size)
+{
+    if (size > STANDIN_MEMORY - in_use)
+        return NULL;
+    Allocation *allocation = standin_allocation_new(kind, size, POISON_FRESH);
+    if (allocation)
+        in_use += size;
+    return allocation;
+}
+
+void standin_give_back(Allocation *allocation)
+{
+    in_use -= allocation->size;
+    standin_free_allocation(allocation);
+}
+
+// ---- Allocating ---------------------------------------------------------------------------------
+
+static void release_memory(Object *object)
+{
+    standin_give_back(((LinearMemory *)object)->allocation);
+}
+
+static cudaError_t allocate(MemoryKind kind, void **pointer, size_t size)
 {
     TRY(standin_need(pointer));
-    if (size == 0) {
-        *pointer = NULL;
+    *pointer = NULL;
+    if (size == 0)
         return cudaSuccess;
-    }
-    MemoryKind memory = kind == KIND_PINNED_MEMORY    ? MEMORY_PINNED
-                        : kind == KIND_MANAGED_MEMORY ? MEMORY_MANAGED
-                                                      : MEMORY_DEVICE;
-    Allocation *allocation = size <= STANDIN_MEMORY - memory_in_use()
-                                 ? standin_allocation_new(memory, size, POISON_FRESH)
-                                 : NULL;
+    Allocation *allocation = standin_reserve(kind, size);
     if (!allocation)
         return standin_refuse(cudaErrorMemoryAllocation);
-    standin_add(kind, (uintptr_t)allocation->start)->allocation = allocation;
+    LinearMemory *memory =
+        standin_add(kind == MEMORY_PINNED ? KIND_PINNED_MEMORY : KIND_DEVICE_MEMORY,
+                    (uintptr_t)allocation->start, sizeof *memory);
+    memory->object.release = release_memory;
+    memory->allocation = allocation;
     *pointer = allocation->start;
     return cudaSuccess;
 }
 
-static cudaError_t release(Kind kind, void *pointer)
+static cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, size_t rows)
 {
-    if (kind == KIND_DEVICE_MEMORY && standin_find(KIND_MANAGED_MEMORY, (uintptr_t)pointer))
-        kind = KIND_MANAGED_MEMORY;
-    return pointer ? standin_destroy(kind, (uintptr_t)pointer) : cudaSuccess;
+    TRY(standin_need(pitch));
+    *pitch = standin_product(width / PITCH_UNIT + (width % PITCH_UNIT != 0), PITCH_UNIT);
+    return allocate(MEMORY_DEVICE, pointer, standin_product(*pitch, rows));
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t size)
 {
     ENTER();
-    return allocate(KIND_DEVICE_MEMORY, pointer, size);
+    return allocate(MEMORY_DEVICE, pointer, size);
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream)
 {
     ENTER_IN(stream);
-    return allocate(KIND_DEVICE_MEMORY, pointer, size);
+    return allocate(MEMORY_DEVICE, pointer, size);
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
 {
     ENTER();
-    TRY(standin_need(pitch));
-    *pitch = (width + PITCH_UNIT - 1) / PITCH_UNIT * PITCH_UNIT;
-    return allocate(KIND_DEVICE_MEMORY, pointer, *pitch * height);
+    return allocate_rows(pointer, pitch, width, height);
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *memory, struct cudaExtent extent)
+{
+    ENTER();
+    TRY(standin_need(memory));
+    *memory = (struct cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
+    return allocate_rows(&memory->ptr, &memory->pitch, extent.width,
+                         standin_product(extent.height, extent.depth));
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags)
 {
     (void)flags;
     ENTER();
-    return allocate(KIND_MANAGED_MEMORY, pointer, size);
+    return allocate(MEMORY_MANAGED, pointer, size);
 }
 
 cudaError_t cudaMallocHost(void **pointer, size_t size)
 {
     ENTER();
-    return allocate(KIND_PINNED_MEMORY, pointer, size);
+    return allocate(MEMORY_PINNED, pointer, size);
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags)
 {
     (void)flags;
     ENTER();
-    return allocate(KIND_PINNED_MEMORY, pointer, size);
+    return allocate(MEMORY_PINNED, pointer, size);
+}
+
+// ---- Freeing ------------------------------------------------------------------------------------
+
+static cudaError_t wait_and_free(ObjectKind kind, void *pointer)
+{
+    if (!pointer)
+        return cudaSuccess;
+    standin_host_waits(NULL);
+    return standin_destroy(kind, (uintptr_t)pointer);
 }
 
 cudaError_t cudaFree(void *pointer)
 {
     ENTER();
-    return release(KIND_DEVICE_MEMORY, pointer);
-}
-
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
-{
-    ENTER_IN(stream);
-    return release(KIND_DEVICE_MEMORY, pointer);
+    return wait_and_free(KIND_DEVICE_MEMORY, pointer);
 }
 
 cudaError_t cudaFreeHost(void *pointer)
 {
     ENTER();
-    return release(KIND_PINNED_MEMORY, pointer);
+    return wait_and_free(KIND_PINNED_MEMORY, pointer);
 }
+
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
+{
+    ENTER_IN(stream);
+    return pointer ? standin_destroy(KIND_DEVICE_MEMORY, (uintptr_t)pointer) : cudaSuccess;
+}
+
+// ---- The host's own memory ----------------------------------------------------------------------
+
+static bool is_registered(const void *memory, size_t size)
+{
+    uintptr_t start = (uintptr_t)memory;
+    for (const Object *object = standin_objects; object; object = object->older) {
+        if (object->kind == KIND_REGISTERED_MEMORY && object->handle < start + size &&
+            start < object->handle + ((const RegisteredMemory *)object)->size)
+            return true;
+    }
+    return false;
+}
+
+cudaError_t cudaHostRegister(void *memory, size_t size, unsigned flags)
+{
+    (void)flags;
+    ENTER();
+    if (!memory || size == 0 || standin_allocation_at(memory))
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
+                             "needs the host's own memory, such as malloc gives");
+    if (is_registered(memory, size))
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorHostMemoryAlreadyRegistered,
+                             "was given memory that is already pinned");
+    RegisteredMemory *pinned =
+        standin_add(KIND_REGISTERED_MEMORY, (uintptr_t)memory, sizeof *pinned);
+    pinned->size = size;
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void *memory)
+{
+    ENTER();
+    return standin_destroy(KIND_REGISTERED_MEMORY, (uintptr_t)memory);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pointer, void *host, unsigned flags)
+{
+    (void)flags;
+    ENTER();
+    TRY(standin_need(pointer));
+    const Allocation *allocation = standin_allocation_at(host);
+    if (is_registered(host, 1))
+        return standin_fault(RULE_NOT_IN_STANDIN, cudaErrorNotSupported,
+                             "was given memory from cudaHostRegister: on the stand-in, kernels "
+                             "reach only pinned memory from cudaHostAlloc");
+    if (!allocation || allocation->kind != MEMORY_PINNED)
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
+                             "needs pinned memory, from cudaHostAlloc");
+    *pointer = host;
+    return cudaSuccess;
+}
+
+// ---- Questions and hints ------------------------------------------------------------------------
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
 {
     ENTER();
     TRY(standin_need(available));
     TRY(standin_need(total));
-    *available = STANDIN_MEMORY - memory_in_use();
+    *available = STANDIN_MEMORY - in_use;
     *total = STANDIN_MEMORY;
+    return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *pointer)
+{
+    ENTER();
+    TRY(standin_need(attributes));
+    const Allocation *allocation = standin_allocation_at(pointer);
+    enum cudaMemoryType type = cudaMemoryTypeDevice;
+    if (!allocation || allocation->retired)
+        type = is_registered(pointer, 1) ? cudaMemoryTypeHost : cudaMemoryTypeUnregistered;
+    else if (allocation->kind == MEMORY_PINNED)
+        type = cudaMemoryTypeHost;
+    else if (allocation->kind == MEMORY_MANAGED)
+        type = cudaMemoryTypeManaged;
+    void *same = standin_as_pointer((uintptr_t)pointer);
+    *attributes = (struct cudaPointerAttributes){
+        .type = type,
+        .devicePointer = type == cudaMemoryTypeUnregistered ? NULL : same,
+        .hostPointer = type == cudaMemoryTypeDevice ? NULL : same};
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, struct cudaMemLocation to,
+                                 unsigned flags, cudaStream_t stream)
+{
+    (void)pointer, (void)size, (void)to, (void)flags;
+    ENTER_IN(stream);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemAdvise(const void *pointer, size_t size, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation location)
+{
+    (void)pointer, (void)size, (void)advice, (void)location;
+    ENTER();
     return cudaSuccess;
 }

@@ -1,35 +1,67 @@
-// The way in to every call, and the way out for errors and faults.
+#include "calls.h"
+
+#include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
-#include "internal.h"
+#include "stream_order.h"
+
+enum { MOST_REFUSALS = 8 };
 
 const char *standin_call = "";
 
-static cudaError_t last_error;
+static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static int lock_depth;
 
-static void start_watching(void)
+static _Thread_local cudaError_t last_error;
+static _Atomic cudaError_t kernel_error;
+static atomic_bool kernel_has_failed; // in this call
+static Refusal refusals[MOST_REFUSALS];
+static int refusal_count;
+
+int standin_lock(void)
 {
-    standin_watch_memory();
-    standin_watch_gl();
+    pthread_mutex_lock(&mutex);
+    if (lock_depth == 0)
+        standin_hide_unfinished(false);
+    return lock_depth++;
 }
 
-void standin_start(StandinHandler *handler)
+void standin_unlock(const int *depth)
 {
-    standin_set_handler(handler);
-    start_watching();
+    lock_depth = *depth;
+    if (lock_depth == 0)
+        standin_hide_unfinished(true);
+    pthread_mutex_unlock(&mutex);
 }
 
 cudaError_t standin_enter(const char *call)
 {
     standin_call = call;
-    start_watching();
+    kernel_has_failed = false;
+    standin_watch_memory();
     return cudaSuccess;
 }
 
+// ---- Failing ------------------------------------------------------------------------------------
+
 cudaError_t standin_refuse(cudaError_t error)
 {
+    if (refusal_count < MOST_REFUSALS)
+        refusals[refusal_count++] = (Refusal){standin_call, error, standin_trace()};
     return last_error = error;
+}
+
+bool standin_take_refusal(Refusal *refusal)
+{
+    if (refusal_count == 0)
+        return false;
+    *refusal = refusals[0];
+    refusal_count--;
+    for (int i = 0; i < refusal_count; i++)
+        refusals[i] = refusals[i + 1];
+    return true;
 }
 
 cudaError_t standin_fault(Rule rule, cudaError_t error, const char *format, ...)
@@ -40,7 +72,7 @@ cudaError_t standin_fault(Rule rule, cudaError_t error, const char *format, ...)
     vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
     standin_report(rule, NULL, "%s %s", standin_call, detail);
-    return standin_refuse(error);
+    return last_error = error;
 }
 
 cudaError_t standin_need(const void *pointer)
@@ -52,28 +84,67 @@ cudaError_t standin_need(const void *pointer)
     return cudaErrorInvalidValue;
 }
 
-// ---- Errors -------------------------------------------------------------------------------------
+void standin_deprecated(const char *instead)
+{
+    standin_report(RULE_LEGACY_CALL, NULL, "%s is deprecated: %s", standin_call, instead);
+}
+
+bool standin_fail_kernel(cudaError_t error)
+{
+    if (kernel_has_failed || atomic_exchange(&kernel_has_failed, true))
+        return false;
+    kernel_error = error;
+    return true;
+}
+
+cudaError_t standin_take_kernel_error(void)
+{
+    cudaError_t error = atomic_exchange(&kernel_error, cudaSuccess);
+    if (error != cudaSuccess)
+        last_error = error;
+    return error;
+}
+
+// ---- Asking -------------------------------------------------------------------------------------
 
 cudaError_t cudaPeekAtLastError(void)
 {
+    LOCK_UNTIL_RETURN();
+    standin_take_kernel_error();
+    if (last_error != cudaSuccess)
+        refusal_count = 0;
     return last_error;
 }
 
 cudaError_t cudaGetLastError(void)
 {
-    cudaError_t error = last_error;
+    cudaError_t error = cudaPeekAtLastError();
     last_error = cudaSuccess;
     return error;
 }
 
+typedef struct ErrorText {
+    cudaError_t error;
+    const char *name, *meaning;
+} ErrorText;
+
+static ErrorText error_text(cudaError_t error)
+{
+#define ROW(name, value, meaning) {name, #name, meaning},
+    static const ErrorText texts[] = {STANDIN_ERRORS(ROW)};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+        if (texts[i].error == error)
+            return texts[i];
+    }
+    return (ErrorText){error, "unrecognized error code", "unrecognized error code"};
+}
+
 const char *cudaGetErrorName(cudaError_t error)
 {
-#define NAME(name, value, text) error == (name) ? #name:
-    return STANDIN_ERRORS(NAME) "unrecognized error code";
+    return error_text(error).name;
 }
 
 const char *cudaGetErrorString(cudaError_t error)
 {
-#define TEXT(name, value, text) error == (name) ? (text):
-    return STANDIN_ERRORS(TEXT) "unrecognized error code";
+    return error_text(error).meaning;
 }

@@ -1,11 +1,11 @@
-// The one imaginary device, with its streams and events. Work is done by the time that its call
-// returns, so there is never anything to wait for.
-#include <limits.h>
-#include <time.h>
+// The one imaginary device: what it says of itself, and the settings that it accepts.
+#include "allocate.h"
+#include "objects.h"
+#include "stream_order.h"
 
-#include "internal.h"
+enum { CLOCK_KHZ = 1000000 };
 
-static const struct cudaDeviceProp device_properties = {
+static const struct cudaDeviceProp gpu = {
     .name = "CUDA stand-in",
     .totalGlobalMem = STANDIN_MEMORY,
     .sharedMemPerBlock = 48 << 10,
@@ -17,14 +17,35 @@ static const struct cudaDeviceProp device_properties = {
     .maxGridSize = {INT_MAX, 65535, 65535},
     .totalConstMem = 64 << 10,
     .major = 9,
+    .textureAlignment = 256,
+    .texturePitchAlignment = 32,
     .multiProcessorCount = 4,
+    .canMapHostMemory = 1,
+    .maxTexture1D = 131072,
+    .maxTexture2D = {131072, 65536},
+    .maxTexture3D = {16384, 16384, 16384},
+    .maxSurface2D = {131072, 65536},
+    .concurrentKernels = 1,
+    .asyncEngineCount = 1,
+    .unifiedAddressing = 1,
+    .memoryBusWidth = 128,
+    .l2CacheSize = 1 << 20,
     .maxThreadsPerMultiProcessor = 2048,
+    .sharedMemPerMultiprocessor = 96 << 10,
+    .regsPerMultiprocessor = 64 << 10,
+    .managedMemory = 1,
+    .sharedMemPerBlockOptin = 48 << 10,
+    .maxBlocksPerMultiProcessor = 32,
 };
 
-static cudaError_t answer(int *result, int value)
+static unsigned device_flags;
+static enum cudaFuncCache cache_preference;
+static size_t limits[] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0}; // by enum cudaLimit
+
+static cudaError_t answer(int *result, size_t value)
 {
     TRY(standin_need(result));
-    *result = value;
+    *result = (int)value;
     return cudaSuccess;
 }
 
@@ -32,6 +53,8 @@ static cudaError_t check_device(int device)
 {
     return device == 0 ? cudaSuccess : standin_refuse(cudaErrorInvalidDevice);
 }
+
+// ---- Choosing it --------------------------------------------------------------------------------
 
 cudaError_t cudaDriverGetVersion(int *version)
 {
@@ -57,187 +80,238 @@ cudaError_t cudaGetDevice(int *device)
     return answer(device, 0);
 }
 
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *wanted)
+{
+    ENTER();
+    TRY(standin_need(wanted));
+    return answer(device, 0);
+}
+
 cudaError_t cudaSetDevice(int device)
 {
     ENTER();
     return check_device(device);
 }
 
-cudaError_t cudaGLGetDevices(unsigned *count, int *devices, unsigned capacity,
-                             enum cudaGLDeviceList list)
+cudaError_t cudaDeviceReset(void)
 {
-    (void)list;
     ENTER();
-    TRY(standin_need(count));
-    if (!glGetString(GL_VERSION))
-        return standin_refuse(cudaErrorInvalidGraphicsContext);
-    *count = 1;
-    return capacity ? answer(devices, 0) : cudaSuccess;
+    standin_host_waits(NULL);
+    standin_release_cuda();
+    standin_take_kernel_error();
+    cudaGetLastError();
+    return cudaSuccess;
 }
+
+cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer)
+{
+    ENTER();
+    TRY(check_device(device));
+    TRY(check_device(peer));
+    return answer(can, 0);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags)
+{
+    (void)peer, (void)flags;
+    ENTER();
+    return standin_refuse(cudaErrorInvalidDevice); // it has no peer
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer)
+{
+    (void)peer;
+    ENTER();
+    return standin_refuse(cudaErrorInvalidDevice);
+}
+
+// ---- What it has --------------------------------------------------------------------------------
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int device)
 {
     ENTER();
     TRY(standin_need(properties));
     TRY(check_device(device));
-    *properties = device_properties;
+    *properties = gpu;
     return cudaSuccess;
+}
+
+static size_t attribute_value(enum cudaDeviceAttr attribute)
+{
+    switch (attribute) {
+    case cudaDevAttrMaxThreadsPerBlock: return gpu.maxThreadsPerBlock;
+    case cudaDevAttrMaxBlockDimX: return gpu.maxThreadsDim[0];
+    case cudaDevAttrMaxBlockDimY: return gpu.maxThreadsDim[1];
+    case cudaDevAttrMaxBlockDimZ: return gpu.maxThreadsDim[2];
+    case cudaDevAttrMaxGridDimX: return gpu.maxGridSize[0];
+    case cudaDevAttrMaxGridDimY: return gpu.maxGridSize[1];
+    case cudaDevAttrMaxGridDimZ: return gpu.maxGridSize[2];
+    case cudaDevAttrMaxSharedMemoryPerBlock: return gpu.sharedMemPerBlock;
+    case cudaDevAttrTotalConstantMemory: return gpu.totalConstMem;
+    case cudaDevAttrWarpSize: return gpu.warpSize;
+    case cudaDevAttrMaxPitch: return gpu.memPitch;
+    case cudaDevAttrMaxRegistersPerBlock: return gpu.regsPerBlock;
+    case cudaDevAttrClockRate:
+    case cudaDevAttrMemoryClockRate: return CLOCK_KHZ;
+    case cudaDevAttrTextureAlignment: return gpu.textureAlignment;
+    case cudaDevAttrMultiProcessorCount: return gpu.multiProcessorCount;
+    case cudaDevAttrCanMapHostMemory: return gpu.canMapHostMemory;
+    case cudaDevAttrMaxTexture1DWidth: return gpu.maxTexture1D;
+    case cudaDevAttrMaxTexture2DWidth: return gpu.maxTexture2D[0];
+    case cudaDevAttrMaxTexture2DHeight: return gpu.maxTexture2D[1];
+    case cudaDevAttrConcurrentKernels: return gpu.concurrentKernels;
+    case cudaDevAttrGlobalMemoryBusWidth: return gpu.memoryBusWidth;
+    case cudaDevAttrL2CacheSize: return gpu.l2CacheSize;
+    case cudaDevAttrMaxThreadsPerMultiProcessor: return gpu.maxThreadsPerMultiProcessor;
+    case cudaDevAttrGpuOverlap:
+    case cudaDevAttrAsyncEngineCount: return gpu.asyncEngineCount;
+    case cudaDevAttrUnifiedAddressing: return gpu.unifiedAddressing;
+    case cudaDevAttrTexturePitchAlignment: return gpu.texturePitchAlignment;
+    case cudaDevAttrComputeCapabilityMajor: return gpu.major;
+    case cudaDevAttrComputeCapabilityMinor: return gpu.minor;
+    case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return gpu.sharedMemPerMultiprocessor;
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return gpu.regsPerMultiprocessor;
+    case cudaDevAttrManagedMemory: return gpu.managedMemory;
+    case cudaDevAttrMaxSharedMemoryPerBlockOptin: return gpu.sharedMemPerBlockOptin;
+    case cudaDevAttrMaxBlocksPerMultiprocessor: return gpu.maxBlocksPerMultiProcessor;
+    case cudaDevAttrMemoryPoolsSupported: return 1;
+    default: return 0; // the default mode, and features that it lacks
+    }
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device)
 {
     ENTER();
     TRY(check_device(device));
-    const struct cudaDeviceProp *known = &device_properties;
-    switch (attribute) {
-    case cudaDevAttrMaxThreadsPerBlock: return answer(value, known->maxThreadsPerBlock);
-    case cudaDevAttrMaxGridDimX: return answer(value, known->maxGridSize[0]);
-    case cudaDevAttrMaxGridDimY: return answer(value, known->maxGridSize[1]);
-    case cudaDevAttrWarpSize: return answer(value, known->warpSize);
-    case cudaDevAttrMultiProcessorCount: return answer(value, known->multiProcessorCount);
-    case cudaDevAttrMaxThreadsPerMultiProcessor:
-        return answer(value, known->maxThreadsPerMultiProcessor);
-    case cudaDevAttrComputeCapabilityMajor: return answer(value, known->major);
-    case cudaDevAttrComputeCapabilityMinor: return answer(value, known->minor);
-    }
-    return standin_refuse(cudaErrorNotSupported);
+    return answer(value, attribute_value(attribute));
 }
 
-cudaError_t cudaDeviceSynchronize(void)
-{
-    return standin_enter(__func__);
-}
-
-cudaError_t cudaDeviceReset(void)
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
     ENTER();
-    standin_release_cuda();
+    TRY(standin_need(attributes));
+    TRY(standin_need(kernel));
+    *attributes =
+        (struct cudaFuncAttributes){.maxThreadsPerBlock = gpu.maxThreadsPerBlock,
+                                    .numRegs = 32,
+                                    .ptxVersion = 10 * gpu.major,
+                                    .binaryVersion = 10 * gpu.major,
+                                    .maxDynamicSharedSizeBytes = (int)gpu.sharedMemPerBlock};
     return cudaSuccess;
 }
 
-// ---- Streams ------------------------------------------------------------------------------------
-
-cudaError_t standin_check_stream(cudaStream_t stream)
+static size_t least(size_t a, size_t b)
 {
-    Object *object;
-    const uintptr_t last_built_in = 2; // cudaStreamPerThread
-    return (uintptr_t)stream <= last_built_in
-               ? cudaSuccess
-               : standin_get(KIND_STREAM, (uintptr_t)stream, &object);
+    return a < b ? a : b;
 }
 
-static cudaError_t create_stream(cudaStream_t *stream)
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int threads, size_t shared_bytes)
 {
-    TRY(standin_need(stream));
-    *stream = standin_as_pointer(standin_add(KIND_STREAM, standin_new_handle())->handle);
+    (void)kernel;
+    ENTER();
+    if (threads < 1 || threads > gpu.maxThreadsPerBlock)
+        return answer(blocks, 0);
+    size_t most = least(gpu.maxBlocksPerMultiProcessor, gpu.maxThreadsPerMultiProcessor / threads);
+    return answer(blocks, shared_bytes ? least(most, gpu.sharedMemPerMultiprocessor / shared_bytes)
+                                       : most);
+}
+
+// ---- Settings, which are only remembered --------------------------------------------------------
+
+cudaError_t cudaSetDeviceFlags(unsigned flags)
+{
+    ENTER();
+    device_flags = flags;
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream)
+cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
     ENTER();
-    return create_stream(stream);
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
-{
-    (void)flags;
-    ENTER();
-    return create_stream(stream);
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t stream)
-{
-    ENTER();
-    return standin_destroy(KIND_STREAM, (uintptr_t)stream);
-}
-
-cudaError_t cudaStreamSynchronize(cudaStream_t stream)
-{
-    ENTER();
-    return standin_check_stream(stream);
-}
-
-cudaError_t cudaStreamQuery(cudaStream_t stream)
-{
-    ENTER();
-    return standin_check_stream(stream);
-}
-
-// ---- Events -------------------------------------------------------------------------------------
-
-static cudaError_t create_event(cudaEvent_t *event)
-{
-    TRY(standin_need(event));
-    *event = standin_as_pointer(standin_add(KIND_EVENT, standin_new_handle())->handle);
+    TRY(standin_need(flags));
+    *flags = device_flags | cudaDeviceMapHost;
     return cudaSuccess;
 }
 
-static cudaError_t check_event(cudaEvent_t event)
+static cudaError_t check_limit(enum cudaLimit limit)
 {
-    Object *object;
-    return standin_get(KIND_EVENT, (uintptr_t)event, &object);
+    bool known = limit < sizeof limits / sizeof *limits;
+    return known ? cudaSuccess : standin_refuse(cudaErrorUnsupportedLimit);
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t *event)
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     ENTER();
-    return create_event(event);
-}
-
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
-{
-    (void)flags;
-    ENTER();
-    return create_event(event);
-}
-
-cudaError_t cudaEventDestroy(cudaEvent_t event)
-{
-    ENTER();
-    return standin_destroy(KIND_EVENT, (uintptr_t)event);
-}
-
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
-{
-    ENTER_IN(stream);
-    Object *object;
-    TRY(standin_get(KIND_EVENT, (uintptr_t)event, &object));
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    object->seconds = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    TRY(check_limit(limit));
+    limits[limit] = value;
     return cudaSuccess;
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event)
+cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit)
 {
     ENTER();
-    return check_event(event);
+    TRY(standin_need(value));
+    TRY(check_limit(limit));
+    *value = limits[limit];
+    return cudaSuccess;
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event)
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference)
 {
     ENTER();
-    return check_event(event);
+    cache_preference = preference;
+    return cudaSuccess;
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
-{
-    (void)flags;
-    ENTER_IN(stream);
-    return check_event(event);
-}
-
-cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference)
 {
     ENTER();
-    TRY(standin_need(ms));
-    Object *first, *second;
-    TRY(standin_get(KIND_EVENT, (uintptr_t)start, &first));
-    TRY(standin_get(KIND_EVENT, (uintptr_t)end, &second));
-    if (first->seconds == 0 || second->seconds == 0)
-        return standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle,
-                             "was given an event that has not been recorded");
-    *ms = (float)((second->seconds - first->seconds) * 1e3);
+    TRY(standin_need(preference));
+    *preference = cache_preference;
+    return cudaSuccess;
+}
+
+// ---- Hints, which are ignored -------------------------------------------------------------------
+
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks)
+{
+    (void)banks;
+    ENTER();
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig banks)
+{
+    (void)banks;
+    ENTER();
+    return standin_need(kernel);
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference)
+{
+    (void)preference;
+    ENTER();
+    return standin_need(kernel);
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
+{
+    ENTER();
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize &&
+        value > (int)gpu.sharedMemPerBlockOptin)
+        return standin_fault(RULE_NOT_IN_STANDIN, cudaErrorInvalidValue,
+                             "asks for %d bytes of shared memory, and the stand-in has %zu", value,
+                             gpu.sharedMemPerBlockOptin);
+    return standin_need(kernel);
+}
+
+cudaError_t cudaProfilerStart(void)
+{
+    return cudaSuccess;
+}
+
+cudaError_t cudaProfilerStop(void)
+{
     return cudaSuccess;
 }

@@ -1,21 +1,30 @@
-// The list of everything that has been made and not yet released.
+#include "objects.h"
+
 #include <stdlib.h>
 
-#include "internal.h"
+enum { BUCKETS = 4093 }; // a prime, since handles and addresses share their low bits
 
 Object *standin_objects;
+static Object *buckets[BUCKETS];
 
-static const char *const kind_names[] = {
-    [KIND_GL_BUFFER] = "an OpenGL buffer",
-    [KIND_GL_TEXTURE] = "an OpenGL texture",
-    [KIND_RESOURCE] = "a registered resource",
-    [KIND_SURFACE] = "a surface object",
-    [KIND_STREAM] = "a stream",
-    [KIND_EVENT] = "an event",
-    [KIND_DEVICE_MEMORY] = "memory from cudaMalloc",
-    [KIND_MANAGED_MEMORY] = "memory from cudaMallocManaged",
-    [KIND_PINNED_MEMORY] = "memory from cudaMallocHost",
-};
+const char *standin_kind_name(ObjectKind kind)
+{
+    static const char *const names[] = {
+        [KIND_GL_BUFFER] = "an OpenGL buffer",
+        [KIND_GL_TEXTURE] = "an OpenGL texture",
+        [KIND_RESOURCE] = "a registered resource",
+        [KIND_ARRAY] = "an array",
+        [KIND_MIPMAP] = "a mipmapped array",
+        [KIND_TEXTURE] = "a texture object",
+        [KIND_SURFACE] = "a surface object",
+        [KIND_STREAM] = "a stream",
+        [KIND_EVENT] = "an event",
+        [KIND_DEVICE_MEMORY] = "memory from cudaMalloc",
+        [KIND_PINNED_MEMORY] = "memory from cudaMallocHost",
+        [KIND_REGISTERED_MEMORY] = "memory from cudaHostRegister",
+    };
+    return names[kind];
+}
 
 uintptr_t standin_new_handle(void)
 {
@@ -28,87 +37,78 @@ void *standin_as_pointer(uintptr_t handle)
     return (void *)handle; // NOLINT(performance-no-int-to-ptr): nothing follows it
 }
 
-Object *standin_add(Kind kind, uintptr_t handle)
+void *standin_add(ObjectKind kind, uintptr_t handle, size_t size)
 {
-    Object *object = malloc(sizeof *object);
+    Object *object = calloc(1, size);
     if (!object)
         abort();
-    *object = (Object){
-        .kind = kind, .handle = handle, .trace = standin_trace(), .older = standin_objects};
-    return standin_objects = object;
-}
-
-Object *standin_find(Kind kind, uintptr_t handle)
-{
-    Object *object = standin_objects;
-    while (object && (object->kind != kind || object->handle != handle))
-        object = object->older;
+    *object = (Object){kind, handle, standin_trace(), .older = standin_objects,
+                       .same_hash = buckets[handle % BUCKETS]};
+    if (standin_objects)
+        standin_objects->newer = object;
+    standin_objects = buckets[handle % BUCKETS] = object;
     return object;
 }
 
-cudaError_t standin_get(Kind kind, uintptr_t handle, Object **object)
+void *standin_find(ObjectKind kind, uintptr_t handle)
 {
-    *object = standin_find(kind, handle);
-    if (*object)
-        return cudaSuccess;
-    standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle, "needs %s, and was given %s",
-                  kind_names[kind], handle ? "something else, or one that is gone" : "NULL");
-    return cudaErrorInvalidResourceHandle;
+    Object *object = buckets[handle % BUCKETS];
+    while (object && (object->kind != kind || object->handle != handle))
+        object = object->same_hash;
+    return object;
 }
 
 void standin_remove(Object *object)
 {
-    Object **link = &standin_objects;
-    while (*link != object)
-        link = &(*link)->older;
-    *link = object->older;
+    if (object->release)
+        object->release(object);
 
-    if (object->kind >= KIND_DEVICE_MEMORY)
-        standin_allocation_retire(object->allocation);
-    if (object->kind == KIND_RESOURCE && object->resource.mapping)
-        standin_allocation_retire(object->resource.mapping);
+    Object **link = &buckets[object->handle % BUCKETS];
+    while (*link != object)
+        link = &(*link)->same_hash;
+    *link = object->same_hash;
+
+    if (object->older)
+        object->older->newer = object->newer;
+    if (object->newer)
+        object->newer->older = object->older;
+    else
+        standin_objects = object->older;
     free(object);
 }
 
-cudaError_t standin_destroy(Kind kind, uintptr_t handle)
+void *standin_get(ObjectKind kind, uintptr_t handle)
 {
-    Object *object;
-    TRY(standin_get(kind, handle, &object));
+    Object *object = standin_find(kind, handle);
+    if (!object)
+        standin_fault(RULE_BAD_HANDLE,
+                      kind >= KIND_DEVICE_MEMORY ? cudaErrorInvalidValue
+                                                 : cudaErrorInvalidResourceHandle,
+                      "needs %s, and was given %s", standin_kind_name(kind),
+                      handle ? "something else, or one that is gone" : "NULL");
+    return object;
+}
+
+cudaError_t standin_destroy(ObjectKind kind, uintptr_t handle)
+{
+    Object *object = standin_get(kind, handle);
+    if (!object)
+        return kind >= KIND_DEVICE_MEMORY ? cudaErrorInvalidValue : cudaErrorInvalidResourceHandle;
+    if (object->is_part)
+        return standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidValue,
+                             "was given %s that belongs to a mapped texture or a mipmap, and is "
+                             "released with that",
+                             standin_kind_name(kind));
     standin_remove(object);
     return cudaSuccess;
 }
 
-StandinLive standin_live(void)
-{
-    if (!standin_objects)
-        return (StandinLive){0};
-    StandinLive live = {0, kind_names[standin_objects->kind], standin_objects->trace};
-    for (const Object *object = standin_objects; object; object = object->older)
-        live.count++;
-    return live;
-}
-
 void standin_release_cuda(void)
 {
+    // An object's parts are newer than it is, so releasing it leaves the older ones alone.
     for (Object *object = standin_objects, *older; object; object = older) {
         older = object->older;
-        if (object->kind >= KIND_RESOURCE)
+        if (object->kind >= KIND_RESOURCE && !object->is_part)
             standin_remove(object);
     }
-}
-
-void standin_release_all(void)
-{
-    standin_release_cuda();
-    bool ignored = standin_ignore_gl(true);
-    for (Object *object = standin_objects, *older; object; object = older) {
-        older = object->older;
-        GLuint name = (GLuint)object->handle;
-        if (object->kind == KIND_GL_BUFFER)
-            glDeleteBuffers(1, &name);
-        else
-            glDeleteTextures(1, &name);
-        standin_remove(object);
-    }
-    standin_ignore_gl(ignored);
 }

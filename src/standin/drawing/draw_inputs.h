@@ -1,0 +1,36 @@
+// Asks OpenGL what the next draw will read, in the core profile and with fixed functions.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "standin/interop/gl_driver.h"
+
+enum { MOST_VERTEX_ARRAYS = 20, MOST_SAMPLED = 32 };
+
+// An enabled array of vertices, in a buffer.
+typedef struct VertexArray {
+    char name[48]; // for messages
+    GLuint buffer;
+    size_t offset, stride, bytes; // `bytes` is one vertex's
+    int components;
+    GLenum type;
+    int divisor;
+    bool is_read;     // a shader need not read every array
+    bool is_position; // in a shader, a guess from its name
+} VertexArray;
+
+typedef struct SampledTexture {
+    GLuint name, sampler;
+    GLenum target;
+} SampledTexture;
+
+// Each returns how many it found.
+int standin_vertex_arrays(VertexArray arrays[MOST_VERTEX_ARRAYS]);
+int standin_sampled_textures(SampledTexture textures[MOST_SAMPLED]);
+
+// The texture that a framebuffer's first colour comes from or goes to, or 0.
+GLuint standin_attached_texture(GLenum framebuffer_target);
+
+// Of one component, such as GL_FLOAT's 4; 0 for a type that packs several.
+size_t standin_type_size(GLenum type);

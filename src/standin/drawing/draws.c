@@ -1,0 +1,141 @@
+#include "draws.h"
+
+#include <stdio.h>
+
+#include "contents.h"
+#include "image_checks.h"
+
+enum { BEGINS_CHECKED = 64 }; // in a frame: some programs call glBegin for every triangle
+
+bool standin_checks_drawing;
+LargestDraw standin_largest_draw;
+
+static int begins;
+static GlObject *at_infinity; // during a draw: see VertexSummary
+static GLuint pixel_query;
+
+static const char *mode_name(GLenum mode)
+{
+    static const char *const names[] = {"GL_POINTS",       "GL_LINES",     "GL_LINE_LOOP",
+                                        "GL_LINE_STRIP",   "GL_TRIANGLES", "GL_TRIANGLE_STRIP",
+                                        "GL_TRIANGLE_FAN", "GL_QUADS"};
+    return mode < sizeof names / sizeof *names ? names[mode] : "primitives";
+}
+
+static void note_draw(const DrawCall *draw, const VertexSummary *vertices)
+{
+    LargestDraw *largest = &standin_largest_draw;
+    if (largest->description[0] && draw->count <= largest->count)
+        return;
+    largest->count = draw->count;
+    largest->trace = standin_trace();
+    char *text = largest->description;
+    size_t room = sizeof largest->description;
+    if (draw->count < 0)
+        snprintf(text, room, "%s", draw->name);
+    else if (!vertices->has_bounds)
+        snprintf(text, room, "%s of %d vertices as %s", draw->name, draw->count,
+                 mode_name(draw->mode));
+    else
+        snprintf(text, room,
+                 "%s of %d vertices as %s, from (%.3g, %.3g, %.3g) to (%.3g, %.3g, %.3g)",
+                 draw->name, draw->count, mode_name(draw->mode), vertices->least[0],
+                 vertices->least[1], vertices->least[2], vertices->most[0], vertices->most[1],
+                 vertices->most[2]);
+}
+
+static void check_textures(const char *call)
+{
+    SampledTexture textures[MOST_SAMPLED];
+    int count = standin_sampled_textures(textures);
+    for (int i = 0; i < count; i++) {
+        standin_gl_use(STANDIN_TEXTURE, textures[i].name, call);
+        if (standin_checks_drawing)
+            standin_check_texture(call, textures[i]);
+    }
+    standin_gl_use(STANDIN_TEXTURE, standin_attached_texture(GL_DRAW_FRAMEBUFFER), call);
+}
+
+// OpenGL counts pixels for one query at a time, and the program's own comes first.
+static bool can_count_pixels(void)
+{
+    const GLenum targets[] = {GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED,
+                              GL_ANY_SAMPLES_PASSED_CONSERVATIVE};
+    GLint active = 0;
+    for (size_t i = 0; i < sizeof targets / sizeof *targets && !active; i++)
+        gl()->GetQueryiv(targets[i], GL_CURRENT_QUERY, &active);
+    return !active && !gl()->IsEnabled(GL_RASTERIZER_DISCARD);
+}
+
+void standin_before_draw(const DrawCall *draw)
+{
+    if (standin_gl_ignored || !gl()->GetString(GL_VERSION))
+        return;
+    standin_draw_count++;
+    VertexArray arrays[MOST_VERTEX_ARRAYS];
+    int count = standin_vertex_arrays(arrays);
+    for (int i = 0; i < count; i++) {
+        bool is_repeat = i > 0 && arrays[i].buffer == arrays[i - 1].buffer;
+        if (!is_repeat && (arrays[i].is_read || !standin_checks_drawing))
+            standin_gl_use(STANDIN_BUFFER, arrays[i].buffer, draw->name);
+    }
+    if (draw->index_type)
+        standin_gl_use(STANDIN_BUFFER, standin_gl_bound(GL_ELEMENT_ARRAY_BUFFER), draw->name);
+    check_textures(draw->name);
+    if (!standin_checks_drawing)
+        return;
+
+    VertexSummary vertices = standin_check_vertices(draw, arrays, count);
+    note_draw(draw, &vertices);
+    at_infinity = vertices.at_infinity;
+    if (at_infinity && standin_gl_integer(GL_CURRENT_PROGRAM)) {
+        if (!can_count_pixels()) {
+            at_infinity = NULL;
+            return;
+        }
+        gl()->GenQueries(1, &pixel_query);
+        gl()->BeginQuery(GL_SAMPLES_PASSED, pixel_query);
+    }
+}
+
+void standin_after_draw(const DrawCall *draw)
+{
+    if (!at_infinity)
+        return;
+    GLuint pixels = 0;
+    if (pixel_query) {
+        gl()->EndQuery(GL_SAMPLES_PASSED);
+        gl()->GetQueryObjectuiv(pixel_query, GL_QUERY_RESULT, &pixels);
+        gl()->DeleteQueries(1, &pixel_query);
+        pixel_query = 0;
+    }
+    if (pixels == 0)
+        standin_content_fault(at_infinity, RULE_BAD_VERTICES, true,
+                              "all the positions that %s draws from buffer %zu have w = 0",
+                              draw->name, (size_t)at_infinity->object.handle);
+    at_infinity = NULL;
+}
+
+void standin_before_pixels(const char *call)
+{
+    if (standin_gl_ignored)
+        return;
+    standin_draw_count++;
+    standin_gl_use(STANDIN_TEXTURE, standin_attached_texture(GL_DRAW_FRAMEBUFFER), call);
+    note_draw(&(DrawCall){call, .count = -1}, NULL);
+}
+
+void standin_before_begin(void)
+{
+    standin_draw_count++;
+    if (standin_gl_ignored || begins++ >= BEGINS_CHECKED || !gl()->GetString(GL_VERSION))
+        return;
+    check_textures("glBegin");
+    note_draw(&(DrawCall){"glBegin", .count = -1}, NULL);
+}
+
+void standin_end_drawing(bool is_last)
+{
+    begins = 0;
+    standin_settle_contents(is_last);
+}

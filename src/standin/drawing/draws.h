@@ -1,0 +1,30 @@
+// What happens around each of a program's draws.
+#pragma once
+
+#include "vertex_checks.h"
+
+// With this, draws are also checked for the usual causes of a black window. Without it, only for
+// objects that are still mapped.
+extern bool standin_checks_drawing;
+
+// The draw of the most vertices so far, to explain a window that shows nothing.
+typedef struct LargestDraw {
+    GLsizei count;
+    char description[160]; // empty if nothing has been drawn
+    StandinTrace trace;
+} LargestDraw;
+
+extern LargestDraw standin_largest_draw;
+
+// The driver's draw goes between these two.
+void standin_before_draw(const DrawCall *draw);
+void standin_after_draw(const DrawCall *draw);
+
+// For glBegin, whose vertices come from the host.
+void standin_before_begin(void);
+
+// For calls that put pixels into the framebuffer with no vertices.
+void standin_before_pixels(const char *call);
+
+// Call at the end of each frame, and with `is_last` when the program ends.
+void standin_end_drawing(bool is_last);

@@ -1,0 +1,170 @@
+// The runtime's C++ forms, which take typed pointers, variables and kernels with no cast.
+#pragma once
+
+#include "cuda_runtime_api.h"
+#include "driver_functions.h"
+
+#ifdef __cplusplus
+
+// ---- Memory -------------------------------------------------------------------------------------
+
+template <class T> cudaError_t cudaMalloc(T **pointer, size_t size)
+{
+    return cudaMalloc((void **)pointer, size);
+}
+template <class T> cudaError_t cudaMallocAsync(T **pointer, size_t size, cudaStream_t stream)
+{
+    return cudaMallocAsync((void **)pointer, size, stream);
+}
+template <class T>
+cudaError_t cudaMallocPitch(T **pointer, size_t *pitch, size_t width, size_t height)
+{
+    return cudaMallocPitch((void **)pointer, pitch, width, height);
+}
+template <class T> cudaError_t cudaMallocManaged(T **pointer, size_t size, unsigned flags = 1)
+{
+    return cudaMallocManaged((void **)pointer, size, flags);
+}
+template <class T> cudaError_t cudaHostAlloc(T **pointer, size_t size, unsigned flags)
+{
+    return cudaHostAlloc((void **)pointer, size, flags);
+}
+template <class T> cudaError_t cudaMallocHost(T **pointer, size_t size, unsigned flags = 0)
+{
+    return cudaHostAlloc((void **)pointer, size, flags);
+}
+template <class T> cudaError_t cudaHostGetDevicePointer(T **pointer, void *host, unsigned flags)
+{
+    return cudaHostGetDevicePointer((void **)pointer, host, flags);
+}
+inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags)
+{
+    return cudaEventCreateWithFlags(event, flags);
+}
+
+// ---- Variables ----------------------------------------------------------------------------------
+
+template <class T> cudaError_t cudaGetSymbolAddress(void **pointer, const T &symbol)
+{
+    return cudaGetSymbolAddress(pointer, (const void *)&symbol);
+}
+template <class T> cudaError_t cudaGetSymbolSize(size_t *size, const T &symbol)
+{
+    return cudaGetSymbolSize(size, (const void *)&symbol);
+}
+template <class T>
+cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t size, size_t offset = 0,
+                               cudaMemcpyKind kind = cudaMemcpyHostToDevice)
+{
+    return cudaMemcpyToSymbol((const void *)&symbol, from, size, offset, kind);
+}
+template <class T>
+cudaError_t cudaMemcpyToSymbolAsync(const T &symbol, const void *from, size_t size,
+                                    size_t offset = 0, cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                    cudaStream_t stream = 0)
+{
+    return cudaMemcpyToSymbolAsync((const void *)&symbol, from, size, offset, kind, stream);
+}
+template <class T>
+cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t size, size_t offset = 0,
+                                 cudaMemcpyKind kind = cudaMemcpyDeviceToHost)
+{
+    return cudaMemcpyFromSymbol(to, (const void *)&symbol, size, offset, kind);
+}
+template <class T>
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const T &symbol, size_t size, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost,
+                                      cudaStream_t stream = 0)
+{
+    return cudaMemcpyFromSymbolAsync(to, (const void *)&symbol, size, offset, kind, stream);
+}
+
+// ---- Kernels ------------------------------------------------------------------------------------
+
+template <class T>
+cudaError_t cudaLaunchKernel(T *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes = 0, cudaStream_t stream = 0)
+{
+    return cudaLaunchKernel((const void *)kernel, grid, block, arguments, shared_bytes, stream);
+}
+template <class T> cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache preference)
+{
+    return cudaFuncSetCacheConfig((const void *)kernel, preference);
+}
+template <class T> cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig banks)
+{
+    return cudaFuncSetSharedMemConfig((const void *)kernel, banks);
+}
+template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, T *kernel)
+{
+    return cudaFuncGetAttributes(attributes, (const void *)kernel);
+}
+template <class T>
+cudaError_t cudaFuncSetAttribute(T *kernel, cudaFuncAttribute attribute, int value)
+{
+    return cudaFuncSetAttribute((const void *)kernel, attribute, value);
+}
+template <class T>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, T kernel, int threads,
+                                                          size_t shared_bytes)
+{
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void *)kernel, threads,
+                                                         shared_bytes);
+}
+template <class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int *least_grid, int *block, T, size_t = 0,
+                                               int limit = 0)
+{
+    *least_grid = 4;
+    *block = limit > 0 && limit < 768 ? limit : 768;
+    return cudaSuccess;
+}
+
+// ---- The formats of texels ----------------------------------------------------------------------
+
+namespace standin
+{
+// The type of one channel: float for both float and float4.
+template <class T, class = void> struct ChannelOf {
+    typedef T Type;
+};
+template <class T> struct ChannelOf<T, decltype(void(T::x))> {
+    typedef decltype(T::x) Type;
+};
+
+template <class T> struct TexelTraits {
+    typedef typename ChannelOf<T>::Type Channel;
+    static const int channels = sizeof(T) / sizeof(Channel);
+    static const bool is_float = Channel(0.5) > 0;
+    static const bool is_signed = Channel(-1) < 0;
+};
+
+inline cudaChannelFormatDesc channel_format(int channels, int bits, cudaChannelFormatKind kind)
+{
+    return cudaCreateChannelDesc(bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0,
+                                 channels > 3 ? bits : 0, kind);
+}
+} // namespace standin
+
+template <class T> cudaChannelFormatDesc cudaCreateChannelDesc()
+{
+    typedef standin::TexelTraits<T> Texel;
+    cudaChannelFormatKind kind =
+        Texel::is_signed ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
+    return standin::channel_format(Texel::channels, 8 * sizeof(typename Texel::Channel),
+                                   Texel::is_float ? cudaChannelFormatKindFloat : kind);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf()
+{
+    return standin::channel_format(1, 16, cudaChannelFormatKindFloat);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf2()
+{
+    return standin::channel_format(2, 16, cudaChannelFormatKindFloat);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf4()
+{
+    return standin::channel_format(4, 16, cudaChannelFormatKindFloat);
+}
+
+#endif

@@ -1,0 +1,41 @@
+// What the stand-in remembers of each buffer and texture. OpenGL itself knows nothing of CUDA's
+// registrations, and would let a program draw from a mapped buffer or reallocate a registered one.
+#pragma once
+
+#include "standin/runtime/objects.h"
+#include "standin/standin.h"
+
+// How far draw_checks.c has come with an object's contents.
+typedef struct ContentState {
+    bool has_changed; // since they were last found sound
+    bool was_examined, has_failed; // in this frame
+    bool is_settled;               // its first frames are over
+
+    // A fault that is forgiven if a sound frame soon follows, and how often it was seen.
+    StandinFault doubt;
+    int doubt_count, doubtful_frames;
+} ContentState;
+
+typedef struct GlObject {
+    Object object;
+    StandinTrace storage_trace, map_trace;
+    int registrations;
+    bool is_mapped;
+    bool is_blank;   // its storage was made with no data, and is not poisoned yet
+    long blank_from; // the number of draws before that
+    ContentState content;
+} GlObject;
+
+extern bool standin_gl_ignored; // see standin_ignore_gl
+extern long standin_draw_count;
+
+// NULL if OpenGL is being ignored, or the object was not seen being made.
+GlObject *standin_gl_object(StandinGlKind kind, unsigned name);
+
+// Starts the record, if there is none. Only one that is `counted` can be a leak.
+GlObject *standin_gl_remember(StandinGlKind kind, unsigned name, bool counted);
+
+// New storage is often zero, which would hide that nothing has been written to it.
+void standin_gl_poison(StandinGlKind kind, unsigned name, unsigned target);
+
+const char *standin_gl_noun(StandinGlKind kind);

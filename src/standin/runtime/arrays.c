@@ -1,0 +1,216 @@
+#include "arrays.h"
+
+#include "allocate.h"
+
+enum { LONGEST_ROW = 131072, MOST_ROWS = 65536, MOST_SLICES = 16384 };
+
+struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                                   enum cudaChannelFormatKind kind)
+{
+    return (struct cudaChannelFormatDesc){x, y, z, w, kind};
+}
+
+int standin_texel_size(struct cudaChannelFormatDesc format)
+{
+    int bits = format.x;
+    bool fits_kind = bits == 32 || bits == 16 ||
+                     (bits == 8 && format.f != cudaChannelFormatKindFloat);
+    if (!fits_kind || format.f >= cudaChannelFormatKindNone)
+        return 0;
+    if (format.z == 0 && format.w == 0 && (format.y == 0 || format.y == bits))
+        return (bits + format.y) / 8;
+    return format.y == bits && format.z == bits && format.w == bits ? 4 * bits / 8 : 0;
+}
+
+static size_t at_least_one(size_t side)
+{
+    return side ? side : 1;
+}
+
+Array *standin_array_over(Allocation *allocation, size_t offset,
+                          struct cudaChannelFormatDesc format, struct cudaExtent extent,
+                          unsigned flags)
+{
+    Array *array = standin_add(KIND_ARRAY, standin_new_handle(), sizeof *array);
+    int texel_size = standin_texel_size(format);
+    array->texels = (TexelGrid){format,
+                                texel_size,
+                                (int)extent.width,
+                                (int)at_least_one(extent.height),
+                                (int)at_least_one(extent.depth),
+                                allocation->start + offset,
+                                extent.width * texel_size};
+    array->extent = extent;
+    array->flags = flags;
+    array->allocation = allocation;
+    return array;
+}
+
+cudaError_t standin_get_array(cudaArray_const_t handle, Array **array)
+{
+    *array = standin_find(KIND_ARRAY, (uintptr_t)handle);
+    if (*array)
+        return cudaSuccess;
+    if (handle)
+        standin_fault(RULE_STALE_POINTER, cudaErrorInvalidResourceHandle,
+                      "used an array from a map that has ended, or one that has been freed");
+    else
+        standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle, "was given a null array");
+    return cudaErrorInvalidResourceHandle;
+}
+
+// ---- Arrays of CUDA's own -----------------------------------------------------------------------
+
+static void release_array(Object *object)
+{
+    standin_give_back(((Array *)object)->allocation);
+}
+
+static cudaError_t check_shape(const struct cudaChannelFormatDesc *format, struct cudaExtent extent)
+{
+    TRY(standin_need(format));
+    if (!standin_texel_size(*format))
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidChannelDescriptor,
+                             "was given channels of %d, %d, %d and %d bits: a texel has one, two "
+                             "or four channels, each of 8, 16 or 32 bits",
+                             format->x, format->y, format->z, format->w);
+    if (extent.width == 0 || extent.width > LONGEST_ROW || extent.height > MOST_ROWS ||
+        extent.depth > MOST_SLICES)
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
+                             "cannot make an array of %zu x %zu x %zu texels", extent.width,
+                             extent.height, extent.depth);
+    return cudaSuccess;
+}
+
+// NULL if there is not enough memory.
+static Array *new_array(struct cudaChannelFormatDesc format, struct cudaExtent extent,
+                        unsigned flags)
+{
+    size_t count = extent.width * at_least_one(extent.height) * at_least_one(extent.depth);
+    Allocation *allocation = standin_reserve(MEMORY_DEVICE, count * standin_texel_size(format));
+    if (!allocation)
+        return NULL;
+    Array *array = standin_array_over(allocation, 0, format, extent, flags);
+    array->object.release = release_array;
+    return array;
+}
+
+static cudaError_t allocate_array(cudaArray_t *handle, const struct cudaChannelFormatDesc *format,
+                                  struct cudaExtent extent, unsigned flags)
+{
+    TRY(standin_need(handle));
+    TRY(check_shape(format, extent));
+    Array *array = new_array(*format, extent, flags);
+    if (!array)
+        return standin_refuse(cudaErrorMemoryAllocation);
+    *handle = standin_as_pointer(array->object.handle);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMallocArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                            size_t width, size_t height, unsigned flags)
+{
+    ENTER();
+    return allocate_array(array, format, (struct cudaExtent){width, height, 0}, flags);
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t *array, const struct cudaChannelFormatDesc *format,
+                              struct cudaExtent extent, unsigned flags)
+{
+    ENTER();
+    return allocate_array(array, format, extent, flags);
+}
+
+cudaError_t cudaFreeArray(cudaArray_t array)
+{
+    ENTER();
+    return array ? standin_destroy(KIND_ARRAY, (uintptr_t)array) : cudaSuccess;
+}
+
+cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc *format, cudaArray_const_t array)
+{
+    ENTER();
+    Array *found;
+    TRY(standin_need(format));
+    TRY(standin_get_array(array, &found));
+    *format = found->texels.format;
+    return cudaSuccess;
+}
+
+cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc *format, struct cudaExtent *extent,
+                             unsigned *flags, cudaArray_t array)
+{
+    ENTER();
+    Array *found;
+    TRY(standin_get_array(array, &found));
+    if (format)
+        *format = found->texels.format;
+    if (extent)
+        *extent = found->extent;
+    if (flags)
+        *flags = found->flags;
+    return cudaSuccess;
+}
+
+// ---- Mipmaps ------------------------------------------------------------------------------------
+
+static void release_levels(Object *object)
+{
+    const Mipmap *mipmap = (Mipmap *)object;
+    for (int i = 0; i < mipmap->level_count; i++)
+        standin_remove(&mipmap->levels[i]->object);
+}
+
+static size_t half(size_t side)
+{
+    return side > 1 ? side / 2 : side;
+}
+
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *mipmap,
+                                     const struct cudaChannelFormatDesc *format,
+                                     struct cudaExtent extent, unsigned levels, unsigned flags)
+{
+    ENTER();
+    TRY(standin_need(mipmap));
+    TRY(check_shape(format, extent));
+    Mipmap *made = standin_add(KIND_MIPMAP, standin_new_handle(), sizeof *made);
+    made->object.release = release_levels;
+    bool has_layers = flags & (cudaArrayLayered | cudaArrayCubemap), smallest = false;
+    while (!smallest && made->level_count < MOST_LEVELS &&
+           (size_t)made->level_count < at_least_one(levels)) {
+        Array *level = new_array(*format, extent, flags);
+        if (!level) {
+            standin_remove(&made->object);
+            return standin_refuse(cudaErrorMemoryAllocation);
+        }
+        level->object.is_part = true;
+        made->levels[made->level_count++] = level;
+        smallest = extent.width == 1 && extent.height <= 1 && (has_layers || extent.depth <= 1);
+        extent = (struct cudaExtent){half(extent.width), half(extent.height),
+                                     has_layers ? extent.depth : half(extent.depth)};
+    }
+    *mipmap = standin_as_pointer(made->object.handle);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *array, cudaMipmappedArray_const_t mipmap,
+                                       unsigned level)
+{
+    ENTER();
+    TRY(standin_need(array));
+    const Mipmap *found = standin_get(KIND_MIPMAP, (uintptr_t)mipmap);
+    if (!found)
+        return cudaErrorInvalidResourceHandle;
+    if (level >= (unsigned)found->level_count)
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
+                             "was asked for level %u of a mipmap whose last is %d", level,
+                             found->level_count - 1);
+    *array = standin_as_pointer(found->levels[level]->object.handle);
+    return cudaSuccess;
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap)
+{
+    ENTER();
+    return mipmap ? standin_destroy(KIND_MIPMAP, (uintptr_t)mipmap) : cudaSuccess;
+}

@@ -1,0 +1,176 @@
+#include "stream_order.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// The last write of one lane to one allocation, until the host has waited for it.
+typedef struct PendingWrite {
+    Allocation *allocation;
+    size_t offset, size;
+    int lane;
+    uint64_t work;
+    StandinTrace trace;
+    struct PendingWrite *next;
+} PendingWrite;
+
+Timeline standin_default_timeline = {.is_blocking = true};
+
+static VectorClock host_clock, blocking_clock, device_clock; // the last two: all such work so far
+static PendingWrite *pending_writes;
+static int streams_made;
+
+Timeline standin_new_timeline(bool is_blocking)
+{
+    return (Timeline){.lane = 1 + streams_made++ % (STREAM_LANES - 1), .is_blocking = is_blocking};
+}
+
+void standin_merge_clock(VectorClock *into, const VectorClock *from)
+{
+    for (int lane = 0; lane < STREAM_LANES; lane++) {
+        if (into->finished[lane] < from->finished[lane])
+            into->finished[lane] = from->finished[lane];
+    }
+}
+
+void standin_begin_work(Timeline *timeline)
+{
+    static uint64_t work_count;
+    standin_merge_clock(&timeline->clock, &host_clock);
+    if (timeline == &standin_default_timeline)
+        standin_merge_clock(&timeline->clock, &blocking_clock);
+    else if (timeline->is_blocking)
+        standin_merge_clock(&timeline->clock, &standin_default_timeline.clock);
+
+    timeline->clock.finished[timeline->lane] = ++work_count;
+    standin_merge_clock(&device_clock, &timeline->clock);
+    if (timeline->is_blocking)
+        standin_merge_clock(&blocking_clock, &timeline->clock);
+}
+
+static bool is_finished(const PendingWrite *write, const VectorClock *clock)
+{
+    return clock->finished[write->lane] >= write->work;
+}
+
+// Drops the writes to this allocation, and all those that the host has waited for.
+static void forget_writes(const Allocation *allocation)
+{
+    for (PendingWrite **link = &pending_writes; *link;) {
+        PendingWrite *write = *link;
+        if (write->allocation == allocation || is_finished(write, &host_clock)) {
+            *link = write->next;
+            free(write);
+        } else {
+            link = &write->next;
+        }
+    }
+}
+
+void standin_host_waits(const VectorClock *clock)
+{
+    standin_merge_clock(&host_clock, clock ? clock : &device_clock);
+    forget_writes(NULL);
+}
+
+void standin_free_allocation(Allocation *allocation)
+{
+    forget_writes(allocation);
+    standin_allocation_retire(allocation);
+}
+
+static bool host_can_reach(const Allocation *allocation)
+{
+    return allocation->kind == MEMORY_MANAGED || allocation->kind == MEMORY_PINNED;
+}
+
+void standin_note_write(const Timeline *timeline, Allocation *allocation, size_t offset,
+                        size_t size)
+{
+    if (streams_made == 0 && !host_can_reach(allocation)) // one stream keeps its own order
+        return;
+    PendingWrite *write = pending_writes;
+    while (write && (write->allocation != allocation || write->lane != timeline->lane))
+        write = write->next;
+    if (!write) {
+        write = malloc(sizeof *write);
+        if (!write)
+            abort();
+        write->next = pending_writes;
+        pending_writes = write;
+    }
+    uint64_t work = timeline->clock.finished[timeline->lane];
+    *write =
+        (PendingWrite){allocation, offset, size, timeline->lane, work, standin_trace(), write->next};
+}
+
+void standin_check_order(const Timeline *timeline, const Allocation *allocation, size_t offset,
+                         size_t size, const char *user)
+{
+    for (const PendingWrite *write = pending_writes; write; write = write->next) {
+        if (write->allocation != allocation || is_finished(write, &timeline->clock))
+            continue;
+        // Streams often share an allocation, with a part each, so the bytes must be sure to meet.
+        bool meets = write->offset < offset + size && offset < write->offset + write->size;
+        if (meets || size == allocation->size) {
+            standin_report(RULE_STREAM_ORDER, &write->trace,
+                           "the work started here may still be running when %s, in another "
+                           "stream, uses what it writes",
+                           user);
+            return;
+        }
+    }
+}
+
+// ---- The host's own accesses --------------------------------------------------------------------
+
+typedef struct Pages {
+    uintptr_t start, end;
+} Pages;
+
+// Those that hold nothing of the allocation but what is being written.
+static Pages written_pages(const PendingWrite *write)
+{
+    if (!host_can_reach(write->allocation))
+        return (Pages){0};
+    uintptr_t page = sysconf(_SC_PAGESIZE), start = (uintptr_t)write->allocation->start;
+    size_t end = write->size ? write->offset + write->size : write->allocation->size;
+    bool from_start = write->offset == 0, to_end = end == write->allocation->size;
+    return (Pages){(start + write->offset + (from_start ? 0 : page - 1)) / page * page,
+                   (start + end + (to_end ? page - 1 : 0)) / page * page};
+}
+
+static void protect(Pages pages, int access)
+{
+    if (pages.start < pages.end) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        mprotect((void *)pages.start, pages.end - pages.start, access);
+}
+
+// Runs in the handler of a segmentation fault.
+static bool report_early_access(const void *address)
+{
+    for (PendingWrite *write = pending_writes; write; write = write->next) {
+        Pages pages = written_pages(write);
+        if ((uintptr_t)address < pages.start || (uintptr_t)address >= pages.end)
+            continue;
+        standin_hide_unfinished(false);
+        standin_report_signal(RULE_STREAM_ORDER,
+                              write->allocation->kind == MEMORY_MANAGED
+                                  ? "the host uses managed memory before it has waited for the "
+                                    "kernel or copy that writes it"
+                                  : "the host uses pinned memory before it has waited for the "
+                                    "kernel or copy that writes it");
+        write->work = 0; // it counts as finished now
+        forget_writes(NULL);
+        standin_hide_unfinished(true);
+        return true;
+    }
+    return false;
+}
+
+void standin_hide_unfinished(bool hide)
+{
+    standin_excuse_fault = report_early_access;
+    for (const PendingWrite *write = pending_writes; write; write = write->next)
+        protect(written_pages(write), hide ? PROT_NONE : PROT_READ | PROT_WRITE);
+}

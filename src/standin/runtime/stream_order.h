@@ -1,0 +1,46 @@
+// Work is done by the time that its call returns. On a GPU it would not be, so this keeps track of
+// which writes might still be under way, and reports whatever uses them too early.
+#pragma once
+
+#include <stdint.h>
+
+#include "standin/memory/allocation.h"
+
+// Further streams share these lanes. That can hide a fault, but never invent one.
+enum { STREAM_LANES = 32 };
+
+// A vector clock: for each lane, the number of the last piece of work that is sure to be finished.
+typedef struct VectorClock {
+    uint64_t finished[STREAM_LANES];
+} VectorClock;
+
+typedef struct Timeline {
+    int lane;
+    bool is_blocking; // it waits for the default stream, and the default stream for it
+    VectorClock clock;
+} Timeline;
+
+extern Timeline standin_default_timeline;
+Timeline standin_new_timeline(bool is_blocking);
+
+// Starts a piece of work, which follows all that the stream has to wait for.
+void standin_begin_work(Timeline *timeline);
+
+void standin_merge_clock(VectorClock *into, const VectorClock *from);
+
+// With NULL the host waits for all work.
+void standin_host_waits(const VectorClock *clock);
+
+// The piece of work that was begun last writes these bytes; a size of 0 means some of them all.
+void standin_note_write(const Timeline *timeline, Allocation *allocation, size_t offset,
+                        size_t size);
+
+// Reports a write that nothing orders before this use of the bytes. `user` is such as "cudaMemcpy".
+void standin_check_order(const Timeline *timeline, const Allocation *allocation, size_t offset,
+                         size_t size, const char *user);
+
+// Retires the allocation, and forgets its writes.
+void standin_free_allocation(Allocation *allocation);
+
+// Pinned and managed memory is hidden from the host's own code until it has waited for the writes.
+void standin_hide_unfinished(bool hide);

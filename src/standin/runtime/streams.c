@@ -1,0 +1,223 @@
+#include "streams.h"
+
+#include <time.h>
+
+#include "objects.h"
+
+typedef struct Stream {
+    Object object;
+    Timeline timeline;
+} Stream;
+
+typedef struct Event {
+    Object object;
+    bool has_timing;
+    double seconds; // 0 until it is recorded
+    VectorClock clock;
+} Event;
+
+// ---- Streams ------------------------------------------------------------------------------------
+
+static bool is_default(cudaStream_t stream)
+{
+    return (uintptr_t)stream <= 2; // NULL, cudaStreamLegacy and cudaStreamPerThread
+}
+
+Timeline *standin_timeline(cudaStream_t stream)
+{
+    Stream *found = standin_find(KIND_STREAM, (uintptr_t)stream);
+    return found ? &found->timeline : &standin_default_timeline;
+}
+
+cudaError_t standin_stream_submit(cudaStream_t stream)
+{
+    if (!is_default(stream) && !standin_get(KIND_STREAM, (uintptr_t)stream))
+        return cudaErrorInvalidResourceHandle;
+    standin_begin_work(standin_timeline(stream));
+    return cudaSuccess;
+}
+
+void standin_stream_used(cudaStream_t stream, Allocation *allocation, bool written)
+{
+    if (written)
+        standin_note_write(standin_timeline(stream), allocation, 0, 0);
+}
+
+static cudaError_t create_stream(cudaStream_t *stream, unsigned flags)
+{
+    TRY(standin_need(stream));
+    Stream *made = standin_add(KIND_STREAM, standin_new_handle(), sizeof *made);
+    made->timeline = standin_new_timeline(!(flags & cudaStreamNonBlocking));
+    *stream = standin_as_pointer(made->object.handle);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream)
+{
+    ENTER();
+    return create_stream(stream, cudaStreamDefault);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+{
+    ENTER();
+    return create_stream(stream, flags);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
+{
+    (void)priority;
+    ENTER();
+    return create_stream(stream, flags);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
+{
+    ENTER();
+    if (least)
+        *least = 0;
+    if (greatest)
+        *greatest = 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream)
+{
+    ENTER();
+    return standin_destroy(KIND_STREAM, (uintptr_t)stream);
+}
+
+static cudaError_t wait_for(const VectorClock *clock)
+{
+    standin_host_waits(clock);
+    return standin_take_kernel_error();
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    ENTER();
+    return wait_for(NULL);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream)
+{
+    ENTER_IN(stream);
+    return wait_for(&standin_timeline(stream)->clock);
+}
+
+// The answer is always that the work is done, and the host may rely on that.
+cudaError_t cudaStreamQuery(cudaStream_t stream)
+{
+    ENTER_IN(stream);
+    return wait_for(&standin_timeline(stream)->clock);
+}
+
+// The function may tell the host that the stream has come this far.
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data)
+{
+    ENTER_IN(stream);
+    standin_host_waits(&standin_timeline(stream)->clock);
+    function(data);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
+                                  unsigned flags)
+{
+    (void)flags;
+    ENTER_IN(stream);
+    function(stream, wait_for(&standin_timeline(stream)->clock), data);
+    return cudaSuccess;
+}
+
+// ---- Events -------------------------------------------------------------------------------------
+
+static cudaError_t create_event(cudaEvent_t *event, unsigned flags)
+{
+    TRY(standin_need(event));
+    Event *made = standin_add(KIND_EVENT, standin_new_handle(), sizeof *made);
+    made->has_timing = !(flags & cudaEventDisableTiming);
+    *event = standin_as_pointer(made->object.handle);
+    return cudaSuccess;
+}
+
+static cudaError_t get_event(cudaEvent_t handle, Event **event)
+{
+    *event = standin_get(KIND_EVENT, (uintptr_t)handle);
+    return *event ? cudaSuccess : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    ENTER();
+    return create_event(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+{
+    ENTER();
+    return create_event(event, flags);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    ENTER();
+    return standin_destroy(KIND_EVENT, (uintptr_t)event);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream)
+{
+    ENTER_IN(stream);
+    Event *found;
+    TRY(get_event(event, &found));
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    found->seconds = (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    found->clock = standin_timeline(stream)->clock;
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    ENTER();
+    Event *found;
+    TRY(get_event(event, &found));
+    return wait_for(&found->clock);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event)
+{
+    ENTER();
+    Event *found;
+    TRY(get_event(event, &found));
+    return wait_for(&found->clock);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags)
+{
+    (void)flags;
+    ENTER();
+    Event *found;
+    TRY(get_event(event, &found));
+    TRY(standin_stream_submit(stream));
+    standin_merge_clock(&standin_timeline(stream)->clock, &found->clock);
+    standin_begin_work(standin_timeline(stream)); // those who wait for the stream learn of it
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+{
+    ENTER();
+    TRY(standin_need(ms));
+    Event *first, *second;
+    TRY(get_event(start, &first));
+    TRY(get_event(end, &second));
+    if (first->seconds == 0 || second->seconds == 0)
+        return standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle,
+                             "was given an event that has not been recorded");
+    if (!first->has_timing || !second->has_timing)
+        return standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle,
+                             "was given an event that was made with cudaEventDisableTiming");
+    *ms = (float)((second->seconds - first->seconds) * 1e3);
+    return cudaSuccess;
+}

@@ -1,0 +1,20 @@
+// Texture and surface objects, through which kernels reach arrays.
+#pragma once
+
+#include "arrays.h"
+
+typedef struct TextureObject {
+    Object object;
+    struct cudaResourceDesc resource;
+    struct cudaTextureDesc sampling;
+    bool gives_floats;
+    int level_count;
+    TexelGrid levels[MOST_LEVELS];
+
+    // What holds the texels, and must still exist when they are read.
+    ObjectKind owner_kind;
+    uintptr_t owner;
+} TextureObject;
+
+// For a kernel's thread. NULL, after a report, if it cannot be read like this.
+const TextureObject *standin_get_texture(cudaTextureObject_t handle, bool is_fetch, bool as_float);
