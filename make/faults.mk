@@ -4,13 +4,14 @@ ON_STANDIN := $(OBJ)/on-standin
 STANDIN_TESTS := $(addprefix $(BUILD)/tests/test_,$(call tests_named,faults_*))
 
 # The GPU's side of each kernel, as a shared object that takes the place of its fatbin.
-STANDIN_NVCC := $(CXX) -std=c++14 -O2 -shared -fPIC -fno-exceptions -fno-math-errno -I. \
-    $(KERNEL_INCLUDES) -include tests/support/machine/device_code.h -x c++
-C_LANGUAGE += -DSTANDIN_NVCC='"$(STANDIN_NVCC)"'
+$(ON_STANDIN)/nvcc: $(call objects,tests/support/machine/nvcc.c $(wildcard src/standin/driver/*.c \
+                                     src/lib/base/child*.c))
+	$(call step,link) $(LINK) $^ $(APP_LIBS) -o $@
 
-$(ON_STANDIN)/fatbin/%.fatbin: %.cu $(KERNEL_HEADERS) tests/support/machine/device_code.h \
-                               $(wildcard src/standin/include/*.h)
-	$(call step,c++) $(STANDIN_NVCC) $(call kernel_input,$<) -o $@
+$(ON_STANDIN)/fatbin/%.fatbin: %.cu $(KERNEL_HEADERS) $(wildcard src/standin/include/*.h) \
+                               $(ON_STANDIN)/nvcc
+	$(call step,clang) $(ON_STANDIN)/nvcc $@.so $(call kernel_input,$<) $(KERNEL_INCLUDES) && \
+	    mv $@.so $@
 
 # The library's files that know of CUDA are compiled again, unchanged. The rest are shared.
 # A file that tests SWELL_HAVE_CUDA belongs in this list.
@@ -19,7 +20,7 @@ CUDA_AWARE := $(filter-out $(REPLACED_BY_MACHINE),$(wildcard src/lib/paths/cuda/
     src/lib/base/scenes.c src/lib/paths/path.c src/lib/compile/kernel.c src/lib/try_kernel.c
 
 $(ON_STANDIN)/%.o: private CUDA_CFLAGS := -DSWELL_HAVE_CUDA -DSWELL_OLDEST_CAPABILITY=75 \
-    -Isrc/standin/include -include tests/support/machine/runtime.h -Wa,-I$(ON_STANDIN)
+    -Isrc/standin/include -Wa,-I$(ON_STANDIN)
 $(ON_STANDIN)/%.o: %.c | $(BUILD)/toolkit
 	$(call step,cc) $(COMPILE) -c $< -o $@
 
@@ -31,9 +32,9 @@ $(ON_STANDIN)/libswell.o: $(CUDA_AWARE:%.c=$(ON_STANDIN)/%.o) $(OBJ)/tests/suppo
 
 $(OBJ)/tests/support/machine/%.o: private CUDA_CFLAGS := -Isrc/standin/include
 tidy/tests/support/machine/%: private CUDA_CFLAGS := -Isrc/standin/include
-MACHINE_SOURCES := $(filter-out %/compiler.c %/program.c,$(wildcard tests/support/machine/*.c))
+MACHINE_SOURCES := $(filter-out %/compiler.c %/nvcc.c %/program.c,$(wildcard tests/support/machine/*.c))
 STANDIN_PARTS := $(ON_STANDIN)/libswell.o $(call objects,$(MACHINE_SOURCES)) $(BUILD)/app.a \
-    $(BUILD)/standin.a
+    $(call objects,$(STANDIN_SOURCES))
 # The linker sends each call of NAME to __wrap_NAME, wherever the machine defines one.
 LINK_ON_STANDIN = $(LINK) -rdynamic $(filter %.o,$^) $(filter %.a,$^) \
     $$(nm $(call objects,$(MACHINE_SOURCES)) | sed -n 's/.* T __wrap_/-Wl,--wrap=/p') \

@@ -62,9 +62,11 @@ typedef struct StandinArrayCopy {
 // What has been done since the host last set this to zero.
 typedef struct StandinTally {
     int launches, registrations, buffer_maps, array_copies, unpacks;
-    int mapped_writes;                   // launches that wrote into mapped memory
-    size_t surface_writes, most_threads; // in one launch
-    size_t host_bytes, largest_copy;     // between the host and CUDA's or OpenGL's memory
+    int mapped_writes; // launches that wrote into mapped memory
+    bool wrote_surface;
+    size_t registered_bytes;
+    size_t most_threads;             // in one launch
+    size_t host_bytes, largest_copy; // between the host and CUDA's or OpenGL's memory
     const char *largest_copy_call;
     StandinTrace largest_copy_trace, registration_trace, largest_launch_trace;
     StandinShape largest_launch;

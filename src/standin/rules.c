@@ -54,6 +54,15 @@ const RuleText rules[RULE_COUNT] = {
         "half-written or no data.",
         "Call cudaGraphicsUnmapResources before OpenGL touches the object, and before frame() "
         "returns."},
+    [RULE_STREAM_ORDER] = {"stream-order",
+        "A launch or an Async call returns before its work is done, and streams do not wait for "
+        "each other. So old data is read, but only now and then.",
+        "Give the map, the launch and the unmap the same stream. Before the host reads, call "
+        "cudaStreamSynchronize or cudaDeviceSynchronize."},
+    [RULE_NO_CONTEXT] = {"no-context",
+        "CUDA finds OpenGL's objects through the context that is current on the calling thread.",
+        "Open the window first (with GLFW, also call glfwMakeContextCurrent), and make the interop "
+        "calls on that thread."},
 
     [RULE_RESIZED_WHILE_REGISTERED] = {"resized-while-registered",
         "The registration refers to the old storage, so CUDA and OpenGL no longer share memory.",
@@ -68,6 +77,9 @@ const RuleText rules[RULE_COUNT] = {
         "The call was given something that was never made, or has been released.",
         "Check that it is created first and released only once, and that a local variable does "
         "not hide the global one."},
+    [RULE_LATE_CLEANUP] = {"late-cleanup",
+        "The window has gone, and OpenGL's objects with it, so a GPU may refuse the call.",
+        "Release them earlier: in the function given to glutCloseFunc, or before glfwTerminate."},
     [RULE_LEAK] = {"leak",
         "GPU memory is not reclaimed while the program runs. A little lost in every frame or "
         "resize ends a long run.",
@@ -123,6 +135,31 @@ const RuleText rules[RULE_COUNT] = {
         "Compare the arguments with the handout's. In copies the destination comes first, and "
         "widths and pitches are in bytes."},
 
+    [RULE_SHADER_ERROR] = {"shader-error",
+        "A program with such a shader draws nothing, and OpenGL says so only if it is asked.",
+        "In 0:12(5), 12 is the line within the shader. NVIDIA's compiler accepts some GLSL that "
+        "the standard, and so other compilers, do not."},
+    [RULE_INCOMPLETE_TEXTURE] = {"incomplete-texture",
+        "OpenGL gives no error for this. A shader reads black from such a texture, and fixed "
+        "functions draw as if there were none.",
+        "A new texture expects mipmaps. Set GL_TEXTURE_MIN_FILTER to GL_LINEAR or GL_NEAREST with "
+        "glTexParameteri, or call glGenerateMipmap."},
+    [RULE_WRONG_STRIDE] = {"wrong-stride",
+        "OpenGL then puts each vertex together from parts of two others.",
+        "For float4, give a size of 4, or a stride of sizeof(float4)."},
+    [RULE_BAD_VERTICES] = {"bad-vertices",
+        "OpenGL divides a position by its w, and drops one that is not a number.",
+        "Write w = 1. For NaN, look for 0 / 0, the root of a negative number, or state that was "
+        "never given a value."},
+    [RULE_FLAT_FRAMES] = {"flat-frames",
+        "The window showed no picture.",
+        "Check that the vertices are in the camera's view (from -1 to 1 if there is none), that "
+        "their colour is not the background's, and that glClear comes first, with "
+        "GL_DEPTH_BUFFER_BIT if depth is tested."},
+    [RULE_UNCHECKED_ERROR] = {"unchecked-error",
+        "A CUDA call that fails does nothing, and the program goes on without its result.",
+        "Compare what each call returns with cudaSuccess, and print cudaGetErrorString of it."},
+
     [RULE_NO_KERNEL] = {"no-kernel",
         "Each frame is to be computed on the GPU.",
         "Launch your kernel in frame(), as name<<<grid, block>>>(arguments)."},
@@ -164,6 +201,9 @@ const RuleText rules[RULE_COUNT] = {
         "Use the cudaGraphics calls for buffers, surface objects for surface references, "
         "cudaMemcpy2DToArray for cudaMemcpyToArray, and cudaDeviceSynchronize for "
         "cudaThreadSynchronize. Leave cudaGLSetGLDevice out."},
+    [RULE_NOT_IN_STANDIN] = {"not-in-stand-in",
+        "This is a limit of swell's stand-in for the GPU, and no mistake in the program.",
+        "Build it with nvcc and run it on a GPU, or do without that feature."},
     [RULE_GL_ERROR] = {"gl-error",
         "OpenGL ignores a call that it rejects, and tells only those who ask.",
         "Check that the object is bound to the target that the call names, and the order of the "

@@ -22,12 +22,15 @@ typedef enum Rule {
     RULE_WRONG_KIND,
     RULE_STALE_POINTER,
     RULE_DRAWING_WHILE_MAPPED,
+    RULE_STREAM_ORDER,
+    RULE_NO_CONTEXT,
 
     // Lifetimes
     RULE_RESIZED_WHILE_REGISTERED,
     RULE_DELETED_WHILE_REGISTERED,
     RULE_UNREGISTERED_WHILE_MAPPED,
     RULE_BAD_HANDLE,
+    RULE_LATE_CLEANUP,
     RULE_LEAK,
 
     // Kernels and memory
@@ -44,6 +47,14 @@ typedef enum Rule {
     RULE_UNINITIALISED_READ,
     RULE_BAD_ARGUMENT,
 
+    // Drawing, in whole programs
+    RULE_SHADER_ERROR,
+    RULE_INCOMPLETE_TEXTURE,
+    RULE_WRONG_STRIDE,
+    RULE_BAD_VERTICES,
+    RULE_FLAT_FRAMES,
+    RULE_UNCHECKED_ERROR,
+
     // What the lab asks for
     RULE_NO_KERNEL,
     RULE_ONE_THREAD,
@@ -58,6 +69,7 @@ typedef enum Rule {
     // Not getting as far as a result
     RULE_COMPILE_ERROR,
     RULE_LEGACY_CALL,
+    RULE_NOT_IN_STANDIN,
     RULE_GL_ERROR,
     RULE_CUDA_ERROR,
     RULE_CRASH,

@@ -95,10 +95,10 @@ static VertexArray attribute_array(int index)
     GLint64 offset = 0;
     gl()->GetIntegeri_v(GL_VERTEX_BINDING_STRIDE, binding, &stride);
     gl()->GetInteger64i_v(GL_VERTEX_BINDING_OFFSET, binding, &offset);
-    VertexArray array = {
-        .buffer = attribute_setting(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
-        .offset = offset + attribute_setting(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET),
-        .divisor = attribute_setting(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR)};
+    VertexArray array = {.buffer = attribute_setting(index, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING),
+                         .offset =
+                             offset + attribute_setting(index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET),
+                         .divisor = attribute_setting(index, GL_VERTEX_ATTRIB_ARRAY_DIVISOR)};
     snprintf(array.name, sizeof array.name, "attribute %d", index);
     set_format(&array, attribute_setting(index, GL_VERTEX_ATTRIB_ARRAY_SIZE),
                attribute_setting(index, GL_VERTEX_ATTRIB_ARRAY_TYPE), stride);
@@ -230,7 +230,8 @@ GLuint standin_attached_texture(GLenum framebuffer_target)
         return 0;
     GLenum attachment = standin_gl_integer(reads ? GL_READ_BUFFER : GL_DRAW_BUFFER0);
     GLint type = GL_NONE, name = 0;
-    __typeof__(glGetFramebufferAttachmentParameteriv) *ask = gl()->GetFramebufferAttachmentParameteriv;
+    __typeof__(glGetFramebufferAttachmentParameteriv) *ask =
+        gl()->GetFramebufferAttachmentParameteriv;
     if (attachment != GL_NONE)
         ask(framebuffer_target, attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &type);
     if (type == GL_TEXTURE)

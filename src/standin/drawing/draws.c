@@ -37,11 +37,10 @@ static void note_draw(const DrawCall *draw, const VertexSummary *vertices)
         snprintf(text, room, "%s of %d vertices as %s", draw->name, draw->count,
                  mode_name(draw->mode));
     else
-        snprintf(text, room,
-                 "%s of %d vertices as %s, from (%.3g, %.3g, %.3g) to (%.3g, %.3g, %.3g)",
-                 draw->name, draw->count, mode_name(draw->mode), vertices->least[0],
-                 vertices->least[1], vertices->least[2], vertices->most[0], vertices->most[1],
-                 vertices->most[2]);
+        snprintf(
+            text, room, "%s of %d vertices as %s, from (%.3g, %.3g, %.3g) to (%.3g, %.3g, %.3g)",
+            draw->name, draw->count, mode_name(draw->mode), vertices->least[0], vertices->least[1],
+            vertices->least[2], vertices->most[0], vertices->most[1], vertices->most[2]);
 }
 
 static void check_textures(const char *call)

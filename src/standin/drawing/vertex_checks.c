@@ -111,8 +111,7 @@ static VertexTally tally_vertices(const VertexArray *array, VertexRange range, c
 {
     // A shader often takes only x, y and z from an array of four, so w need not be written.
     size_t needed = array->bytes;
-    if (array->type == GL_FLOAT && array->components == 4 &&
-        standin_gl_integer(GL_CURRENT_PROGRAM))
+    if (array->type == GL_FLOAT && array->components == 4 && standin_gl_integer(GL_CURRENT_PROGRAM))
         needed -= sizeof(float);
 
     VertexTally tally = {0};
@@ -168,8 +167,9 @@ static void examine(const DrawCall *draw, const VertexArray *array, VertexRange 
 {
     size_t size = (range.last - range.first) * array->stride + array->bytes;
     char *bytes = malloc(size);
-    if (!bytes || !standin_transfer_buffer(array->buffer, array->offset + range.first * array->stride,
-                                           size, bytes, false)) {
+    if (!bytes ||
+        !standin_transfer_buffer(array->buffer, array->offset + range.first * array->stride, size,
+                                 bytes, false)) {
         free(bytes);
         return;
     }

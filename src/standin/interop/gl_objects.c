@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "gl_storage.h"
-#include "standin/memory/allocation.h"
+#include "standin/memory/protection.h"
 
 bool standin_gl_ignored;
 long standin_draw_count;
@@ -94,7 +94,8 @@ void standin_gl_read(StandinGlKind kind, unsigned name, void *memory, size_t siz
     if (kind == STANDIN_BUFFER)
         standin_transfer_buffer(name, 0, size, memory, false);
     else
-        standin_transfer_image(&(GlImage){name, GL_TEXTURE_2D, .internal = GL_RGBA8}, memory, false);
+        standin_transfer_image(&(GlImage){name, GL_TEXTURE_2D, .internal = GL_RGBA8}, memory,
+                               false);
 }
 
 StandinLive standin_live(void)

@@ -7,7 +7,7 @@
 
 // How far draw_checks.c has come with an object's contents.
 typedef struct ContentState {
-    bool has_changed; // since they were last found sound
+    bool has_changed;              // since they were last found sound
     bool was_examined, has_failed; // in this frame
     bool is_settled;               // its first frames are over
 

@@ -143,16 +143,17 @@ static void transfer_bound(const GlImage *image, GLenum target, void *texels, bo
     if (!to_gl)
         gl()->GetTexImage(target, level, as.format, as.type, texels);
     else if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY)
-        gl()->TexSubImage3D
-    (target, level, 0, 0, 0, width, height, image->depth, as.format, as.type, texels);
-    else gl()->TexSubImage2D(target, level, 0, 0, width, height, as.format, as.type, texels);
+        gl()->TexSubImage3D(target, level, 0, 0, 0, width, height, image->depth, as.format, as.type,
+                            texels);
+    else
+        gl()->TexSubImage2D(target, level, 0, 0, width, height, as.format, as.type, texels);
 }
 
 static void copy_image(const GlImage *image, GLuint from, GLenum from_target, GLuint to,
                        GLenum to_target)
 {
-    gl()->CopyImageSubData
-    (from, from_target, 0, 0, 0, 0, to, to_target, 0, 0, 0, 0, image->width, image->height, 1);
+    gl()->CopyImageSubData(from, from_target, 0, 0, 0, 0, to, to_target, 0, 0, 0, 0, image->width,
+                           image->height, 1);
 }
 
 // A renderbuffer has no calls for this, so its texels pass through a texture.
@@ -164,9 +165,8 @@ static void transfer_renderbuffer(const GlImage *image, void *texels, bool to_gl
     GLuint old = rebind(GL_TEXTURE_2D, texture);
     gl()->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     gl()->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl()->TexImage2D
-    (GL_TEXTURE_2D, 0, (GLint)image->internal, image->width, image->height, 0, as.format, as.type,
-     to_gl ? texels : NULL);
+    gl()->TexImage2D(GL_TEXTURE_2D, 0, (GLint)image->internal, image->width, image->height, 0,
+                     as.format, as.type, to_gl ? texels : NULL);
     if (to_gl) {
         copy_image(image, texture, GL_TEXTURE_2D, image->name, GL_RENDERBUFFER);
     } else {

@@ -33,7 +33,6 @@ typedef struct Allocation {
     const void *host_symbol; // what stands for the variable in host code
 
     struct LaunchUse *_Atomic use; // by the kernel that is running: see threads/races.h
-    struct StreamWrite *writes;    // see runtime/streams.h
 } Allocation;
 
 // The contents are `poison`, repeated. NULL if there is no memory.

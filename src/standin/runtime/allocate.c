@@ -75,7 +75,10 @@ static cudaError_t allocate_rows(void **pointer, size_t *pitch, size_t width, si
 {
     TRY(standin_need(pitch));
     *pitch = standin_product(width / PITCH_UNIT + (width % PITCH_UNIT != 0), PITCH_UNIT);
-    return allocate(MEMORY_DEVICE, pointer, standin_product(*pitch, rows));
+    TRY(allocate(MEMORY_DEVICE, pointer, standin_product(*pitch, rows)));
+    if (*pointer)
+        standin_allocation_at(*pointer)->pitch = *pitch;
+    return cudaSuccess;
 }
 
 cudaError_t cudaMalloc(void **pointer, size_t size)

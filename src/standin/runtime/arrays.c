@@ -13,8 +13,8 @@ struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
 int standin_texel_size(struct cudaChannelFormatDesc format)
 {
     int bits = format.x;
-    bool fits_kind = bits == 32 || bits == 16 ||
-                     (bits == 8 && format.f != cudaChannelFormatKindFloat);
+    bool fits_kind =
+        bits == 32 || bits == 16 || (bits == 8 && format.f != cudaChannelFormatKindFloat);
     if (!fits_kind || format.f >= cudaChannelFormatKindNone)
         return 0;
     if (format.z == 0 && format.w == 0 && (format.y == 0 || format.y == bits))

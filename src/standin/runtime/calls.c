@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "standin/memory/protection.h"
 #include "stream_order.h"
 
 enum { MOST_REFUSALS = 8 };

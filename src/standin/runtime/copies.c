@@ -3,7 +3,6 @@
 
 #include "allocate.h"
 #include "arrays.h"
-#include "modules.h"
 #include "streams.h"
 
 // One end of a copy.
@@ -210,6 +209,11 @@ static cudaError_t locate(cudaArray_const_t handle, struct cudaPos at, struct cu
 // These fill in the end that the copy lacks.
 static cudaError_t copy_to_array(cudaArray_t to, size_t x, size_t y, Copy copy)
 {
+    Array *array;
+    TRY(standin_get_array(to, &array));
+    standin_tally.array_copy =
+        (StandinArrayCopy){copy.from.start,          copy.from.pitch,     copy.size.width,
+                           array->texels.texel_size, array->texels.width, standin_trace()};
     TRY(locate(to, (struct cudaPos){x, y, 0}, copy.size, &copy.to));
     standin_tally.array_copies++;
     return copy_box(copy);
@@ -225,8 +229,7 @@ cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void *
                                 size_t width, size_t height, enum cudaMemcpyKind kind)
 {
     ENTER();
-    return copy_to_array(to, x, y,
-                         (Copy){.from = rows_at(from, pitch), flat(width, height), kind});
+    return copy_to_array(to, x, y, (Copy){.from = rows_at(from, pitch), flat(width, height), kind});
 }
 
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void *from,

@@ -1,5 +1,6 @@
 // The one imaginary device: what it says of itself, and the settings that it accepts.
 #include "allocate.h"
+#include "modules.h"
 #include "objects.h"
 #include "stream_order.h"
 
@@ -8,7 +9,7 @@ enum { CLOCK_KHZ = 1000000 };
 static const struct cudaDeviceProp gpu = {
     .name = "CUDA stand-in",
     .totalGlobalMem = STANDIN_MEMORY,
-    .sharedMemPerBlock = 48 << 10,
+    .sharedMemPerBlock = USUAL_SHARED_BYTES,
     .regsPerBlock = 64 << 10,
     .warpSize = 32,
     .memPitch = INT_MAX,
@@ -31,10 +32,10 @@ static const struct cudaDeviceProp gpu = {
     .memoryBusWidth = 128,
     .l2CacheSize = 1 << 20,
     .maxThreadsPerMultiProcessor = 2048,
-    .sharedMemPerMultiprocessor = 96 << 10,
+    .sharedMemPerMultiprocessor = MOST_SHARED_BYTES,
     .regsPerMultiprocessor = 64 << 10,
     .managedMemory = 1,
-    .sharedMemPerBlockOptin = 48 << 10,
+    .sharedMemPerBlockOptin = MOST_SHARED_BYTES,
     .maxBlocksPerMultiProcessor = 32,
 };
 
@@ -186,17 +187,43 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, in
     return answer(value, attribute_value(attribute));
 }
 
+static cudaError_t get_kernel(const void *stub, StandinKernel **kernel)
+{
+    *kernel = standin_find_kernel(stub);
+    if (*kernel)
+        return cudaSuccess;
+    standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidDeviceFunction, "needs a __global__ kernel");
+    return cudaErrorInvalidDeviceFunction;
+}
+
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel)
 {
     ENTER();
+    StandinKernel *found;
     TRY(standin_need(attributes));
-    TRY(standin_need(kernel));
-    *attributes =
-        (struct cudaFuncAttributes){.maxThreadsPerBlock = gpu.maxThreadsPerBlock,
-                                    .numRegs = 32,
-                                    .ptxVersion = 10 * gpu.major,
-                                    .binaryVersion = 10 * gpu.major,
-                                    .maxDynamicSharedSizeBytes = (int)gpu.sharedMemPerBlock};
+    TRY(get_kernel(kernel, &found));
+    *attributes = (struct cudaFuncAttributes){
+        .maxThreadsPerBlock = found->most_threads ? found->most_threads : gpu.maxThreadsPerBlock,
+        .numRegs = 32,
+        .ptxVersion = 10 * gpu.major,
+        .binaryVersion = 10 * gpu.major,
+        .maxDynamicSharedSizeBytes =
+            found->dynamic_shared ? found->dynamic_shared : USUAL_SHARED_BYTES};
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
+{
+    ENTER();
+    StandinKernel *found;
+    TRY(get_kernel(kernel, &found));
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
+        return cudaSuccess;
+    if (value < 0 || value > MOST_SHARED_BYTES)
+        return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
+                             "asks for %d bytes of shared memory, and may have %d", value,
+                             MOST_SHARED_BYTES);
+    found->dynamic_shared = value;
     return cudaSuccess;
 }
 
@@ -213,8 +240,8 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     if (threads < 1 || threads > gpu.maxThreadsPerBlock)
         return answer(blocks, 0);
     size_t most = least(gpu.maxBlocksPerMultiProcessor, gpu.maxThreadsPerMultiProcessor / threads);
-    return answer(blocks, shared_bytes ? least(most, gpu.sharedMemPerMultiprocessor / shared_bytes)
-                                       : most);
+    return answer(blocks,
+                  shared_bytes ? least(most, gpu.sharedMemPerMultiprocessor / shared_bytes) : most);
 }
 
 // ---- Settings, which are only remembered --------------------------------------------------------
@@ -292,17 +319,6 @@ cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache prefer
 {
     (void)preference;
     ENTER();
-    return standin_need(kernel);
-}
-
-cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value)
-{
-    ENTER();
-    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize &&
-        value > (int)gpu.sharedMemPerBlockOptin)
-        return standin_fault(RULE_NOT_IN_STANDIN, cudaErrorInvalidValue,
-                             "asks for %d bytes of shared memory, and the stand-in has %zu", value,
-                             gpu.sharedMemPerBlockOptin);
     return standin_need(kernel);
 }
 

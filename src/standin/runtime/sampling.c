@@ -23,8 +23,8 @@ typedef struct Neighbours {
 static float half_to_float(int bits)
 {
     int exponent = bits >> 10 & 31, fraction = bits & 1023;
-    float size = exponent ? ldexpf((float)(fraction + 1024), exponent - 25)
-                          : ldexpf((float)fraction, -24);
+    float size =
+        exponent ? ldexpf((float)(fraction + 1024), exponent - 25) : ldexpf((float)fraction, -24);
     if (exponent == 31)
         size = fraction ? NAN : INFINITY;
     return bits & 0x8000 ? -size : size;
@@ -57,8 +57,8 @@ ALWAYS_INLINE Ints load_channels(const TexelGrid *grid, const char *texel)
 static Floats decode_srgb(Floats colour)
 {
     for (int i = 0; i < 3; i++)
-        colour[i] = colour[i] <= 0.04045F ? colour[i] / 12.92F
-                                          : powf((colour[i] + 0.055F) / 1.055F, 2.4F);
+        colour[i] =
+            colour[i] <= 0.04045F ? colour[i] / 12.92F : powf((colour[i] + 0.055F) / 1.055F, 2.4F);
     return colour;
 }
 
@@ -198,7 +198,8 @@ static Floats sample_mipmap(const TextureObject *texture, float level, int dimen
     Floats value = sample_level(texture, finer, dimensions, x, y, z);
     if (level <= (float)finer)
         return value;
-    return blend(value, sample_level(texture, finer + 1, dimensions, x, y, z), level - (float)finer);
+    return blend(value, sample_level(texture, finer + 1, dimensions, x, y, z),
+                 level - (float)finer);
 }
 
 // The direction's longest component chooses the face, in OpenGL's order.
@@ -214,7 +215,8 @@ static Floats sample_cube(const TextureObject *texture, float level, float x, fl
         down = y < 0 ? -z : z;
         face = y < 0 ? 3 : 2;
     }
-    float scale = texture->sampling.normalizedCoords ? 0.5F : 0.5F * (float)texture->levels[0].width;
+    float scale =
+        texture->sampling.normalizedCoords ? 0.5F : 0.5F * (float)texture->levels[0].width;
     return sample_mipmap(texture, level, 2, (across / longest + 1) * scale,
                          (down / longest + 1) * scale, face);
 }

@@ -4,6 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "standin/memory/protection.h"
+
 // The last write of one lane to one allocation, until the host has waited for it.
 typedef struct PendingWrite {
     Allocation *allocation;
@@ -100,8 +102,8 @@ void standin_note_write(const Timeline *timeline, Allocation *allocation, size_t
         pending_writes = write;
     }
     uint64_t work = timeline->clock.finished[timeline->lane];
-    *write =
-        (PendingWrite){allocation, offset, size, timeline->lane, work, standin_trace(), write->next};
+    *write = (PendingWrite){allocation, offset,          size,       timeline->lane,
+                            work,       standin_trace(), write->next};
 }
 
 void standin_check_order(const Timeline *timeline, const Allocation *allocation, size_t offset,
@@ -159,7 +161,8 @@ static bool report_early_access(const void *address)
                                   ? "the host uses managed memory before it has waited for the "
                                     "kernel or copy that writes it"
                                   : "the host uses pinned memory before it has waited for the "
-                                    "kernel or copy that writes it");
+                                    "kernel or copy that writes it",
+                              false);
         write->work = 0; // it counts as finished now
         forget_writes(NULL);
         standin_hide_unfinished(true);

@@ -40,8 +40,9 @@ static cudaError_t view_memory(TextureObject *texture, TexelGrid grid)
                                  "cudaMallocPitch",
                                  row, grid.pitch);
         char detail[128];
-        Rule rule = standin_judge_access(allocation, grid.start, (grid.height - 1) * grid.pitch + row,
-                                         false, detail, sizeof detail);
+        Rule rule =
+            standin_judge_access(allocation, grid.start, (grid.height - 1) * grid.pitch + row,
+                                 false, detail, sizeof detail);
         if (rule)
             return standin_fault(rule, cudaErrorInvalidValue, "%s", detail);
     }

@@ -1,10 +1,10 @@
-// Takes the place of src/lib/compile/nvrtc.c: a user's kernel is compiled like the built-in ones
-// here.
-#include <gio/gio.h>
+// Takes the place of src/lib/compile/nvrtc.c: a user's kernel is compiled for the stand-in, with
+// all of its checks.
 #include <glib/gstdio.h>
 
 #include "lib/base/error.h"
 #include "lib/compile/compilers.h"
+#include "standin/driver/driver.h"
 
 int current_capability(void)
 {
@@ -14,15 +14,16 @@ int current_capability(void)
 bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, SwellError *error)
 {
     (void)capability;
-    g_autofree char *output = NULL, *log = NULL;
-    g_close(g_file_open_tmp(NULL, &output, NULL), NULL);
-    g_autoptr(GSubprocess) compiler =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, NULL, "sh",
-                         "-c", "cd \"${ROOT:-.}\" && " STANDIN_NVCC " - -o \"$0\"", output, NULL);
-    bool compiled =
-        g_subprocess_communicate_utf8(compiler, source->program, NULL, NULL, &log, NULL) &&
-        g_subprocess_get_successful(compiler) &&
-        g_file_get_contents(output, &image->data, &image->size, NULL);
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_autofree char *input = g_build_filename(folder, "kernel.cu", NULL);
+    g_autofree char *output = g_build_filename(folder, "kernel.so", NULL);
+    g_autoptr(GString) log = g_string_new(NULL);
+    CompileJob job = {g_getenv("ROOT"), input, output, output, .headers = "src/standin/include"};
+    bool compiled = g_file_set_contents(input, source->program, -1, NULL) &&
+                    standin_compile(&job, log, NULL) &&
+                    g_file_get_contents(output, &image->data, &image->size, NULL);
+    g_remove(input);
     g_remove(output);
-    return compiled || FAIL(error, SWELL_ERROR_COMPILE, "%s", log);
+    g_rmdir(folder);
+    return compiled || FAIL(error, SWELL_ERROR_COMPILE, "%s", log->str);
 }

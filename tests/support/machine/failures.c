@@ -19,11 +19,6 @@ void fail_call(long nth, bool sticky)
     doom_is_sticky = sticky;
 }
 
-void end_cuda(void)
-{
-    ended = true;
-}
-
 void reset_failures(void)
 {
     ledger = (Ledger){0};
@@ -50,8 +45,10 @@ cudaError_t count_call(const char *name)
 
 static void on_fault(const StandinFault *fault)
 {
-    if (fault->rule == RULE_NULL_POINTER)
-        leave_kernel_if_running();
+    if (fault->rule == RULE_NULL_POINTER && !fault->fatal && g_str_equal(standin_call, "the launch")) {
+        ended = true; // as on a GPU
+        return;
+    }
     if (ended && fault->rule == RULE_NOT_MAPPED) // a dead CUDA cannot say whether it has unmapped
         return;
     fprintf(stderr, "CUDA stand-in: %s: %s\n", rules[fault->rule].name, fault->detail);
@@ -78,7 +75,6 @@ static bool frees(const char *call)
 WRAP(standin_enter, const char *call)
 {
     standin_start(on_fault);
-    watch_more_gl();
     TRY(real_standin_enter(call));
     ledger.devices_used |= 1U << current_device();
     // Such a launch has been counted already, under the name that the library knows it by.
@@ -94,6 +90,11 @@ cudaError_t released(cudaError_t status)
 WRAP(cudaFree, void *pointer)
 {
     return released(real_cudaFree(pointer));
+}
+
+WRAP(cudaHostUnregister, void *memory)
+{
+    return released(real_cudaHostUnregister(memory));
 }
 
 WRAP(cudaEventDestroy, cudaEvent_t event)

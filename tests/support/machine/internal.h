@@ -2,7 +2,8 @@
 #pragma once
 
 #include "machine.h"
-#include "standin/runtime/internal.h"
+#include "standin/include/cuda_gl_interop.h"
+#include "standin/runtime/objects.h"
 
 // Starts the definition of a function that the linker puts in the place of the stand-in's, which
 // remains as real_NAME.
@@ -19,16 +20,11 @@ cudaError_t count_call(const char *name);
 // For a call that frees something: ENTER lets it pass, and this gives what it should return.
 cudaError_t released(cudaError_t status);
 
-// What a kernel's fault does.
-void end_cuda(void);
 void reset_failures(void);
 
 // ---- The rest ----
 
 int current_device(void);
-void leave_kernel_if_running(void); // by a long jump
-void watch_more_gl(void);
 
-// Each says whether there was any.
+// Says whether there were any.
 bool unload_all(void);
-bool unpin_all(void);

@@ -3,23 +3,21 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <glib.h>
-#include <setjmp.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "internal.h"
-#include "kernels/wrapper/job.h"
 #include "lib/paths/cuda/driver_api.h"
 
 // A library has one kernel, so one handle serves as both. It is never used twice.
 static GHashTable *libraries; // from a handle to its dlopen handle
 
-typedef struct Thread {
-    void (*entry)(Job job);
-    const Job *job;
-} Thread;
-
-static sigjmp_buf *way_out; // of the kernel that is running
+// clang's name for the host's side of the kernel
+static void *stub_of(void *code, const char *kernel)
+{
+    g_autofree char *name = g_strconcat("__device_stub__", kernel, NULL);
+    return dlsym(code, name);
+}
 
 bool unload_all(void)
 {
@@ -73,7 +71,7 @@ cudaError_t cuModuleGetFunction(struct CUfunc_st **kernel, struct CUmod_st *libr
     ENTER();
     void *code;
     TRY(find_code(library, &code));
-    if (!dlsym(code, name))
+    if (!stub_of(code, name))
         return standin_refuse(cudaErrorSymbolNotFound);
     *kernel = (struct CUfunc_st *)library;
     return cudaSuccess;
@@ -88,55 +86,17 @@ cudaError_t cuModuleUnload(struct CUmod_st *library)
     return released(cudaSuccess);
 }
 
-static void run_thread(void *closure)
-{
-    const Thread *thread = closure;
-    thread->entry(*thread->job);
-}
-
-void leave_kernel_if_running(void)
-{
-    if (way_out)
-        siglongjmp(*way_out, 1);
-}
-
-// As on a GPU, a kernel that follows a null pointer is launched all the same, and ends CUDA.
-static cudaError_t run(const StandinLaunch *launch)
-{
-    sigjmp_buf here;
-    if (sigsetjmp(here, true)) {
-        way_out = NULL;
-        standin_end_kernel();
-        end_cuda();
-        return cudaSuccess;
-    }
-    way_out = &here;
-    cudaError_t status = standin_launch(launch);
-    way_out = NULL;
-    return status;
-}
-
 cudaError_t cuLaunchKernel(struct CUfunc_st *kernel, unsigned grid_x, unsigned grid_y,
                            unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
                            unsigned shared_bytes, cudaStream_t stream, void **arguments,
                            void **extra)
 {
-    (void)shared_bytes, (void)extra;
+    (void)extra;
     ENTER();
     void *code;
     TRY(find_code(kernel, &code));
-    const Job *job = arguments[0];
-    Thread thread = {.job = job};
-    *(void **)&thread.entry = dlsym(code, "swell_main");
     if (machine.hasty && (uint64_t)grid_x * block_x * block_y > 1 << 16)
         grid_x = 1;
-
-    const void *pointers[] = {job->vertices, job->texels, job->nearest, job->palettes};
-    return run(&(StandinLaunch){.grid = {grid_x, grid_y, grid_z},
-                                .block = {block_x, block_y, block_z},
-                                .stream = stream,
-                                .pointers = pointers,
-                                .argument_count = G_N_ELEMENTS(pointers),
-                                .run_thread = run_thread,
-                                .closure = &thread});
+    return cudaLaunchKernel(stub_of(code, "swell_main"), (dim3){grid_x, grid_y, grid_z},
+                            (dim3){block_x, block_y, block_z}, arguments, shared_bytes, stream);
 }

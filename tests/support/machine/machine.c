@@ -2,6 +2,8 @@
 #include <stdio.h>
 
 #include "internal.h"
+#include "standin/interop/gl_objects.h"
+#include "standin/runtime/allocate.h"
 
 Machine machine;
 
@@ -89,9 +91,7 @@ WRAP(cudaGLGetDevices, unsigned *count, int *devices, unsigned capacity, enum cu
 
 static size_t memory_left(void)
 {
-    size_t used = 0;
-    for (const Object *object = standin_objects; object; object = object->older)
-        used += object->kind == KIND_DEVICE_MEMORY ? object->allocation->size : 0;
+    size_t used = standin_memory_in_use();
     return used < machine.memory ? machine.memory - used : 0;
 }
 
@@ -151,7 +151,7 @@ int count_mapped(void)
 {
     int count = 0;
     for (const Object *object = standin_objects; object; object = object->older)
-        count += object->kind == KIND_RESOURCE && object->resource.mapping;
+        count += object->kind < KIND_RESOURCE && ((const GlObject *)object)->is_mapped;
     return count;
 }
 
@@ -159,7 +159,5 @@ const char *take_leak(void)
 {
     const char *leak = standin_live().newest;
     standin_release_all();
-    if (unload_all())
-        leak = "a loaded kernel";
-    return unpin_all() ? "memory from cudaHostRegister" : leak;
+    return unload_all() ? "a loaded kernel" : leak;
 }

@@ -1,13 +1,11 @@
 // An imaginary machine for the library's own CUDA code to run on, so that it is tested with no GPU.
 //
 // It is the labs' stand-in (src/standin/standin.h), with devices that a test can choose and
-// calls that a test can make fail. Kernels are the GPU's own, compiled for the host and run thread
-// by thread. Breaking any of the stand-in's rules prints it and aborts.
-//
-// Work is finished when its call returns, so a missing wait goes unnoticed: this is no GPU test.
+// calls that a test can make fail. Kernels are the GPU's own, built by the stand-in's compiler.
+// Breaking any of the stand-in's rules prints it and aborts.
 #pragma once
 
-#include "runtime.h"
+#include "standin/include/cuda_runtime_api.h"
 #include "standin/standin.h"
 
 enum { MOST_DEVICES = 2 };

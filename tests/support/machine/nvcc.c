@@ -1,0 +1,23 @@
+// Takes nvcc's place for the built-in kernels: nvcc OUTPUT.so SOURCE.cu FLAG...
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "standin/driver/driver.h"
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        return EXIT_FAILURE;
+    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    CompileJob job = {.source = argv[2],
+                      .output = argv[1],
+                      .scratch = argv[1],
+                      .headers = "src/standin/include",
+                      .flags = (const char *const *)argv + 3,
+                      .fast = true};
+    if (standin_compile(&job, log, &error))
+        return EXIT_SUCCESS;
+    fprintf(stderr, "%s\n", error ? error->message : log->str);
+    return EXIT_FAILURE;
+}
