@@ -17,4 +17,13 @@ STANDIN_HEADERS := $(foreach file,$(wildcard src/standin/include/*.h src/standin
         device_functions device_launch_parameters device_types math_functions sm_20_atomic_functions \
         sm_60_atomic_functions surface_functions surface_indirect_functions surface_types \
         texture_fetch_functions texture_indirect_functions texture_types) \
-    $(call standin_aliases,cooperative_groups.h,cooperative_groups/reduce cooperative_groups/scan)
+    $(call standin_aliases,cooperative_groups.h,cooperative_groups/reduce cooperative_groups/scan) \
+    $(call standin_aliases,cuda.h,curand) \
+    $(call standin_aliases,thrust/standin_thrust.h,$(addprefix thrust/,binary_search copy count \
+        device_free device_malloc device_ptr device_reference device_vector distance equal \
+        execution_policy extrema fill find for_each functional gather generate host_vector \
+        inner_product logical memory pair partition random reduce remove replace reverse scan scatter \
+        sequence sort swap tabulate transform transform_reduce tuple unique system/cuda/execution_policy \
+        $(addprefix random/,linear_congruential_engine normal_distribution uniform_int_distribution \
+            uniform_real_distribution) \
+        $(patsubst %,iterator/%_iterator,constant counting discard permutation transform zip)))

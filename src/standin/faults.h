@@ -43,7 +43,7 @@ typedef struct StandinWork {
     uint64_t bytes_read, bytes_written, atomics;
     uint64_t shared_bytes_read, shared_bytes_written, shared_atomics;
     uint64_t bytes_written_again;  // with the value that another thread of the launch had stored
-    uint64_t most_bytes_in_a_turn; // that one thread wrote without waiting for another
+    uint64_t most_bytes_in_a_turn; // that one of a launch's several threads wrote at a stretch
 } StandinWork;
 
 typedef struct StandinShape {

@@ -54,6 +54,17 @@ STANDIN_CALLED_BY_KERNELS long long standin_clock(void);
 STANDIN_CALLED_BY_KERNELS void *standin_device_malloc(size_t size);
 STANDIN_CALLED_BY_KERNELS void standin_device_free(void *memory);
 
+// The five words of cuRAND's default generator. A sequence is 2^67 steps.
+STANDIN_CALLED_BY_KERNELS void standin_xorwow_skip(unsigned *words, unsigned long long sequences,
+                                                   unsigned long long steps);
+static STANDIN_DEVICE void standin_xorwow_step(unsigned *words)
+{
+    unsigned oldest = words[0] ^ words[0] >> 2;
+    for (int i = 0; i < 4; i++)
+        words[i] = words[i + 1];
+    words[4] ^= words[4] << 4 ^ oldest ^ oldest << 1;
+}
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

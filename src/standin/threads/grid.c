@@ -67,7 +67,9 @@ static void add_work(StandinWork *sum, const StandinWork *part)
     sum->atomics += part->atomics;
     sum->shared_atomics += part->shared_atomics;
     sum->barriers += part->barriers;
-    if (part->most_bytes_in_a_turn > sum->most_bytes_in_a_turn)
+    bool is_alone = standin_volume(standin_worker.launch->block) == 1 &&
+                    standin_volume(standin_worker.launch->grid) == 1;
+    if (!is_alone && part->most_bytes_in_a_turn > sum->most_bytes_in_a_turn)
         sum->most_bytes_in_a_turn = part->most_bytes_in_a_turn;
 }
 

@@ -1,0 +1,76 @@
+// Where Thrust's algorithms run. On the device they launch kernels, which are checked like any other.
+#pragma once
+
+#include <stdlib.h>
+
+#include "standin_iterators.h"
+
+// clang-format off
+namespace thrust
+{
+namespace detail
+{
+#ifdef __CUDA__
+template <class Body> __global__ void thrust_kernel(ptrdiff_t count, Body body)
+{
+    ptrdiff_t i = ptrdiff_t(blockIdx.x) * blockDim.x + threadIdx.x;
+    if (i < count)
+        body(i);
+}
+#endif
+
+// Whichever thread calls the algorithm does it all.
+struct InSequence {
+    typedef void is_policy;
+    template <class Body> STANDIN_ANYWHERE void for_each_index(ptrdiff_t count, Body body) const
+    {
+        for (ptrdiff_t i = 0; i < count; i++)
+            body(i);
+    }
+    template <class Body> STANDIN_ANYWHERE auto compute(Body body) const { return body(); }
+    template <class T> STANDIN_ANYWHERE T *allocate(ptrdiff_t count) const { return (T *)malloc(count * sizeof(T)); }
+    STANDIN_ANYWHERE void release(void *memory) const { free(memory); }
+};
+
+struct OnDevice {
+    typedef void is_policy;
+    cudaStream_t stream = 0;
+    OnDevice on(cudaStream_t other) const { return {other}; }
+
+    template <class Body> void for_each_index(ptrdiff_t count, Body body) const
+    {
+#ifdef __CUDA__
+        if (count > 0)
+            thrust_kernel<<<unsigned((count + 255) / 256), count == 1 ? 1 : 256, 0, stream>>>(count, body);
+        cudaStreamSynchronize(stream);
+#else
+        static_assert(sizeof body == 0, "Thrust's algorithms for the device belong in a .cu file");
+#endif
+    }
+    // One thread does the work that cannot be done element by element.
+    template <class Body> auto compute(Body body) const
+    {
+        typedef decltype(body()) T;
+        T *result = allocate<T>(1);
+        for_each_index(1, [=](ptrdiff_t) mutable { *result = body(); });
+        T value = device_reference<T>{result};
+        release(result);
+        return value;
+    }
+    template <class T> T *allocate(ptrdiff_t count) const { return device_malloc<T>(count).get(); }
+    void release(void *memory) const { cudaFree(memory); }
+};
+
+template <class T, class = void> constexpr bool is_policy = false;
+template <class T> constexpr bool is_policy<T, typename T::is_policy> = true;
+template <class... It> using PolicyFor = std::conditional_t<side_of_all<It...> == HOST, InSequence, OnDevice>;
+} // namespace detail
+
+constexpr detail::InSequence host, seq;
+constexpr detail::OnDevice device;
+namespace cuda
+{
+constexpr detail::OnDevice par, par_nosync;
+}
+} // namespace thrust
+// clang-format on

@@ -1,0 +1,128 @@
+// Thrust's tuples, function objects and random numbers.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <type_traits>
+#include <utility>
+
+// clang-format off
+#define STANDIN_ANYWHERE __host__ __device__ inline
+
+namespace thrust
+{
+// ---- Tuples, whose members may be references ----------------------------------------------------
+
+template <class... T> struct tuple {
+    STANDIN_ANYWHERE bool operator==(tuple) const { return true; }
+    STANDIN_ANYWHERE bool operator<(tuple) const { return false; }
+};
+
+template <class Head, class... Tail> struct tuple<Head, Tail...> {
+    Head head;
+    tuple<Tail...> tail;
+
+    STANDIN_ANYWHERE tuple() : head() {}
+    STANDIN_ANYWHERE tuple(Head head, Tail... tail) : head(head), tail(tail...) {}
+    tuple(const tuple &) = default;
+    template <class... U> STANDIN_ANYWHERE tuple(const tuple<U...> &other) : head(other.head), tail(other.tail) {}
+    STANDIN_ANYWHERE tuple &operator=(const tuple &other) { head = other.head; tail = other.tail; return *this; }
+    template <class... U> STANDIN_ANYWHERE tuple &operator=(const tuple<U...> &other) { head = other.head; tail = other.tail; return *this; }
+    template <class... U> STANDIN_ANYWHERE bool operator==(const tuple<U...> &other) const { return head == other.head && tail == other.tail; }
+    template <class... U> STANDIN_ANYWHERE bool operator<(const tuple<U...> &other) const { return head < other.head || (!(other.head < head) && tail < other.tail); }
+};
+
+template <int N, class Tuple> STANDIN_ANYWHERE auto &get(Tuple &&members)
+{
+    if constexpr (N == 0)
+        return members.head;
+    else
+        return thrust::get<N - 1>(members.tail);
+}
+template <class... T> STANDIN_ANYWHERE tuple<T...> make_tuple(T... members) { return {members...}; }
+template <class... T> STANDIN_ANYWHERE tuple<T &...> tie(T &...members) { return {members...}; }
+
+template <class A, class B> struct pair {
+    A first;
+    B second;
+    STANDIN_ANYWHERE pair() : first(), second() {}
+    STANDIN_ANYWHERE pair(A first, B second) : first(first), second(second) {}
+    template <class C, class D> STANDIN_ANYWHERE pair(const pair<C, D> &other) : first(other.first), second(other.second) {}
+};
+template <class A, class B> STANDIN_ANYWHERE pair<A, B> make_pair(A first, B second) { return {first, second}; }
+
+// ---- Function objects ---------------------------------------------------------------------------
+
+template <class A, class R> struct unary_function { typedef A argument_type; typedef R result_type; };
+template <class A, class B, class R> struct binary_function { typedef R result_type; };
+
+#define STANDIN_OF_TWO_VALUES(name, result)                                                        \
+    template <class T = void> struct name { STANDIN_ANYWHERE auto operator()(const T &a, const T &b) const { return result; } }; \
+    template <> struct name<void> { template <class A, class B> STANDIN_ANYWHERE auto operator()(const A &a, const B &b) const { return result; } };
+#define STANDIN_OF_ONE_VALUE(name, result)                                                         \
+    template <class T = void> struct name { STANDIN_ANYWHERE auto operator()(const T &a) const { return result; } }; \
+    template <> struct name<void> { template <class A> STANDIN_ANYWHERE auto operator()(const A &a) const { return result; } };
+STANDIN_OF_TWO_VALUES(plus, a + b) STANDIN_OF_TWO_VALUES(minus, a - b)
+STANDIN_OF_TWO_VALUES(multiplies, a * b) STANDIN_OF_TWO_VALUES(divides, a / b) STANDIN_OF_TWO_VALUES(modulus, a % b)
+STANDIN_OF_TWO_VALUES(minimum, b < a ? b : a) STANDIN_OF_TWO_VALUES(maximum, a < b ? b : a)
+STANDIN_OF_TWO_VALUES(less, a < b) STANDIN_OF_TWO_VALUES(greater, a > b)
+STANDIN_OF_TWO_VALUES(less_equal, a <= b) STANDIN_OF_TWO_VALUES(greater_equal, a >= b)
+STANDIN_OF_TWO_VALUES(equal_to, a == b) STANDIN_OF_TWO_VALUES(not_equal_to, a != b)
+STANDIN_OF_TWO_VALUES(logical_and, a && b) STANDIN_OF_TWO_VALUES(logical_or, a || b)
+STANDIN_OF_ONE_VALUE(identity, a) STANDIN_OF_ONE_VALUE(negate, -a)
+STANDIN_OF_ONE_VALUE(square, a * a) STANDIN_OF_ONE_VALUE(logical_not, !a)
+
+template <class T> STANDIN_ANYWHERE T min(const T &a, const T &b) { return b < a ? b : a; }
+template <class T> STANDIN_ANYWHERE T max(const T &a, const T &b) { return a < b ? b : a; }
+template <class T> STANDIN_ANYWHERE void swap(T &a, T &b) { T kept = a; a = b; b = kept; }
+
+// ---- Random numbers -----------------------------------------------------------------------------
+
+inline namespace random
+{
+// Park and Miller's generator.
+struct minstd_rand {
+    typedef unsigned result_type;
+    static constexpr unsigned long long multiplier = 48271, modulus = 2147483647;
+    static constexpr unsigned min = 1, max = modulus - 1;
+    unsigned state;
+
+    STANDIN_ANYWHERE explicit minstd_rand(unsigned value = 1) { seed(value); }
+    STANDIN_ANYWHERE void seed(unsigned value = 1) { state = value % modulus ? value % modulus : 1; }
+    STANDIN_ANYWHERE unsigned operator()() { return state = state * multiplier % modulus; }
+    STANDIN_ANYWHERE void discard(unsigned long long steps)
+    {
+        for (unsigned long long factor = multiplier; steps; steps /= 2, factor = factor * factor % modulus)
+            state = steps % 2 ? state * factor % modulus : state;
+    }
+};
+typedef minstd_rand default_random_engine;
+
+template <class T = double> struct uniform_real_distribution {
+    T least, most;
+    STANDIN_ANYWHERE explicit uniform_real_distribution(T least = 0, T most = 1) : least(least), most(most) {}
+    template <class Engine> STANDIN_ANYWHERE T operator()(Engine &engine) const
+    {
+        return T(engine() - Engine::min) / (1 + T(Engine::max - Engine::min)) * (most - least) + least;
+    }
+};
+
+template <class T = int> struct uniform_int_distribution {
+    uniform_real_distribution<double> real;
+    STANDIN_ANYWHERE explicit uniform_int_distribution(T least = 0, T most = INT_MAX) : real(least, most + 1.0) {}
+    template <class Engine> STANDIN_ANYWHERE T operator()(Engine &engine) const { return T(real(engine)); }
+};
+
+#ifdef __CUDACC__
+template <class T = double> struct normal_distribution {
+    T mean, deviation;
+    STANDIN_ANYWHERE explicit normal_distribution(T mean = 0, T deviation = 1) : mean(mean), deviation(deviation) {}
+    template <class Engine> STANDIN_ANYWHERE T operator()(Engine &engine) const
+    {
+        return mean + deviation * T(normcdfinv((engine() - Engine::min + 0.5) / (Engine::max - Engine::min + 1.0)));
+    }
+};
+#endif
+} // namespace random
+} // namespace thrust
+// clang-format on
