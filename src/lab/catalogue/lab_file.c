@@ -31,12 +31,47 @@ LabFile *lab_file_new(const char *name, const char *bytes, size_t size, GError *
     LabFile *source = g_new0(LabFile, 1);
     source->name = printable(name, strlen(name), PATH_MAX);
     source->text = text;
+    source->headers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     source->exercise_id = find_exercise_id(text);
     source->exercise = source->exercise_id ? find_exercise(source->exercise_id) : NULL;
     return source;
 }
 
-LabFile *lab_file_read(const char *path, GError **error)
+bool is_header_name(const char *name)
+{
+    return g_regex_match_simple("^[^./][^/]{0,100}\\.(h|hh|hpp|cuh|inl|inc)$", name,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+void lab_file_add_headers(LabFile *source, GBytes *(*find)(const char *name, void *data),
+                          void *data)
+{
+    g_autoptr(GRegex) include =
+        g_regex_new("^\\h*#\\h*include\\h*\"(?:\\./)?([^\"\\n]+)\"", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GQueue) texts = g_queue_new();
+    for (const char *text = source->text; text; text = g_queue_pop_head(texts)) {
+        g_autoptr(GMatchInfo) match = NULL;
+        g_regex_match(include, text, 0, &match);
+        for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+            g_autofree char *name = g_match_info_fetch(match, 1);
+            if (!is_header_name(name) || g_hash_table_contains(source->headers, name) ||
+                g_hash_table_size(source->headers) == MAX_HEADERS)
+                continue;
+            g_autoptr(GBytes) bytes = find(name, data);
+            size_t size = bytes ? g_bytes_get_size(bytes) : 0;
+            if (!bytes || size > MAX_SOURCE_BYTES)
+                continue;
+            char *header = size ? decode_text(g_bytes_get_data(bytes, NULL), size) : g_strdup("");
+            if (header) {
+                g_hash_table_insert(source->headers, g_steal_pointer(&name), header);
+                g_queue_push_tail(texts, header);
+            }
+        }
+    }
+}
+
+// One byte more than a lab file may have, at most.
+static GBytes *read_start(const char *path, GError **error)
 {
     protect_input(path);
     FILE *file = fopen(path, "re");
@@ -46,7 +81,28 @@ LabFile *lab_file_read(const char *path, GError **error)
     size_t size = fread(bytes, 1, MAX_SOURCE_BYTES + 1, file);
     int failure = ferror(file) ? errno : 0;
     fclose(file);
-    return failure ? refuse(error, g_strerror(failure)) : lab_file_new(path, bytes, size, error);
+    if (failure)
+        return refuse(error, g_strerror(failure));
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
+}
+
+static GBytes *read_beside(const char *name, void *folder)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? read_start(path, NULL) : NULL;
+}
+
+LabFile *lab_file_read(const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = read_start(path, error);
+    if (!bytes)
+        return NULL;
+    LabFile *source =
+        lab_file_new(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (source)
+        lab_file_add_headers(source, read_beside, folder);
+    return source;
 }
 
 LabFile *lab_file_of_starter(const Exercise *exercise)
@@ -61,6 +117,7 @@ void lab_file_free(LabFile *source)
 {
     if (!source)
         return;
+    g_hash_table_unref(source->headers);
     g_free(source->name);
     g_free(source->text);
     g_free(source->exercise_id);

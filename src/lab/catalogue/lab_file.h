@@ -3,13 +3,14 @@
 
 #include "catalogue.h"
 
-enum { MAX_SOURCE_BYTES = 256 << 10 };
+enum { MAX_SOURCE_BYTES = 256 << 10, MAX_HEADERS = 16 };
 
 typedef struct LabFile {
     char *name;               // as reports call it
     char *text;               // with no byte-order mark, and \n for every line end
     char *exercise_id;        // from its comment, or NULL
     const Exercise *exercise; // NULL if that names none
+    GHashTable *headers;      // the text of each that it includes from beside it, by name
 } LabFile;
 
 // The first two fail for what is too large, or not text. The error does not repeat the name.
@@ -18,6 +19,13 @@ LabFile *lab_file_read(const char *path, GError **error);
 LabFile *lab_file_of_starter(const Exercise *exercise);
 void lab_file_free(LabFile *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LabFile, lab_file_free)
+
+// Whether a file of this name may be one of those headers.
+bool is_header_name(const char *name);
+
+// Takes in the headers that the file includes. `find` gives one's bytes, or NULL.
+void lab_file_add_headers(LabFile *source, GBytes *(*find)(const char *name, void *data),
+                          void *data);
 
 // A line, from 1, trimmed and safe to print; g_free it. NULL if there is none.
 char *lab_file_line(const LabFile *source, int line);

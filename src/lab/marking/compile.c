@@ -70,6 +70,17 @@ static bool copy_program(const WorkDir *dir, int copies, GError **error)
     return copied;
 }
 
+static bool write_headers(const WorkDir *dir, const LabFile *source, GError **error)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, source->headers);
+    for (void *name, *text; g_hash_table_iter_next(&each, &name, &text);) {
+        if (!work_dir_write(dir, name, text, strlen(text), error))
+            return false;
+    }
+    return true;
+}
+
 bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Finding *mistake,
                     GError **error)
 {
@@ -80,7 +91,7 @@ bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Findi
         source->text, exercise->resizes, exercise->scene == LAB_SCENE_SPHERE,
         exercise->scene == LAB_SCENE_PIXELS);
     g_auto(ChildResult) outcome = {0};
-    if (!work_dir_write(dir, ANSWER, text, strlen(text), error) ||
+    if (!work_dir_write(dir, ANSWER, text, strlen(text), error) || !write_headers(dir, source, error) ||
         !(dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
                                : compile_for_standin(dir, &outcome, error)))
         return false;

@@ -3,73 +3,143 @@
 #include <stdlib.h>
 
 #include "common/text.h"
+#include "standin/driver/driver.h"
+#include "standin/driver/missing_names.h"
 
 enum { MAX_ERRORS = 4 };
 
-static const char *const legacy_names[] = {
-    "cudaGL*BufferObject*", "cudaGLSetGLDevice", "cudaBindSurface*",  "cudaBindTexture*",
-    "cudaThread*",          "surfaceReference",  "cudaMemcpyToArray", NULL};
-
-// Messages that would speak of the stand-in, or leave a beginner none the wiser.
+// For messages that would leave a beginner none the wiser. A pattern sees an error, its line of
+// source and its notes.
 static const struct {
-    const char *part, *plainly;
+    const char *pattern, *plainly;
 } retellings[] = {
-    {"(standin::Typed<", "the launch's arguments do not fit the kernel's parameters"},
-    {"standin::Shape", "a launch takes a grid and a block, as in <<<grid, block>>>"},
-    {"function-definition is not allowed here", "this is inside a function: a } is missing above"},
-    {"is not valid in an identifier", "a character here is not C, as happens in text pasted from a "
-                                      "PDF or a web page; type the line again"},
+    {"error: no matching function for call to '(.*?)'.*call to __device__ function from __host__",
+     "\\1 is a __device__ function, which host code cannot call. If both sides need it, mark it "
+     "__host__ __device__"},
+    {"error: (?:no matching (?:member )?function for call to|reference to __host__ function) "
+     "'([^']*)'.*/usr/.*(?:call to __host__ function|declared here)",
+     "\\1 is the host's: device code cannot call the standard library"},
+    {"error: no matching constructor for initialization of '(std::[^']*)'.*call to __host__",
+     "\\1 is the host's: device code cannot use the standard library"},
+    {"error: no matching (?:(?:member )?function for call to|constructor for initialization of) "
+     "'([^']*)'.*call to __host__ function from",
+     "device code calls \\1, which is a host function: mark it __device__"},
+    {"error: reference to __host__ function '([^']*)'",
+     "device code calls \\1, which is a host function: mark it __device__"},
+    {"error: invalid operands to binary expression \\('std::ostream.*call to __host__ function",
+     "device code cannot use std::cout: use printf"},
+    {"error: invalid operands to [^\\n]*\\n.*call to __host__ function from",
+     "device code uses an operator that is a host function: mark it __device__"},
+    {"error: (?:invalid operands to binary expression|no viable overloaded '.=')[^\\n]*"
+     "'(?:const )?((?:float|double|u?int|uchar)[234])'",
+     "CUDA has no arithmetic on a whole \\1: work on x, y and z one at a time, or write the "
+     "operator yourself"},
+    {"error: no viable overloaded '([-+*/]=)'",
+     "there is no \\1 for this type. CUDA has none for float3 or float4: work on x, y and z one at "
+     "a time"},
+    {"error: no viable overloaded '='[^\\n]*\\n[^\\n]*= *\\([^\\n]*,.*'(?:const )?(\\w+[234])'",
+     "(a, b, c) in round brackets is just its last value: use make_\\1(...)"},
+    {"error: reference to __host__ variable '([^']*)'",
+     "\\1 is a variable of the host's, which a kernel cannot see: pass it as an argument"},
+    {"error: call to global function '([^']*)' not configured",
+     "\\1 is a kernel, so it is launched with chevrons: \\1<<<grid, block>>>(...)"},
+    {"error: kernel call to non-global function '?(\\w+)",
+     "\\1 is launched with <<< >>>, so it must be declared __global__"},
+    {"error: kernel function type [^\\n]* must have void return type",
+     "a __global__ kernel returns void: it gives its results by writing to memory"},
+    {"error: unknown type name '_?_?(global|device|host|shared|constant)_?_?'",
+     "__\\1__ has two underscores on each side"},
+    {"error: [^\\n]*'?__cudaPushCallConfiguration|error: too (?:few|many) execution configuration",
+     "a launch takes a grid and a block, as in <<<grid, block>>>"},
+    {"error: function definition is not allowed here",
+     "this is inside a function: a } is missing above"},
+    {"error: (?:treating Unicode|unexpected character|non-ASCII char|character <U)",
+     "a character here is not C, as happens in text pasted from a PDF or a web page; type the line "
+     "again"},
 };
 
-static const char *retell(const char *message)
+static char *retell(const char *whole, const char *message)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(retellings); i++) {
-        if (strstr(message, retellings[i].part))
-            return retellings[i].plainly;
+        g_autoptr(GRegex) pattern = g_regex_new(retellings[i].pattern, G_REGEX_DOTALL, 0, NULL);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (g_regex_match(pattern, whole, 0, &match))
+            return g_match_info_expand_references(match, retellings[i].plainly, NULL);
     }
-    return message;
+    // Why the first candidate does not fit is what tells the student what to change.
+    const char *reason = strstr(whole, "not viable: ");
+    if (!reason)
+        return g_strdup(message);
+    reason += strlen("not viable: ");
+    return g_strdup_printf("%s: %.*s", message, (int)strcspn(reason, "\n"), reason);
 }
 
-static char *describe_error(const LabFile *source, const char *file, int line, const char *message)
+// One of the compiler's errors.
+typedef struct CompileError {
+    const char *whole, *file, *message;
+    int line;
+} CompileError;
+
+static char *describe_error(const LabFile *source, const CompileError *error)
 {
-    g_autofree char *quoted = g_str_equal(file, ANSWER) ? lab_file_line(source, line) : NULL;
+    g_autofree char *plain = retell(error->whole, error->message);
+    g_autofree char *quoted =
+        g_str_equal(error->file, ANSWER) ? lab_file_line(source, error->line) : NULL;
     if (quoted)
-        return g_strdup_printf("\nline %d: %.200s\n    %s", line, message, quoted);
-    if (!g_str_has_suffix(file, "calls_from_swell.h"))
-        return g_strdup_printf("\n%.200s", message);
-    if (g_str_has_prefix(message, "expected "))
+        return g_strdup_printf("\nline %d: %.240s\n    %s", error->line, plain, quoted);
+    if (g_hash_table_contains(source->headers, error->file))
+        return g_strdup_printf("\n%s, line %d: %.240s", error->file, error->line, plain);
+    if (!g_str_has_suffix(error->file, "calls_from_swell.h"))
+        return g_strdup_printf("\n%.240s", plain);
+    if (g_str_has_prefix(plain, "expected ") || strstr(plain, "a } is missing"))
         return g_strdup("\nthe file ends too soon: most likely a } is missing");
-    return g_strdup_printf("\n%.200s: swell uses it, so keep it as the starter has it", message);
+    return g_strdup_printf("\n%.240s: swell uses it, so keep it as the starter has it", plain);
+}
+
+// A name that CUDA has removed is the student's to port. One that only the stand-in lacks is no
+// mistake at all.
+static Finding explain_missing(const LabFile *source, const CompileError *error)
+{
+    const char *lack = strstr(error->message, STANDIN_LACKS);
+    if (lack)
+        return make_finding(RULE_NOT_IN_STANDIN, "%s", lack);
+    bool is_our_lack = false;
+    g_autofree char *text = explain_missing_name(error->message, &is_our_lack);
+    if (!text)
+        return (Finding){0};
+    (void)source;
+    return make_finding(is_our_lack ? RULE_NOT_IN_STANDIN : RULE_LEGACY_CALL, "%s", text);
 }
 
 Finding explain_errors(const LabFile *source, const ChildResult *outcome)
 {
     g_autofree char *log = printable(outcome->printed->str, outcome->printed->len, 1 << 16);
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^([^:(\\n]+)[:(](\\d+)[:)][\\d: ]*(?:fatal )?error: (.*?)(?: \\[-f\\S+\\])?$",
-                    G_REGEX_MULTILINE, 0, NULL);
+    // clang writes file:line:column, and nvcc file(line). The notes run up to the next error.
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(?:\\./)?([^:(\\n]+)[:(](\\d+)[:)][\\d: ]*(?:fatal )?error: (.*?)(?: \\[-[fW]\\S+\\])?$"
+        "(?:\\n(?!.*(?:error|warning): ).*){0,60}",
+        G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int first_line = 0, count = 0;
     for (g_regex_match(pattern, log, 0, &match); g_match_info_matches(match) && count < MAX_ERRORS;
          g_match_info_next(match, NULL), count++) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        int line = (int)strtol(parts[2], NULL, 10);
-        g_autofree char *entry = describe_error(source, parts[1], line, retell(parts[3]));
+        CompileError error = {parts[0], parts[1], parts[3], (int)strtol(parts[2], NULL, 10)};
+        if (!first_line && g_str_equal(error.file, ANSWER))
+            first_line = error.line;
+        Finding missing = count == 0 ? explain_missing(source, &error) : (Finding){0};
+        missing.line = first_line;
+        if (missing.rule)
+            return missing;
+        g_autofree char *entry = describe_error(source, &error);
         if (!g_str_has_suffix(text->str, entry))
             g_string_append(text, entry);
-        if (!first_line && g_str_equal(parts[1], ANSWER))
-            first_line = line;
     }
 
-    int legacy_line = 0;
-    g_autofree char *legacy = lab_file_uses(source, legacy_names, &legacy_line);
-    bool is_legacy = legacy && strstr(log, legacy);
-    Finding finding = is_legacy ? make_finding(RULE_LEGACY_CALL, "%s has to be ported", legacy)
-                      : count
-                          ? make_finding(RULE_COMPILE_ERROR, "the compiler says:%s", text->str)
-                          : make_finding(RULE_COMPILE_ERROR, "the compiler %s\n%.600s",
-                                         outcome->timed_out ? "ran out of time" : "failed", log);
-    finding.line = is_legacy ? legacy_line : first_line;
+    Finding finding = count ? make_finding(RULE_COMPILE_ERROR, "the compiler says:%s", text->str)
+                            : make_finding(RULE_COMPILE_ERROR, "the compiler %s\n%.600s",
+                                           outcome->timed_out ? "ran out of time" : "failed", log);
+    finding.line = first_line;
     return finding;
 }

@@ -1,5 +1,5 @@
 // Retells a compiler's log in terms of the student's own lines. The log itself would show the
-// rewritten launches and the stand-in's templates, which only confuse.
+// stand-in's own headers, which only confuse.
 #pragma once
 
 #include "finding.h"

@@ -14,7 +14,6 @@ typedef struct Finding {
     int line;                  // in the student's file, or 0
     int caller_line;           // from which that was reached, or 0
     int other_line;            // where the other thread was, in a race, or 0
-    bool is_our_lack;          // the stand-in lacks what the file uses, so it is not judged
 } Finding;
 
 Finding make_finding(Rule rule, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -150,22 +150,22 @@ static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config
     return true;
 }
 
-static void add_up(Marking *marking, const Finding *mistake)
+static void add_up(Marking *marking)
 {
     const Exercise *exercise = marking->source->exercise;
-    if (mistake->is_our_lack)
-        g_ptr_array_add(marking->notes, g_strdup("The stand-in lacks a part of CUDA that this file "
-                                                 "uses. Check it with --gpu."));
     for (int i = 0; i < exercise->test_count; i++) {
         Mark *mark = &marking->marks[i];
         if (!mark->finding.rule) {
             mark->status = TEST_PASSED;
             marking->score += exercise->tests[i].points;
-        } else if (mistake->is_our_lack) {
+        } else if (mark->finding.rule == RULE_NOT_IN_STANDIN) {
             mark->status = TEST_UNJUDGED;
             marking->unjudged += exercise->tests[i].points;
         }
     }
+    if (marking->unjudged)
+        g_ptr_array_add(marking->notes, g_strdup("The stand-in lacks a part of CUDA that this file "
+                                                 "uses. Check it with --gpu."));
 }
 
 static bool check_compiler(Sandbox *sandbox, GError **error)
@@ -229,7 +229,7 @@ Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GErr
         return NULL;
     }
     locate_findings(dir, findings, exercise->test_count);
-    add_up(marking, &mistake);
+    add_up(marking);
     return marking;
 }
 

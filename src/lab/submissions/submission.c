@@ -23,6 +23,7 @@ void submission_remark(Submission *submission, const char *format, ...)
 typedef struct LabFileSearch {
     Submission *submission;
     GPtrArray *found;
+    GHashTable *headers; // the bytes of each, by its name in the upload
     int met[FILE_KIND_COUNT];
     char *other; // the first file that is neither a lab file nor part of a handout
 } LabFileSearch;
@@ -51,9 +52,56 @@ static bool read_source(LabFileSearch *search, const ListedFile *file)
     return true;
 }
 
+static void keep_header(LabFileSearch *search, const ListedFile *file)
+{
+    g_autofree char *name = g_path_get_basename(file->name);
+    if (file->problem || !is_header_name(name) ||
+        g_hash_table_size(search->headers) == MAX_OF_A_KIND)
+        return;
+    GBytes *bytes = read_listed_file(file, MAX_SOURCE_BYTES + 1);
+    if (bytes)
+        g_hash_table_insert(search->headers, g_strdup(file->name), bytes);
+}
+
+typedef struct HeaderSearch {
+    GHashTable *headers;
+    const LabFile *source;
+} HeaderSearch;
+
+static GBytes *find_header(const char *name, void *data)
+{
+    const HeaderSearch *search = data;
+    const char *slash = strrchr(search->source->name, '/');
+    int folder_length = slash ? (int)(slash + 1 - search->source->name) : 0;
+    g_autofree char *path = g_strdup_printf("%.*s%s", folder_length, search->source->name, name);
+    GBytes *bytes = g_hash_table_lookup(search->headers, path);
+    return bytes ? g_bytes_ref(bytes) : NULL;
+}
+
+// A header with a kernel in it looks like a lab file, until one includes it.
+static void add_headers(LabFileSearch *search)
+{
+    GPtrArray *found = search->found;
+    g_autoptr(GHashTable) included = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < found->len; i++) {
+        LabFile *source = found->pdata[i];
+        lab_file_add_headers(source, find_header, &(HeaderSearch){search->headers, source});
+        GHashTableIter each;
+        g_hash_table_iter_init(&each, source->headers);
+        for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
+            g_hash_table_add(included, g_strdup(name));
+    }
+    for (guint i = found->len; i-- > 0;) {
+        g_autofree char *name = g_path_get_basename(((LabFile *)found->pdata[i])->name);
+        if (g_hash_table_contains(included, name))
+            g_ptr_array_remove_index(found, i);
+    }
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): to MAX_ZIP_DEPTH
 static void search_file(LabFileSearch *search, const ListedFile *file, int depth)
 {
+    keep_header(search, file);
     int met = file->kind == FILE_OTHER ? 0 : ++search->met[file->kind];
     if (met > MAX_OF_A_KIND) {
         if (met == MAX_OF_A_KIND + 1)
@@ -222,7 +270,9 @@ static void explain_leftover(Submission *submission, const LabFile *source)
 static bool take_current(Submission *submission)
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)lab_file_free);
-    LabFileSearch search = {.submission = submission, .found = found};
+    g_autoptr(GHashTable) headers =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+    LabFileSearch search = {.submission = submission, .found = found, .headers = headers};
     bool has_earlier = false;
     for (guint i = 0; i < submission->uploads->len; i++) {
         const Upload *upload = &g_array_index(submission->uploads, Upload, i);
@@ -235,6 +285,7 @@ static bool take_current(Submission *submission)
             submission_remark(submission, "%s was passed over: it is an earlier attempt.",
                               upload->file->name);
     }
+    add_headers(&search);
     int count = submission->lab->exercise_count;
     for (int i = 0; i < count; i++)
         take_best_fit(submission, i, found);
