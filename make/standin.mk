@@ -13,7 +13,7 @@ standin_aliases = $(foreach name,$(2),$(name).h=src/standin/include/$(1))
 STANDIN_HEADERS := $(foreach file,$(wildcard src/standin/include/*.h src/standin/include/*/*.h), \
                        $(file:src/standin/include/%=%)=$(file)) \
     $(call standin_aliases,use_runtime.h,builtin_types channel_descriptor common_functions \
-        cuda_device_runtime_api cuda_surface_types cuda_texture_types device_atomic_functions \
+        cuda_device_runtime_api cuda_profiler_api cuda_surface_types cuda_texture_types device_atomic_functions \
         device_functions device_launch_parameters device_types math_functions sm_20_atomic_functions \
         sm_60_atomic_functions surface_functions surface_indirect_functions surface_types \
         texture_fetch_functions texture_indirect_functions texture_types) \

@@ -98,16 +98,16 @@ static char *describe_error(const LabFile *source, const CompileError *error)
 
 // A name that CUDA has removed is the student's to port. One that only the stand-in lacks is no
 // mistake at all.
-static Finding explain_missing(const LabFile *source, const CompileError *error)
+static Finding explain_missing(const CompileError *error)
 {
     const char *lack = strstr(error->message, STANDIN_LACKS);
     if (lack)
         return make_finding(RULE_NOT_IN_STANDIN, "%s", lack);
     bool is_our_lack = false;
-    g_autofree char *text = explain_missing_name(error->message, &is_our_lack);
+    g_autofree char *name = find_missing_name(error->message);
+    g_autofree char *text = name ? explain_missing_name(name, &is_our_lack) : NULL;
     if (!text)
         return (Finding){0};
-    (void)source;
     return make_finding(is_our_lack ? RULE_NOT_IN_STANDIN : RULE_LEGACY_CALL, "%s", text);
 }
 
@@ -128,7 +128,7 @@ Finding explain_errors(const LabFile *source, const ChildResult *outcome)
         CompileError error = {parts[0], parts[1], parts[3], (int)strtol(parts[2], NULL, 10)};
         if (!first_line && g_str_equal(error.file, ANSWER))
             first_line = error.line;
-        Finding missing = count == 0 ? explain_missing(source, &error) : (Finding){0};
+        Finding missing = count == 0 ? explain_missing(&error) : (Finding){0};
         missing.line = first_line;
         if (missing.rule)
             return missing;
