@@ -60,13 +60,15 @@ static void check_sharing_of_work(Step step)
 }
 
 // If the block follows the size and the grid does not, a larger size needs too large a block.
-static void check_launch_order(Step step, bool after_resize)
+static void check_launch_order(Step step)
 {
     static StandinShape before;
     static Step step_before;
     const StandinShape *now = &standin_tally.largest_launch;
     uint64_t blocks = (uint64_t)now->grid[0] * now->grid[1] * now->grid[2];
-    if (after_resize && blocks >= LEAST_USUAL_BLOCK &&
+    bool has_grown = step.width > step_before.width;
+    bool is_block_a_row = step.height == step_before.height && blocks == (uint64_t)step.height;
+    if (has_grown && !is_block_a_row && blocks >= LEAST_USUAL_BLOCK &&
         memcmp(now->grid, before.grid, sizeof now->grid) == 0 &&
         memcmp(now->block, before.block, sizeof now->block) != 0 &&
         standin_tally.most_threads >= (uint64_t)step.width * step.height)
@@ -111,7 +113,7 @@ static void check_growth(bool after_resize)
 
 void check_frame_practice(Step step, bool after_resize)
 {
-    check_launch_order(step, after_resize);
+    check_launch_order(step);
     check_route(step);
     check_growth(after_resize);
     if (standin_tally.registrations && !after_resize)
