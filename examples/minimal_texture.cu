@@ -9,7 +9,7 @@
 
 const int SIDE = 720; // the texture has SIDE x SIDE texels
 
-static GLuint texture;                  // OpenGL's name for the texture
+static GLuint texture_id;               // OpenGL's name for the texture
 static cudaGraphicsResource_t resource; // CUDA's name for the same texture
 
 // Each thread computes one texel, by adding the ripples that spread from two points.
@@ -39,13 +39,13 @@ static void check(cudaError_t status, const char *step)
 static void create_texture()
 {
     // Four channels, because CUDA does not support three.
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
+    glGenTextures(1, &texture_id);
+    glBindTexture(GL_TEXTURE_2D, texture_id);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR); // we make no mipmaps
 
     // 1. Register, once. SurfaceLoadStore lets a kernel write to the texture.
-    check(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_2D,
+    check(cudaGraphicsGLRegisterImage(&resource, texture_id, GL_TEXTURE_2D,
                                       cudaGraphicsRegisterFlagsSurfaceLoadStore),
           "register the texture");
 }
@@ -84,7 +84,7 @@ static void draw_frame()
 static void delete_texture()
 {
     check(cudaGraphicsUnregisterResource(resource), "unregister the texture");
-    glDeleteTextures(1, &texture);
+    glDeleteTextures(1, &texture_id);
 }
 
 // The rest is ordinary OpenGL. The vertex shader makes the triangle's corners from their numbers.
