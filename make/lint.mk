@@ -4,7 +4,7 @@
 CODE := $(shell find $(wildcard src kernels shaders tests examples labs) -path 'tests/*/cases' -prune -o \
             \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.cpp' -o -name '*.vert' -o -name '*.frag' \) -print)
 TIDY_FILES := $(filter-out $(if $(HAVE_CUDA),,$(CUDA_SOURCES)),$(filter %.c,$(CODE)))
-TIDY_KERNELS := $(wildcard kernels/scenes/*.cu kernels/dense/*.cu examples/kernels/*.cu)
+TIDY_EXAMPLES := $(basename $(notdir $(wildcard examples/kernels/*.cu)))
 # Not the starters that need porting, nor the second answers, which are oddly written on purpose.
 TIDY_LABS := $(filter-out %.other.cu $(wildcard labs/*/*-old-*.cu),\
                  $(wildcard labs/*/*.cu tests/lab/answers/*/*.cu))
@@ -16,18 +16,29 @@ lint-includes:
 lint: lint-includes
 	@$(call install_missing,$(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES))
 	@clang-format --dry-run --Werror $(CODE)
-	@$(MAKE) -k $(TIDY_FILES:%=tidy/%) $(TIDY_KERNELS:%=tidy-kernel/%) $(TIDY_LABS:%=tidy-lab/%)
+	@$(MAKE) -k $(TIDY_FILES:%=tidy/%) $(KERNELS:%=tidy-kernel/%) \
+	    $(TIDY_EXAMPLES:%=tidy-example/%) $(TIDY_LABS:%=tidy-lab/%)
 
 tidy/%: %
 	@clang-tidy --quiet $< -- $(C_LANGUAGE) -fno-caret-diagnostics
 
 # As the cpu path compiles them. There a header defines the entry point, macros take types, and a
 # scene need not use all that it is given.
-tidy-kernel/%: %
-	@clang-tidy --quiet \
-	    --checks=-misc-definitions-in-headers,-bugprone-macro-parentheses,-misc-unused-parameters \
-	    $(firstword $(call kernel_input,$<)) -- -x c++ -std=c++14 -fno-caret-diagnostics \
-	    -I$(<D) $(KERNEL_INCLUDES) $(filter -D%,$(call kernel_input,$<))
+TIDY_KERNEL = clang-tidy --quiet \
+    --checks=-misc-definitions-in-headers,-bugprone-macro-parentheses,-misc-unused-parameters \
+    $(firstword $(call kernel_input,$<)) -- -x c++ $(filter -std=%,$(CPU_KERNEL_FLAGS)) \
+    -fno-caret-diagnostics -I$(<D) $(KERNEL_INCLUDES) $(filter -D%,$(call kernel_input,$<))
+
+# A built-in kernel goes by its name, as in kernels.mk: `make tidy-kernel/grid`.
+tidy-kernel/%: %.cu
+	@$(TIDY_KERNEL)
+
+tidy-example/attractor: KIND_attractor := PARTICLES
+tidy-example/julia: KIND_julia := PIXELS
+tidy-example/knot: KIND_knot := VERTICES
+tidy-example/ripples: KIND_ripples := VERTICES
+tidy-example/%: examples/kernels/%.cu
+	@$(TIDY_KERNEL)
 
 # Against the stand-in's headers, which define CUDA's reserved words, and with each launch made a
 # plain call on the same line. A starter leaves things unused, for the student.
