@@ -27,7 +27,8 @@ tidy/%: %
 TIDY_KERNEL = clang-tidy --quiet \
     --checks=-misc-definitions-in-headers,-bugprone-macro-parentheses,-misc-unused-parameters \
     $(firstword $(call kernel_input,$<)) -- -x c++ $(filter -std=%,$(CPU_KERNEL_FLAGS)) \
-    -fno-caret-diagnostics -I$(<D) $(KERNEL_INCLUDES) $(filter -D%,$(call kernel_input,$<))
+    -fno-caret-diagnostics -DSWELL_BUILT_IN=cpu_$* -I$(<D) $(KERNEL_INCLUDES) \
+    $(filter -D%,$(call kernel_input,$<))
 
 # A built-in kernel goes by its name, as in kernels.mk: `make tidy-kernel/grid`.
 tidy-kernel/%: %.cu

@@ -6,7 +6,7 @@
 // Code that is ready to launch.
 typedef struct Module {
     Code code;
-    struct CUmod_st *library;
+    struct CUmod_st *gpu_module;
     struct CUfunc_st *kernel;
 } Module;
 

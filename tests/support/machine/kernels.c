@@ -11,8 +11,8 @@
 #include "kernels/wrapper/job.h"
 #include "lib/paths/cuda/driver_api.h"
 
-// A library has one kernel, so one handle serves as both. It is never used twice.
-static GHashTable *libraries; // from a handle to its dlopen handle
+// A module has one kernel, so one handle serves as both. It is never used twice.
+static GHashTable *modules; // from a handle to its dlopen handle
 
 typedef struct Thread {
     void (*entry)(Job job);
@@ -23,9 +23,9 @@ static sigjmp_buf *way_out; // of the kernel that is running
 
 bool unload_all(void)
 {
-    bool any = libraries && g_hash_table_size(libraries) > 0;
+    bool any = modules && g_hash_table_size(modules) > 0;
     if (any)
-        g_hash_table_remove_all(libraries);
+        g_hash_table_remove_all(modules);
     return any;
 }
 
@@ -35,7 +35,7 @@ static void *open_image(const Elf64_Ehdr *header)
     static GHashTable *opened;
     if (!opened) {
         opened = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-        libraries = g_hash_table_new(NULL, NULL);
+        modules = g_hash_table_new(NULL, NULL);
     }
     size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
     g_autoptr(GBytes) image = g_bytes_new(header, size);
@@ -50,41 +50,41 @@ static void *open_image(const Elf64_Ehdr *header)
 
 static cudaError_t find_code(const void *handle, void **code)
 {
-    *code = libraries ? g_hash_table_lookup(libraries, handle) : NULL;
+    *code = modules ? g_hash_table_lookup(modules, handle) : NULL;
     return *code ? cudaSuccess
                  : standin_fault(RULE_BAD_HANDLE, cudaErrorInvalidResourceHandle,
-                                 "was given a library or a kernel that is not loaded");
+                                 "was given a module or a kernel that is not loaded");
 }
 
-cudaError_t cuModuleLoadData(struct CUmod_st **library, const void *image)
+cudaError_t cuModuleLoadData(struct CUmod_st **module, const void *image)
 {
     ENTER();
     void *code = open_image(image);
     if (!code)
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue, "fails: %s", dlerror());
-    *library = standin_as_pointer(standin_new_handle());
-    g_hash_table_insert(libraries, *library, code);
+    *module = standin_as_pointer(standin_new_handle());
+    g_hash_table_insert(modules, *module, code);
     return cudaSuccess;
 }
 
-cudaError_t cuModuleGetFunction(struct CUfunc_st **kernel, struct CUmod_st *library,
+cudaError_t cuModuleGetFunction(struct CUfunc_st **kernel, struct CUmod_st *module,
                                 const char *name)
 {
     ENTER();
     void *code;
-    TRY(find_code(library, &code));
+    TRY(find_code(module, &code));
     if (!dlsym(code, name))
         return standin_refuse(cudaErrorSymbolNotFound);
-    *kernel = (struct CUfunc_st *)library;
+    *kernel = (struct CUfunc_st *)module;
     return cudaSuccess;
 }
 
-cudaError_t cuModuleUnload(struct CUmod_st *library)
+cudaError_t cuModuleUnload(struct CUmod_st *module)
 {
     ENTER();
     void *code;
-    TRY(find_code(library, &code));
-    g_hash_table_remove(libraries, library);
+    TRY(find_code(module, &code));
+    g_hash_table_remove(modules, module);
     return released(cudaSuccess);
 }
 

@@ -24,17 +24,17 @@ static bool enter(int device, SwellError *error)
 
 static void unload(Module *module)
 {
-    if (!module->library)
+    if (!module->gpu_module)
         return;
     QUIETLY(cudaStreamSynchronize, NULL); // it may still be running
-    QUIETLY(cuModuleUnload, module->library);
+    QUIETLY(cuModuleUnload, module->gpu_module);
 }
 
 static bool load(Module *module, SwellError *error)
 {
-    if (!CHECKED(error, cuModuleLoadData, &module->library, module->code.gpu_image))
+    if (!CHECKED(error, cuModuleLoadData, &module->gpu_module, module->code.gpu_image))
         return false;
-    return CHECKED(error, cuModuleGetFunction, &module->kernel, module->library, "swell_main");
+    return CHECKED(error, cuModuleGetFunction, &module->kernel, module->gpu_module, "swell_main");
 }
 
 static unsigned divide_rounding_up(int total, int part)
