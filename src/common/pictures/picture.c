@@ -117,6 +117,13 @@ static GdkPixbuf *make_texture(GdkPixbuf *stored, const PictureFacts *facts, int
 
 // ---- Loading, or saying why not -----------------------------------------------------------------
 
+// glycin decodes in another process, which dies without a reason when memory runs out.
+static bool fits_in_memory(const Loading *loading)
+{
+    g_autofree void *room = g_try_malloc(1 + 3 * (size_t)pixel_count(loading));
+    return room != NULL;
+}
+
 // Why the file gives no picture, or NULL if it does; g_free it.
 static char *objection(const Loading *loading, bool decoded, const GError *failure)
 {
@@ -128,7 +135,8 @@ static char *objection(const Loading *loading, bool decoded, const GError *failu
                                (double)facts->width, (double)facts->height);
     if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_UNKNOWN_TYPE))
         return g_strdup("its format is unsupported, or it is no picture. Save it as PNG or JPEG");
-    if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY))
+    if (g_error_matches(failure, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY) ||
+        (!decoded && !fits_in_memory(loading)))
         return g_strdup(NO_MEMORY);
     bool pixels_missing = (double)loading->pixels_loaded < pixel_count(loading);
     if (facts->is_truncated || (facts->may_be_truncated && pixels_missing))
