@@ -120,8 +120,10 @@ static GdkPixbuf *make_texture(GdkPixbuf *stored, const PictureFacts *facts, int
 // glycin decodes in another process, which dies without a reason when memory runs out.
 static bool fits_in_memory(const Loading *loading)
 {
-    g_autofree void *room = g_try_malloc(1 + 3 * (size_t)pixel_count(loading));
-    return room != NULL;
+    void *room = g_try_malloc(1 + 3 * (size_t)pixel_count(loading));
+    bool fits = room != NULL;
+    g_free(room);
+    return fits;
 }
 
 // Why the file gives no picture, or NULL if it does; g_free it.
