@@ -43,9 +43,10 @@ static Marking *mark_as_graded(Sandbox *sandbox, const LabFile *source, guint32 
         Marking *marking = mark_source(sandbox, source, seed, error);
         if (marking && sandbox->confinement == CONFINE_NOT && !sandbox->on_gpu)
             say("the grader's limits on memory, files and threads could not be applied here");
-        if (marking || sandbox->confinement == CONFINE_NOT || sandbox_interrupted() ||
-            g_error_matches(*error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOMEM))
+        if (marking || sandbox->confinement == CONFINE_NOT)
             return marking;
+        if ((*error)->domain != G_SPAWN_ERROR || (*error)->code == G_SPAWN_ERROR_NOMEM)
+            return NULL; // less confinement would not help
         g_clear_error(error);
         sandbox->confinement =
             sandbox->confinement == CONFINE_SANDBOX ? CONFINE_LIMITS : CONFINE_NOT;
