@@ -97,6 +97,7 @@ static void check_and_grade_agree(void **state G_GNUC_UNUSED)
         write_scratch("habit.cu", text_of(HEADERS "%s", answer_that_also(habits[i])));
         json_t *row = json_array_get(graded("3 habit.cu --seed 5"), 0);
         assert_contains(string_of(row, "feedback"), "it aborted");
+        assert_int_equal(strstr(string_of(row, "feedback"), "uses fopen") != NULL, i < 2);
         const char *path = i == 0 ? "$PATH" : "$PWD/broken:$PATH";
         json_t *checked =
             parse_json(run("PATH=%s swell lab check habit.cu --seed 5 --json", path).out);

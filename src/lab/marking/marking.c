@@ -158,6 +158,13 @@ static void add_up(Marking *marking, const Finding *mistake)
             marking->unjudged += exercise->tests[i].points;
         }
     }
+    int line = 0;
+    g_autofree char *opener = lab_file_uses(marking->source, WORDS("fopen", "*fstream"), &line);
+    if (opener && !marking->on_gpu)
+        g_ptr_array_add(marking->notes,
+                        g_strdup_printf("Line %d uses %s, which always fails here: a check lets "
+                                        "you open no file. Use printf instead.",
+                                        line, opener));
 }
 
 static bool check_compiler(Sandbox *sandbox, GError **error)

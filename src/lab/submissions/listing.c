@@ -26,12 +26,20 @@ GBytes *read_listed_file(const ListedFile *file, size_t limit)
     zip_file_t *entry = file->zip ? zip_fopen_index(file->zip, file->index, 0) : NULL;
     if (!stream && !entry)
         return NULL;
-    g_autofree char *bytes = g_try_malloc(limit);
-    zip_int64_t size = -1;
-    if (bytes)
-        size = entry ? zip_fread(entry, bytes, limit) : (zip_int64_t)fread(bytes, 1, limit, stream);
-    bool failed = entry ? zip_fclose(entry) != 0 : (ferror(stream) | fclose(stream)) != 0;
-    return size < 0 || failed ? NULL : g_bytes_new_take(g_steal_pointer(&bytes), size);
+    char *bytes = g_malloc(limit);
+    zip_int64_t size = 0;
+    if (entry) {
+        size = zip_fread(entry, bytes, limit);
+        zip_fclose(entry);
+    } else {
+        size = (zip_int64_t)fread(bytes, 1, limit, stream);
+        size = ferror(stream) ? -1 : size;
+        fclose(stream);
+    }
+    if (size >= 0)
+        return g_bytes_new_take(bytes, size);
+    g_free(bytes);
+    return NULL;
 }
 
 bool is_earlier_results(const char *path)
@@ -70,7 +78,7 @@ static ListedFile *add_file(Listing *listing, const char *path, size_t name_star
 
 Listing *list_zip(const ListedFile *file)
 {
-    g_autoptr(Listing) listing = listing_new();
+    Listing *listing = listing_new();
     if (!file->zip) {
         listing->zip = zip_open(file->path, ZIP_RDONLY, NULL);
     } else if ((listing->zip_bytes = read_listed_file(file, MAX_INNER_ZIP_BYTES))) {
@@ -81,8 +89,10 @@ Listing *list_zip(const ListedFile *file)
         if (!listing->zip)
             zip_source_free(source);
     }
-    if (!listing->zip)
+    if (!listing->zip) {
+        listing_free(listing);
         return NULL;
+    }
 
     for (zip_int64_t i = 0; i < zip_get_num_entries(listing->zip, 0); i++) {
         const char *entry = zip_get_name(listing->zip, i, 0);
@@ -93,7 +103,7 @@ Listing *list_zip(const ListedFile *file)
         if (!g_str_has_suffix(slashed, "/") && !strstr(plain, "/."))
             add_file(listing, path, file->name - file->path)->index = i;
     }
-    return g_steal_pointer(&listing);
+    return listing;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)

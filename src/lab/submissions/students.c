@@ -156,9 +156,13 @@ static bool add_path(Class *class, const char *path, bool is_only_path)
 {
     Listing *named = list_path(path);
     g_ptr_array_add(class->listings, named);
-    const ListedFile *first = named->files->len == 1 ? named->files->pdata[0] : NULL;
-    g_autoptr(Listing) zipped =
-        first && first->kind == FILE_ZIP && !first->problem ? list_zip(first) : NULL;
+    g_autoptr(Listing) zipped = NULL;
+    bool is_one_students_zip = false;
+    if (named->files->len == 1) {
+        const ListedFile *only = named->files->pdata[0];
+        zipped = only->kind == FILE_ZIP && !only->problem ? list_zip(only) : NULL;
+        is_one_students_zip = zipped && is_named_for_student(only->path);
+    }
     const Listing *listing = zipped ? zipped : named;
 
     const char *stray;
@@ -170,7 +174,7 @@ static bool add_path(Class *class, const char *path, bool is_only_path)
         return complain("%s holds a class, but it is unclear whose %s is; move it away, or name it "
                         "as the others are named",
                         path, stray);
-    if (count <= 1 && zipped && is_named_for_student(first->path))
+    if (count <= 1 && is_one_students_zip) // a class's zip may have such a name by chance
         return add_students(class, class->layouts, named);
     if (count > 0 && !stray) {
         if (zipped)
@@ -182,7 +186,8 @@ static bool add_path(Class *class, const char *path, bool is_only_path)
     return true;
 }
 
-// Blackboard and GitHub Classroom put the assignment's name before each user's.
+// Names those whom no layout has named. A file gives its own name. Blackboard's files and GitHub
+// Classroom's folders start with the assignment's name, which is what they all share.
 static void name_by_user(const GPtrArray *submissions)
 {
     g_autoptr(GPtrArray) unnamed = g_ptr_array_new();
@@ -199,8 +204,8 @@ static void name_by_user(const GPtrArray *submissions)
             g_ptr_array_add(unnamed, submission);
             g_ptr_array_add(names, g_strdup(submission->id ? submission->id : base));
         } else {
-            submission->student =
-                g_strndup(base, strrchr(base, '.') ? strrchr(base, '.') - base : 255);
+            const char *dot = strrchr(base, '.');
+            submission->student = g_strndup(base, dot ? (size_t)(dot - base) : strlen(base));
         }
     }
     int start = names->len > 1 || separator == '_' ? shared_start(names, separator) : 0;
