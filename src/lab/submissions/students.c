@@ -13,7 +13,7 @@
     "(?<parent>(.*/)?)(?<student>[^/_]+(_[^/_\\d]+)*?)_(?<late>(?i:LATE_))?(?<id>\\d+)_"           \
     "((?<upload>\\d+)_|(?=(text|link)\\.html))"                                                    \
     "(?<file>(?<stem>[^/]+?)(-(?<version>\\d{1,3}))?(?<extension>\\.[^/.]*)?)"
-#define LAYOUTS "(?J)^(" MOODLE "|" BLACKBOARD "|" CANVAS ")$"
+#define LAYOUTS "^(" MOODLE "|" BLACKBOARD "|" CANVAS ")$"
 
 typedef struct Class {
     const Lab *lab;
@@ -220,12 +220,12 @@ static void name_by_user(const GPtrArray *submissions)
 
 bool is_named_for_student(const char *path)
 {
-    return g_regex_match_simple(LAYOUTS, path, G_REGEX_RAW, 0);
+    return g_regex_match_simple(LAYOUTS, path, G_REGEX_RAW | G_REGEX_DUPNAMES, 0);
 }
 
 GPtrArray *read_class(const Lab *lab, char **paths)
 {
-    g_autoptr(GRegex) layouts = g_regex_new(LAYOUTS, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) layouts = g_regex_new(LAYOUTS, G_REGEX_RAW | G_REGEX_DUPNAMES, 0, NULL);
     g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func((GDestroyNotify)listing_free);
     g_autoptr(GPtrArray) submissions =
