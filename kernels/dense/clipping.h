@@ -50,12 +50,12 @@ SHARED int centre_of(int pixel)
 }
 
 // A corner before the division by w, with the height that gives a line its colour.
-struct Knot {
+struct ClipVertex {
     vec3 clip;
     float height;
 };
 
-SHARED Knot knot_at(const Job &job, int index)
+SHARED ClipVertex clip_vertex_at(const Job &job, int index)
 {
     vec3 position = fetch(static_cast<MESH>(job.vertices), index);
     return {to_clip(job.view, position), position.y};
@@ -71,7 +71,7 @@ SHARED float distance_inside(VIEW view, int plane, vec3 clip)
 }
 
 // Always from the inside outwards, so that two triangles cut their shared edge at the same place.
-SHARED Knot cut(Knot in, float in_by, Knot out, float out_by)
+SHARED ClipVertex cut(ClipVertex in, float in_by, ClipVertex out, float out_by)
 {
     float t = in_by / (in_by - out_by);
     vec3 span = out.clip - in.clip;
@@ -82,14 +82,14 @@ SHARED Knot cut(Knot in, float in_by, Knot out, float out_by)
 struct Polygon {
     enum { CAPACITY = 3 + PLANES };
     int count;
-    Knot knots[CAPACITY];
+    ClipVertex vertices[CAPACITY];
 };
 
-// Sutherland and Hodgman's method. Two knots make a line, whose ends stay first and second.
+// Sutherland and Hodgman's method. Two vertices make a line, whose ends stay first and second.
 static __device__ void clip_polygon(VIEW view, Polygon &polygon)
 {
     for (int i = 0; i < polygon.count; i++)
-        if (!(dot(polygon.knots[i].clip, polygon.knots[i].clip) < 1e37f)) // NaN or infinite
+        if (!(dot(polygon.vertices[i].clip, polygon.vertices[i].clip) < 1e37f)) // NaN or infinite
             polygon.count = 0;
 
     for (int plane = 0; plane < PLANES; plane++) {
@@ -97,13 +97,13 @@ static __device__ void clip_polygon(VIEW view, Polygon &polygon)
         int most = before.count == 2 ? 2 : int(Polygon::CAPACITY);
         polygon.count = 0;
         for (int i = 0; i < before.count; i++) {
-            Knot a = before.knots[i], b = before.knots[(i + 1) % before.count];
+            ClipVertex a = before.vertices[i], b = before.vertices[(i + 1) % before.count];
             float a_by = distance_inside(view, plane, a.clip);
             float b_by = distance_inside(view, plane, b.clip);
             if (a_by >= 0 && polygon.count < most)
-                polygon.knots[polygon.count++] = a;
+                polygon.vertices[polygon.count++] = a;
             if ((a_by >= 0) != (b_by >= 0) && polygon.count < most)
-                polygon.knots[polygon.count++] =
+                polygon.vertices[polygon.count++] =
                     a_by >= 0 ? cut(a, a_by, b, b_by) : cut(b, b_by, a, a_by);
         }
     }

@@ -37,15 +37,15 @@ static __device__ __attribute__((noinline)) void draw_clipped(const Job &job, in
 {
     for (unsigned half = 0; half < 2; half++) {
         Polygon polygon = {job.solid ? 3 : 2, {}};
-        polygon.knots[0] = knot_at(job, a);
-        polygon.knots[1] = knot_at(job, half ? b : c);
-        polygon.knots[2] = knot_at(job, d);
+        polygon.vertices[0] = clip_vertex_at(job, a);
+        polygon.vertices[1] = clip_vertex_at(job, half ? b : c);
+        polygon.vertices[2] = clip_vertex_at(job, d);
         clip_polygon(job.view, polygon);
 
-        const Knot *knots = polygon.knots;
-        auto corner = [&](int i) { return project_corner(job.view, knots[i].clip); };
+        const ClipVertex *vertices = polygon.vertices;
+        auto corner = [&](int i) { return project_corner(job.view, vertices[i].clip); };
         if (!job.solid && polygon.count == 2)
-            stroke_line(job, x, y, corner(0), knots[0].height, corner(1), knots[1].height);
+            stroke_line(job, x, y, corner(0), vertices[0].height, corner(1), vertices[1].height);
         for (int i = 2; i < polygon.count; i++)
             fill_triangle(job, corner(0), corner(i - 1), corner(i), 2U * a + half);
     }
@@ -58,7 +58,7 @@ SHARED int index_at(const Job &job, int x, int y)
 
 SHARED Corner corner_at(const Job &job, int index)
 {
-    return project_corner(job.view, knot_at(job, index).clip);
+    return project_corner(job.view, clip_vertex_at(job, index).clip);
 }
 
 SHARED void draw_quad(const Job &job, int x, int y, const Quad &q)

@@ -63,7 +63,7 @@ static bool check_particles(Check *check, double start)
     uint64_t count = swell_element_count(&check->offscreen.renderer.settings);
     int64_t steps = check->options->frames ? check->options->frames : count > LARGE_GRID ? 2 : 4;
     int64_t leap = CLAMP((1 << 24) / (int64_t)count, 20, 700);
-    g_autofree Float4 *known = g_try_new0(Float4, 2 * count);
+    Float4 *known = g_try_new0(Float4, 2 * count);
     if (!known)
         return fail_with(&check->error, SWELL_ERROR_MEMORY,
                          "there is not enough memory to keep a copy of the particles: choose a "
@@ -79,6 +79,7 @@ static bool check_particles(Check *check, double start)
                              known);
         show_progress("steps", i + 1, total);
     }
+    g_free(known);
     return passed;
 }
 

@@ -9,7 +9,7 @@ enum { MAX_KERNEL_BYTES = 16 << 20 };
 SwellKernel *read_kernel_file(const char *path, SwellError *error)
 {
     // It reads just past the limit, since a pipe has no size to ask for.
-    g_autofree char *text = g_malloc(MAX_KERNEL_BYTES + 1);
+    char *text = g_malloc(MAX_KERNEL_BYTES + 1);
     FILE *file = fopen(path, "re");
     size_t size = file ? fread(text, 1, MAX_KERNEL_BYTES + 1, file) : 0;
     SwellKernel *kernel = NULL;
@@ -23,6 +23,7 @@ SwellKernel *read_kernel_file(const char *path, SwellError *error)
     else
         kernel = swell_kernel_create(path, text, size, error);
     g_clear_pointer(&file, fclose);
+    g_free(text);
     return kernel;
 }
 

@@ -44,7 +44,7 @@ bool choose_path(PathProbe probes[SWELL_PATH_COUNT], SwellPath wanted, PathChoic
 
     SwellPath id = wanted == SWELL_PATH_AUTO ? SWELL_PATH_INTEROP : wanted;
     const char *reason = probes[id].note.message;
-    for (; !works(&probes[id], id); id++) { // the last, the cpu path, always works
+    for (; !works(&probes[id], id) && id < SWELL_PATH_CPU; id++) { // the cpu path always works
         reason = probes[id].note.message;
         if (wanted != SWELL_PATH_AUTO)
             return FAIL(error, SWELL_ERROR_UNAVAILABLE, "the %s path is unavailable: %s",
