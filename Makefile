@@ -40,6 +40,7 @@ $(OBJ)/%.o: %.c $(BUILD)/toolkit
 
 run:
 	@$(call install_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES))
+	@$(install_older_compiler)
 	@$(MAKE) $(BUILD)/swell
 	@if [ -n "$$DISPLAY" ]; then $(BUILD)/swell; else \
 	    $(BUILD)/swell render --grid 2048 -o $(BUILD)/swell.png && \

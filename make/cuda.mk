@@ -1,6 +1,7 @@
 # Chooses the CUDA Toolkit. HAVE_CUDA is empty without one, and then only the cpu path is built.
 
-SEARCH_LOG := $(BUILD)/cuda-search/log
+SEARCH_FOLDER := $(BUILD)/cuda-search
+FIND_CUDA := NVCC='$(NVCC)' CUDA_HOME='$(CUDA_HOME)' sh make/find-cuda $(SEARCH_FOLDER)
 
 # sudo drops PATH and CUDA_HOME, and `sudo make install` must not rebuild with another toolkit.
 ifeq ($(MAKECMDGOALS),install)
@@ -11,9 +12,8 @@ ifeq ($(CUDA),no)
 NVCC_COMMAND :=
 else ifneq ($(filter-out clean format uninstall lint-includes,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(origin NVCC_COMMAND),undefined)
-NVCC_COMMAND := $(shell mkdir -p $(dir $(SEARCH_LOG)) && NVCC='$(NVCC)' CUDA_HOME='$(CUDA_HOME)' \
-    sh make/find-cuda $(dir $(SEARCH_LOG)) 2>$(SEARCH_LOG))
-SAY_WHAT_WAS_PASSED_OVER := cat $(SEARCH_LOG)
+NVCC_COMMAND := $(shell mkdir -p $(SEARCH_FOLDER) && $(FIND_CUDA) 2>$(SEARCH_FOLDER)/log)
+SAY_WHAT_WAS_PASSED_OVER := cat $(SEARCH_FOLDER)/log 2>/dev/null || true
 endif
 endif
 
@@ -48,6 +48,15 @@ else
 TOOLKIT := No CUDA Toolkit that works: building the cpu path alone. For the GPU paths, see docs/install.md.
 endif
 
+# For `make run` and `make test`: if all that the toolkit lacks is an older g++, this installs it.
+define install_older_compiler
+[ "$(CUDA)" != no ] || exit 0; \
+reasons=$$($(FIND_CUDA) 2>&1) && exit 0; \
+compiler=$$(echo "$$reasons" | sed -n 's/.*install the package \(g++-[0-9]*\).*/\1/p' | head -n 1); \
+[ -n "$$compiler" ] && apt-get install --simulate $$compiler >/dev/null 2>&1 || exit 0; \
+$(call install_missing,$$compiler)
+endef
+
 # Everything depends on this file, which changes only when the toolkit does.
 .PHONY: say-toolkit
 say-toolkit: have-packages
@@ -55,4 +64,4 @@ say-toolkit: have-packages
 	@echo '$(TOOLKIT)'
 $(BUILD)/toolkit: say-toolkit
 	@mkdir -p $(@D); echo '$(TOOLKIT)' | cmp -s - $@ || echo '$(TOOLKIT)' >$@
-	@printf 'NVCC_COMMAND = %s\nCUDA_ARCH = %s\n' '$(NVCC)' '$(CUDA_ARCH)' >$@.mk
+	@printf '%s\n' 'CUDA = $(CUDA)' 'NVCC_COMMAND = $(NVCC)' 'CUDA_ARCH = $(CUDA_ARCH)' >$@.mk

@@ -1,5 +1,5 @@
-# The examples, and other programs that use the shared library. They find it by a relative path, so the build folder can be
-# moved to another machine. `make hosts` builds them all, with their tests.
+# The examples, and the tests that use the shared library. They find it by a relative path, so the
+# build folder can be moved to another machine. `make hosts` builds them all.
 
 USE_SHARED = $(BUILD)/$(SONAME) -Wl,-rpath,'$$ORIGIN/..'
 MINIMAL_EXAMPLES := $(BUILD)/examples/minimal $(BUILD)/examples/minimal_texture

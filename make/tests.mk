@@ -26,6 +26,11 @@ WITH_OUR_NVCC = PATH="$(dir $(NVCC_PATH)):$$PATH" NVCC_APPEND_FLAGS="$$NVCC_APPE
 
 test:
 	@$(call install_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES) $(TEST_PACKAGES))
-	@$(MAKE) test-programs
+	@$(install_older_compiler)
+	@$(MAKE) run-tests
+
+# A make of its own, so that it looks for the toolkit after those packages are there.
+.PHONY: run-tests
+run-tests: test-programs
 	@$(if $(HAVE_CUDA),$(WITH_OUR_NVCC)) tests/run \
 	    $(filter-out $(ALONE_PROGRAMS),$(TEST_PROGRAMS)) --alone $(filter $(ALONE_PROGRAMS),$(TEST_PROGRAMS))

@@ -29,7 +29,7 @@ static void add_toolkit(const char *name, const char *release, const char *fault
 static Run run_with(const char *variables, const char *command)
 {
     return run("export XDG_CACHE_HOME=$PWD/cache NVCC_APPEND_FLAGS=--no-such-flag CUDA_HOME= NVCC= "
-               "CUDA= MAKEFLAGS=; unset CUDA_ARCH; export %s; %s",
+               "CUDA= MAKEFLAGS= MAKELEVEL=; unset CUDA_ARCH; export %s; %s",
                variables, command);
 }
 
@@ -80,6 +80,15 @@ static void the_missing_compiler_is_named(void **state G_GNUC_UNUSED)
     assert_contains(make_says("CUDA_HOME=$PWD/cuda"), "install the package g++-3.");
 }
 
+static void a_link_is_followed_and_a_space_is_explained(void **state G_GNUC_UNUSED)
+{
+    add_toolkit("cuda", "12.4", "");
+    run_ok("mkdir bin && ln -s ../cuda/bin/nvcc bin && cp -r cuda 'my cuda'");
+    const char *said = make_says("CUDA_HOME=\"$PWD/my cuda\" PATH=\"$PWD/bin:$PATH\"");
+    assert_contains(said, "my cuda/bin/nvcc has a space in its path");
+    assert_contains(said, "/cuda/bin/nvcc: building the interop");
+}
+
 static void a_toolkit_is_tried_again_only_when_it_changes(void **state G_GNUC_UNUSED)
 {
     add_toolkit("cuda", "12.0", "");
@@ -119,6 +128,7 @@ int main(void)
         cmocka_unit_test_setup(the_first_toolkit_that_works_is_taken, start_afresh),
         cmocka_unit_test_setup(a_new_gcc_and_a_new_glibc_are_worked_around, start_afresh),
         cmocka_unit_test_setup(the_missing_compiler_is_named, start_afresh),
+        cmocka_unit_test_setup(a_link_is_followed_and_a_space_is_explained, start_afresh),
         cmocka_unit_test_setup(a_toolkit_is_tried_again_only_when_it_changes, start_afresh),
         cmocka_unit_test_setup(arm_gets_code_for_every_gpu, start_afresh),
         cmocka_unit_test_setup(lab_gpu_makes_the_same_search, start_afresh),
