@@ -139,7 +139,7 @@ bool renderer_apply(Renderer *renderer, const SwellSettings *settings, SwellErro
     if (!settings->kernel || is_tried(renderer, settings))
         return apply(renderer, settings, error);
 
-    // The built-in kernel goes first, which settles the path.
+    // The trial needs to know the path, and setting up the built-in kernel is how to find out.
     bool existed = renderer->swell;
     SwellSettings old = renderer->settings, wanted = *settings, trial = wanted;
     trial.kernel = NULL;
@@ -147,9 +147,10 @@ bool renderer_apply(Renderer *renderer, const SwellSettings *settings, SwellErro
         return false;
     trial.kernel = wanted.kernel;
     trial.path = swell_info(renderer->swell).path;
-    if ((is_tried(renderer, &wanted) ||
-         try_kernel(renderer->options->kernel, &trial, renderer->options->time, error)) &&
-        apply(renderer, &wanted, error))
+    const Options *options = renderer->options;
+    bool passed =
+        is_tried(renderer, &wanted) || try_kernel(options->kernel, &trial, options->time, error);
+    if (passed && apply(renderer, &wanted, error))
         return true;
 
     if (!existed)

@@ -2,7 +2,7 @@
 //
 //   1. desktop_handle_events wakes up, and passes the key's event to input.c.
 //   2. input.c changes the Viewer: its settings, its view or its clock.
-//   3. draw_frame gets to swell_draw, which maps the buffer, runs the kernel, unmaps and draws.
+//   3. draw_frame calls renderer_draw, and that swell_draw: map, run the kernel, unmap, draw.
 //   4. The overlay goes on top, and the swap puts the picture on the screen.
 #include <GL/freeglut.h>
 #include <math.h>

@@ -4,7 +4,8 @@
 #include <X11/Xlibint.h>
 #include <X11/Xutil.h>
 
-enum { LONGEST_REPEAT_MS = 2000 }; // the release is lost if it happens in another window
+// After this long a key counts as up: its release may have gone to another window.
+enum { LONGEST_REPEAT_MS = 2000 };
 
 // What a US keyboard has in its three rows of letters, by X's key code.
 enum { FIRST_CODE = 24, CODE_OF_S = 39 };
@@ -26,7 +27,8 @@ void x_input_start(Display *display, Window window, GQueue *queue)
     events = queue;
     XkbSetDetectableAutoRepeat(display, True, NULL); // a held key then sends no releases
 
-    // freeglut has asked for the mouse's events in another form. An invisible cover gets ours.
+    // freeglut has asked for the window's mouse events in XInput's form, and X sends only one form.
+    // An invisible child window, which covers it, gets the plain ones.
     XSetWindowAttributes wanted = {.event_mask =
                                        ButtonPressMask | ButtonReleaseMask | ButtonMotionMask};
     XMapWindow(display, XCreateWindow(display, window, 0, 0, G_MAXINT16, G_MAXINT16, 0, 0,
@@ -72,12 +74,9 @@ KeySym x_input_key(XKeyEvent *event)
 
 bool x_input_is_repeat(const XKeyEvent *event)
 {
-    static XKeyEvent held;
-    bool same_key = event->keycode == held.keycode;
-    bool repeats = same_key && event->time - held.time < LONGEST_REPEAT_MS;
-    if (event->type == KeyPress)
-        held = *event;
-    else if (same_key)
-        held.keycode = 0;
+    static Time pressed_at[256]; // by key code; 0 for a key that is up
+    Time *last = &pressed_at[event->keycode % 256];
+    bool repeats = *last != 0 && event->time - *last < LONGEST_REPEAT_MS;
+    *last = event->type == KeyPress ? event->time : 0;
     return repeats;
 }

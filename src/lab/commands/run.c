@@ -29,6 +29,7 @@ static bool take_step(Step step, void *frame, SwellError *error)
                              frame_bytes(program.file->exercise->scene, step), error);
 }
 
+// Particles take one step for each frame of 1/60 s, so they may have to catch up first.
 static bool fill(Swell *swell, Size size, double time, SwellError *error)
 {
     LabScene scene = program.file->exercise->scene;
@@ -97,8 +98,7 @@ static int show(const LabOptions *given, const Exercise *exercise)
     options.size = given->size;
     options.frames = given->frames;
     options.output = given->output;
-    int status = given->output ? run_render(&options) : run_window(&options);
-    return program.child || status != EXIT_SUCCESS ? status : EXIT_FAILURE;
+    return given->output ? run_render(&options) : run_window(&options);
 }
 
 // ---- lab time -----------------------------------------------------------------------------------

@@ -74,11 +74,14 @@ bool save_side_by_side(const Marking *marking, const char *path)
     const Mark *mark = &marking->marks[index];
 
     SwellError problem;
+    Headless *context = headless_open(SWELL_PATH_CPU, &problem);
+    if (!context || !headless_resize(context, PANE, PANE, &problem)) {
+        headless_close(context);
+        return complain("%s", problem.message);
+    }
     g_autofree uint32_t *rgba = g_new(uint32_t, (size_t)WIDTH * PANE);
     memset(rgba, 0x30, sizeof *rgba * WIDTH * PANE); // grey, between and around the panes
-    Headless *context = headless_open(SWELL_PATH_CPU, &problem);
-    bool drawn = context && headless_resize(context, PANE, PANE, &problem) &&
-                 draw_pane(rgba, exercise->scene, mark, mark->held, &problem) &&
+    bool drawn = draw_pane(rgba, exercise->scene, mark, mark->held, &problem) &&
                  draw_pane(rgba + PANE + GAP, exercise->scene, mark, mark->expected, &problem);
     headless_close(context);
     if (!drawn)
