@@ -46,8 +46,8 @@ SWELL_FOR_FLOATS(erfcinv) SWELL_FOR_FLOATS(erfinv) SWELL_FOR_FLOATS(normcdf) SWE
 
 #define SWELL_EXTRA_MATHS(T, f, letter)                                                            \
     inline T nan##f(const char *) { return T(NAN); }                                               \
-    inline T jn##f(int order, T x) { return __builtin_jn##f(order, x); }                           \
-    inline T yn##f(int order, T x) { return __builtin_yn##f(order, x); }                           \
+    T jn##f(int order, T x) SWELL_SCALAR(jn##f);                                                        \
+    T yn##f(int order, T x) SWELL_SCALAR(yn##f);                                                        \
     inline int ilogb##f(T x) { return __builtin_ilogb##f(x); }                                     \
     inline T scalbn##f(T x, int power) { return ldexp##f(x, power); }                              \
     inline T remquo##f(T x, T y, int *quotient) { return __builtin_remquo##f(x, y, quotient); }    \

@@ -19,7 +19,7 @@ void source_free(KernelSource *source);
 
 // The headers that a program may include: swell's own, and empty stand-ins for the standard ones
 // whose contents dialect.h supplies.
-enum { MAX_HEADERS = 64 };
+enum { MAX_HEADERS = 128 };
 typedef struct Headers {
     int count;
     const char *names[MAX_HEADERS], *texts[MAX_HEADERS];
