@@ -134,3 +134,17 @@ char *lab_file_line(const LabFile *source, int line)
     start += strspn(start, " \t");
     return g_strchomp(printable(start, strcspn(start, "\n"), 160));
 }
+
+int lab_file_find(const LabFile *source, const char *pattern, char **group)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start, line = 1;
+    if (!g_regex_match(regex, source->text, 0, &match))
+        return 0;
+    g_match_info_fetch_pos(match, 1, &start, NULL);
+    *group = g_match_info_fetch(match, 1);
+    for (int i = 0; i < start; i++)
+        line += source->text[i] == '\n';
+    return line;
+}

@@ -29,3 +29,6 @@ void lab_file_add_headers(LabFile *source, GBytes *(*find)(const char *name, voi
 
 // A line, from 1, trimmed and safe to print; g_free it. NULL if there is none.
 char *lab_file_line(const LabFile *source, int line);
+
+// The first line that matches the pattern, or 0. *group is then the pattern's first; g_free it.
+int lab_file_find(const LabFile *source, const char *pattern, char **group);

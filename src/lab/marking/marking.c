@@ -166,6 +166,13 @@ static void add_up(Marking *marking)
     if (marking->unjudged)
         g_ptr_array_add(marking->notes, g_strdup("The stand-in lacks a part of CUDA that this file "
                                                  "uses. Check it with --gpu."));
+    g_autofree char *opener = NULL;
+    int line = lab_file_find(marking->source, "^[^/\"\\n]*?\\b(fopen|[io]?fstream)\\b", &opener);
+    if (line && !marking->on_gpu)
+        g_ptr_array_add(marking->notes,
+                        g_strdup_printf("Line %d uses %s, which always fails here: a check lets "
+                                        "you open no file. Use printf instead.",
+                                        line, opener));
 }
 
 static bool check_compiler(Sandbox *sandbox, GError **error)
