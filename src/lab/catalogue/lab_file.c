@@ -46,8 +46,8 @@ bool is_header_name(const char *name)
 void lab_file_add_headers(LabFile *source, GBytes *(*find)(const char *name, void *data),
                           void *data)
 {
-    g_autoptr(GRegex) include =
-        g_regex_new("^\\h*#\\h*include\\h*\"(?:\\./)?([^\"\\n]+)\"", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) include = g_regex_new("^\\h*#\\h*include\\h*\"(?:\\./)?([^\"\\n]+)\"",
+                                            G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GQueue) texts = g_queue_new();
     for (const char *text = source->text; text; text = g_queue_pop_head(texts)) {
         g_autoptr(GMatchInfo) match = NULL;

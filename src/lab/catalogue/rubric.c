@@ -109,7 +109,8 @@ static bool read_exercise_key(RubricReader *reader, const char *key, const char 
         return read_choice(reader, value, WORDS("wave", "sphere", "particles", "pixels"),
                            (int *)&exercise->scene);
     if (g_str_equal(key, "route"))
-        return read_choice(reader, value, WORDS("any", "buffer", "pbo", "array", "surface"),
+        return read_choice(reader, value,
+                           WORDS("any", "buffer", "pbo", "array", "surface", "zero-copy"),
                            (int *)&exercise->route);
     if (g_str_equal(key, "resizes"))
         return read_flag(reader, value, &exercise->resizes);

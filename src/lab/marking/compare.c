@@ -71,6 +71,22 @@ static char *spell(const Layer *layer, const uint32_t *words, size_t element, in
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
+// Mistakes that leave the right texels, in the wrong place or order.
+static const char *recognise(const Layer *layer, Step step)
+{
+    bool swapped = layer->is_colour, flipped = layer->is_colour;
+    for (size_t i = 0; (swapped || flipped) && i < (size_t)step.width * step.height; i++) {
+        uint32_t texel = layer->held[i];
+        uint32_t bgra = (texel & 0xff00ff00) | (texel >> 16 & 0xff) | (texel & 0xff) << 16;
+        size_t mirror = (step.height - 1 - i / step.width) * step.width + i % step.width;
+        swapped &= close_enough(layer, bgra, layer->expected[i]);
+        flipped &= close_enough(layer, texel, layer->expected[mirror]);
+    }
+    if (swapped)
+        return ". Red and blue have changed places, as with GL_BGRA for GL_RGBA";
+    return flipped ? ". The picture is upside down" : "";
+}
+
 static Finding describe(const Layer *layer, Step step, Rule rule, size_t first, size_t count)
 {
     size_t x = first % step.width, y = first / step.width;
@@ -85,8 +101,8 @@ static Finding describe(const Layer *layer, Step step, Rule rule, size_t first, 
     g_autofree char *held = spell(layer, layer->held, first, 4);
     g_autofree char *expected = spell(layer, layer->expected, first, 4);
     return make_finding(rule,
-                        "the %s at x = %zu, y = %zu is %s, and should be %s; %zu of %zu differ",
-                        layer->noun, x, y, held, expected, count, total);
+                        "the %s at x = %zu, y = %zu is %s, and should be %s; %zu of %zu differ%s",
+                        layer->noun, x, y, held, expected, count, total, recognise(layer, step));
 }
 
 static Finding compare_layer(const Layer *layer, Step step)
@@ -155,14 +171,31 @@ Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held
     return finding.rule ? finding : compare_joins(&positions, aspect, step);
 }
 
+bool is_wrong_element(LabScene scene, Step step, const void *held, const void *expected,
+                      size_t element)
+{
+    bool is_colour = scene == LAB_SCENE_PIXELS;
+    Layer layer = {
+        .words = is_colour ? 1 : 4, .is_colour = is_colour, .held = held, .expected = expected};
+    if (breaks(&layer, element, RULE_WRONG_VALUE))
+        return true;
+    if (scene != LAB_SCENE_SPHERE)
+        return false;
+    size_t skip = output_bytes(scene, 0, step) / sizeof(uint32_t);
+    Layer uvs = {.words = 2, .held = layer.held + skip, .expected = layer.expected + skip};
+    size_t width = step.width, x = element % width, y = element / width;
+    bool is_joined = x == width - 1 || y == 0 || y == (size_t)step.height - 1;
+    return breaks(&uvs, element, RULE_WRONG_VALUE) ||
+           (is_joined && compare_twins(&layer, step, RULE_OPEN_SEAM, y * width, element).rule);
+}
+
 // The runner always gives the launch's shape, which explains unwritten elements and nothing else.
 Finding add_cause(Finding symptom, const Finding *suspicion)
 {
     bool is_shape = suspicion->rule == RULE_UNWRITTEN;
     if (!symptom.rule || !suspicion->rule || (is_shape && symptom.rule != RULE_UNWRITTEN))
         return symptom;
-    Finding finding =
-        make_finding(suspicion->rule, "%s, so %s", suspicion->detail, symptom.detail);
+    Finding finding = make_finding(suspicion->rule, "%s, so %s", suspicion->detail, symptom.detail);
     if (is_shape)
         finding = make_finding(symptom.rule, "%s. %s", symptom.detail, suspicion->detail);
     memcpy(finding.calls, suspicion->calls, sizeof finding.calls);

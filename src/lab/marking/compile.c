@@ -5,6 +5,7 @@
 #include "common/text.h"
 #include "compile_errors.h"
 #include "find_nvcc.h"
+#include "standin/driver/chevrons.h"
 #include "standin/driver/driver.h"
 
 enum { SECONDS_TO_COMPILE = 60 };
@@ -70,12 +71,18 @@ static bool copy_program(const WorkDir *dir, int copies, GError **error)
     return copied;
 }
 
+static bool write_source(const WorkDir *dir, const char *name, const char *text, GError **error)
+{
+    g_autofree char *respelt = respell_launches(text);
+    return work_dir_write(dir, name, respelt, strlen(respelt), error);
+}
+
 static bool write_headers(const WorkDir *dir, const LabFile *source, GError **error)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, source->headers);
     for (void *name, *text; g_hash_table_iter_next(&each, &name, &text);) {
-        if (!work_dir_write(dir, name, text, strlen(text), error))
+        if (!write_source(dir, name, text, error))
             return false;
     }
     return true;
@@ -91,7 +98,7 @@ bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Findi
         source->text, exercise->resizes, exercise->scene == LAB_SCENE_SPHERE,
         exercise->scene == LAB_SCENE_PIXELS);
     g_auto(ChildResult) outcome = {0};
-    if (!work_dir_write(dir, ANSWER, text, strlen(text), error) || !write_headers(dir, source, error) ||
+    if (!write_source(dir, ANSWER, text, error) || !write_headers(dir, source, error) ||
         !(dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
                                : compile_for_standin(dir, &outcome, error)))
         return false;

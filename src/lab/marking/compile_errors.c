@@ -21,7 +21,8 @@ static const struct {
      "\\1 is the host's: device code cannot call the standard library"},
     {"error: no matching constructor for initialization of '(std::[^']*)'.*call to __host__",
      "\\1 is the host's: device code cannot use the standard library"},
-    {"error: no matching (?:(?:member )?function for call to|constructor for initialization of) "
+    {"error: no matching (?:(?:member )?function for call to|constructor for initialization of|"
+     "conversion for [^\\n]* to) "
      "'([^']*)'.*call to __host__ function from",
      "device code calls \\1, which is a host function: mark it __device__"},
     {"error: reference to __host__ function '([^']*)'",
@@ -34,6 +35,17 @@ static const struct {
      "'(?:const )?((?:float|double|u?int|uchar)[234])'",
      "CUDA has no arithmetic on a whole \\1: work on x, y and z one at a time, or write the "
      "operator yourself"},
+    {"error: [^\\n]*'time_t \\(time_t \\*\\)", "there is no variable named time here, only C's "
+                                               "function of that name: pass it as a parameter"},
+    {"error: no viable conversion from 'const "
+     "(?:uint3|dim3)'[^\\n]*\\n[^\\n]*((?:thread|block|grid)(?:Idx|Dim))(?!\\.)",
+     "\\1 has three parts: write \\1.x or \\1.y"},
+    {"error: use of undeclared identifier '(cudaGraphicsGLRegister(?:Buffer|Image))'",
+     "\\1 needs #include <cuda_gl_interop.h>"},
+    {"error: use of undeclared identifier '(gl(?:GenBuffers|BindBuffer|BufferData))'",
+     "\\1 needs #include <GL/glew.h>, before any other OpenGL header"},
+    {"error: gl.h included before glew.h",
+     "#include <GL/glew.h> must come before cuda_gl_interop.h and every other OpenGL header"},
     {"error: no viable overloaded '([-+*/]=)'",
      "there is no \\1 for this type. CUDA has none for float3 or float4: work on x, y and z one at "
      "a time"},

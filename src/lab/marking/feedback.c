@@ -20,8 +20,8 @@ void explain_finding(GString *out, const LabFile *source, const Finding *finding
     for (int i = 0; i < 3 && finding->rule != RULE_COMPILE_ERROR; i++) {
         g_autofree char *quoted = lab_file_line(source, lines[i]);
         if (quoted)
-            g_string_append_printf(out, "%*s%s %s:%d: %s\n", indent, "", labels[i],
-                                   source->name, lines[i], quoted);
+            g_string_append_printf(out, "%*s%s %s:%d: %s\n", indent, "", labels[i], source->name,
+                                   lines[i], quoted);
     }
     append_wrapped(out, indent, "Why:  ", rule->why);
     append_wrapped(out, indent, "Hint: ", rule->hint);

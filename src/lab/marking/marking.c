@@ -75,11 +75,10 @@ static bool take_frame(Progress *progress, LabScene scene, GBytes *held)
     if (!mark->held)
         keep_frame(progress, held);
     if (!mark->finding.rule)
-        note(progress,
-             add_cause(compare_frame(scene, progress->test->aspect, mark->step,
-                                     g_bytes_get_data(held, NULL),
-                                     g_bytes_get_data(mark->expected, NULL)),
-                       &progress->suspicion));
+        note(progress, add_cause(compare_frame(scene, progress->test->aspect, mark->step,
+                                               g_bytes_get_data(held, NULL),
+                                               g_bytes_get_data(mark->expected, NULL)),
+                                 &progress->suspicion));
     if (++progress->frames < progress->test_case->step_count && !mark->finding.rule)
         keep_frame(progress, NULL);
     return true;
@@ -137,7 +136,7 @@ static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config
             const TestCase *test_case = &config->cases[next];
             g_autoptr(GPtrArray) expected = expected_frames(config->scene, test_case);
             Progress progress = {&exercise->tests[next], test_case, expected,
- .mark = &marking->marks[next]};
+                                 .mark = &marking->marks[next]};
             ending = follow_case(&output, &progress, config->scene);
         }
         if (ending == RULE_TIME_LIMIT) {

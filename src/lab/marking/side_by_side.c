@@ -6,26 +6,54 @@
 #include "common/gl/headless.h"
 #include "common/messages.h"
 #include "common/pictures/png.h"
+#include "compare.h"
 #include "lab_view.h"
 
-enum { PANE = 600, GAP = 4, WIDTH = 2 * PANE + GAP }; // pixels
+enum { PANE = 600, GAP = 4, WIDTH = 2 * PANE + GAP, STRIPE_PERIOD = 12 }; // pixels
 
-// Paints red over each point that is not where it should be.
-static void mark_wrong_points(uint32_t *pane, const SwellView *view, int radius, const Mark *mark)
+#define RED GUINT32_TO_BE(0xff404cffU)
+
+static bool is_wrong(LabScene scene, const Mark *mark, size_t element)
+{
+    return is_wrong_element(scene, mark->step, g_bytes_get_data(mark->held, NULL),
+                            g_bytes_get_data(mark->expected, NULL), element);
+}
+
+// Paints red over each wrong vertex. One that cannot be seen is marked where it should be.
+static void mark_wrong_points(uint32_t *pane, const SwellView *view, int radius, LabScene scene,
+                              const Mark *mark)
 {
     const float *held = g_bytes_get_data(mark->held, NULL);
     const float *right = g_bytes_get_data(mark->expected, NULL);
-    for (int i = 0; i < mark->step.width * mark->step.height; i++, held += 4, right += 4) {
-        float error = 0, centre[2];
-        for (int axis = 0; axis < 4; axis++)
-            error = hypotf(error, held[axis] - right[axis]);
-        if (!(error > 0.001F) || !swell_project(view, held, centre))
+    for (size_t i = 0; i < (size_t)mark->step.width * mark->step.height; i++) {
+        float centre[2];
+        if (!is_wrong(scene, mark, i))
+            continue;
+        bool is_seen = swell_project(view, held + 4 * i, centre) && centre[0] >= 0 &&
+                       centre[0] < PANE && centre[1] >= 0 && centre[1] < PANE;
+        if (!is_seen && !swell_project(view, right + 4 * i, centre))
             continue;
         int x0 = (int)centre[0], y0 = (int)centre[1];
         for (int y = MAX(y0 - radius, 0); y <= MIN(y0 + radius, PANE - 1); y++)
             for (int x = MAX(x0 - radius, 0); x <= MIN(x0 + radius, PANE - 1); x++)
                 if (hypot(x - x0, y - y0) < radius + 0.5)
-                    pane[y * WIDTH + x] = GUINT32_TO_BE(0xff404cffU);
+                    pane[y * WIDTH + x] = RED;
+    }
+}
+
+// Draws red stripes across each wrong texel, so that its colour still shows between them.
+static void mark_wrong_texels(uint32_t *pane, const SwellView *view, const Mark *mark)
+{
+    int width = mark->step.width, height = mark->step.height;
+    for (int i = 0; i < width * height; i++) {
+        if (!is_wrong(LAB_SCENE_PIXELS, mark, i))
+            continue;
+        int left = i % width * view->width / width, right = (i % width + 1) * view->width / width;
+        int low = i / width * view->height / height, high = (i / width + 1) * view->height / height;
+        for (int y = low; y < MAX(high, low + 1); y++)
+            for (int x = left; x < MAX(right, left + 1); x++)
+                if ((x + y) % STRIPE_PERIOD < 2 || right - left < STRIPE_PERIOD / 2)
+                    pane[y * WIDTH + x] = RED;
     }
 }
 
@@ -50,8 +78,12 @@ static bool draw_pane(uint32_t *pane, LabScene scene, const Mark *mark, GBytes *
     size_t margin = (size_t)(PANE - view.height) / 2 * WIDTH + (PANE - view.width) / 2;
     glPixelStorei(GL_PACK_ROW_LENGTH, WIDTH);
     glReadPixels(0, 0, view.width, view.height, GL_RGBA, GL_UNSIGNED_BYTE, pane + margin);
-    if (frame && frame != mark->expected && options.scene == SWELL_SCENE_GRID)
-        mark_wrong_points(pane, &view, MAX(radius, 1), mark);
+    if (!frame || frame == mark->expected || !mark->finding.rule)
+        return drawn;
+    if (scene == LAB_SCENE_PIXELS)
+        mark_wrong_texels(pane + margin, &view, mark);
+    else
+        mark_wrong_points(pane, &view, MAX(radius, 2), scene, mark);
     return drawn;
 }
 

@@ -33,10 +33,11 @@ __attribute__((format(printf, 2, 3))) static void append(StandinFault *fault, co
 static void append_shape(StandinFault *fault)
 {
     const StandinShape *shape = &standin_tally.largest_launch;
-    append(fault, "The launch had a grid of %u x %u blocks, each of %u x %u threads", shape->grid[0],
-           shape->grid[1], shape->block[0], shape->block[1]);
+    append(fault, "The launch had a grid of %u x %u blocks, each of %u x %u threads",
+           shape->grid[0], shape->grid[1], shape->block[0], shape->block[1]);
     if (shape->shared_bytes && !standin_tally.work.shared_bytes_written)
-        append(fault, ", and %zu bytes of shared memory: that is what a third value in <<< >>> means",
+        append(fault,
+               ", and %zu bytes of shared memory: that is what a third value in <<< >>> means",
                shape->shared_bytes);
 }
 
@@ -109,7 +110,8 @@ StandinFault explain_fault(const StandinFault *fault)
     size_t elements = (size_t)size.width * size.height;
     if (fault->rule == RULE_OVERRUN && !allocation && explain_array_copy(&about_copy))
         return about_copy;
-    if (fault->rule == RULE_OVERRUN && is_buffer && allocation->number < allocations_before_resize &&
+    if (fault->rule == RULE_OVERRUN && is_buffer &&
+        allocation->number < allocations_before_resize &&
         allocation->size < elements * (allocation->size / size_before.width / size_before.height))
         append(&explained,
                ". That memory is from when the size was %dx%d: resize() did not free it and "

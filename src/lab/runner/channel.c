@@ -12,6 +12,8 @@
 #include "runner.h"
 #include "standin/threads/kernel.h"
 
+static bool is_own_gl_call; // whose errors are not the lab file's
+
 static void send_bytes(const void *bytes, size_t size)
 {
     for (size_t sent = 0; sent < size;) {
@@ -36,12 +38,16 @@ void send_record(RecordKind kind, const void *bytes, size_t size)
 void send_frame(Step step)
 {
     size_t size = frame_bytes(config.scene, step), offset = 0;
-    g_autofree char *bytes = g_malloc(size);
+    g_autofree char *bytes = g_malloc0(size);
+    is_own_gl_call = true;
     for (int i = 0; i < output_count(config.scene); i++) {
         size_t part = output_bytes(config.scene, i, step);
         standin_gl_read(program_output_kind(), program_output(i), bytes + offset, part);
         offset += part;
     }
+    while (glGetError() != GL_NO_ERROR)
+        continue;
+    is_own_gl_call = false;
     send_record(RECORD_FRAME, bytes, size);
 }
 
@@ -94,8 +100,12 @@ static void GLAPIENTRY on_gl_message(GLenum source, GLenum type, GLuint id, GLen
                                      GLsizei length, const GLchar *message, const void *data)
 {
     (void)source, (void)id, (void)severity, (void)length, (void)data;
-    if (type == GL_DEBUG_TYPE_ERROR)
-        standin_report(RULE_GL_ERROR, NULL, "%s", message);
+    if (type != GL_DEBUG_TYPE_ERROR || is_own_gl_call)
+        return;
+    standin_report(RULE_GL_ERROR, NULL, "%s%s", message,
+                   strstr(message, "PBO") ? ". While a buffer is bound to GL_PIXEL_UNPACK_BUFFER, "
+                                            "the last argument is an offset into it, and no pointer"
+                                          : "");
 }
 
 void start_reporting(void)

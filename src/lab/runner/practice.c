@@ -16,10 +16,10 @@ static const char *missing_from_route(void)
 {
     switch (config.route) {
     case ROUTE_BUFFER:
+    case ROUTE_ZERO_COPY:
         if (!standin_tally.buffer_maps)
             return "mapped no buffer";
-        // A simulation may keep its state elsewhere, and copy it in.
-        if (config.scene == LAB_SCENE_WAVE && !standin_tally.mapped_writes)
+        if (config.route == ROUTE_ZERO_COPY && !standin_tally.mapped_writes)
             return "launched no kernel that writes into the mapped buffer itself: a copy within "
                    "the GPU is still a copy";
         return NULL;
@@ -53,7 +53,8 @@ static void check_sharing_of_work(Step step)
     else if (work->bytes_written_again >= spare_threads * per_element + bytes)
         standin_report(RULE_REPEATED_WORK, launch,
                        "its threads stored each element about %.0f times, always the same value",
-                       1 + (double)work->bytes_written_again / (double)(per_element * elements + 1));
+                       1 + (double)work->bytes_written_again /
+                               (double)(per_element * elements + 1));
     else if (is_for_many && work->most_bytes_in_a_turn >= frame_bytes(config.scene, step) &&
              work->most_bytes_in_a_turn > work->bytes_written / 2)
         standin_report(RULE_ONE_THREAD, launch, "one thread did all the work, and the rest none");

@@ -58,6 +58,16 @@ StandinGlKind program_output_kind(void)
     return config.scene == LAB_SCENE_PIXELS ? STANDIN_TEXTURE : STANDIN_BUFFER;
 }
 
+static bool holds_colours(GLenum format)
+{
+    bool is_integer = (format >= GL_R8I && format <= GL_RG32UI) ||
+                      (format >= GL_RGBA32UI && format <= GL_RGB8I) || format == GL_RGB10_A2UI;
+    bool is_depth = format == GL_DEPTH_COMPONENT || format == GL_DEPTH_STENCIL ||
+                    (format >= GL_DEPTH_COMPONENT16 && format <= GL_DEPTH_COMPONENT32) ||
+                    format == GL_DEPTH_COMPONENT32F || format == GL_DEPTH24_STENCIL8;
+    return !is_integer && !is_depth;
+}
+
 static void check_output_storage(int index, bool must_exist)
 {
     bool texture = program_output_kind() == STANDIN_TEXTURE;
@@ -74,6 +84,11 @@ static void check_output_storage(int index, bool must_exist)
     } else if (texture && (has.width != size.width || has.height != size.height)) {
         standin_report(RULE_TEXTURE_SIZE, &has.trace, "tex is %dx%d, and should now be %dx%d",
                        has.width, has.height, size.width, size.height);
+    } else if (texture && !holds_colours(has.format)) {
+        standin_report(RULE_UNSUPPORTED_FORMAT, &has.trace,
+                       "tex has the internal format 0x%x, which holds integers or depths and not "
+                       "colours, so it cannot be drawn as a picture. GL_RGBA8 also takes uchar4",
+                       has.format);
     } else if (!texture && (size_t)has.bytes < needed) {
         standin_report(RULE_BUFFER_TOO_SMALL, &has.trace,
                        "%s has %zu bytes, and %dx%d vertices need %zu", name, (size_t)has.bytes,

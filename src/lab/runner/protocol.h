@@ -19,7 +19,14 @@ typedef enum LabScene {
 } LabScene;
 
 // How the kernel's work must get there.
-typedef enum Route { ROUTE_ANY, ROUTE_BUFFER, ROUTE_PBO, ROUTE_ARRAY, ROUTE_SURFACE } Route;
+typedef enum Route {
+    ROUTE_ANY,
+    ROUTE_BUFFER,
+    ROUTE_PBO,
+    ROUTE_ARRAY,
+    ROUTE_SURFACE,
+    ROUTE_ZERO_COPY, // a buffer that the kernel itself writes
+} Route;
 
 // One call of frame(). A change of size since the step before is a call of resize() too.
 typedef struct Step {
@@ -42,7 +49,7 @@ typedef struct RunnerConfig {
     LabScene scene;
     Route route;
     bool on_gpu, confined;
-    int cpu_ms;                // for all cases together; 0 for no limit
+    int cpu_ms; // for all cases together; 0 for no limit
     int first_case, case_count;
     TestCase cases[MAX_TESTS];
 } RunnerConfig;

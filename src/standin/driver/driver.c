@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "chevrons.h"
 #include "refusals.h"
 #include "retarget.h"
 
@@ -140,11 +141,10 @@ static void add_checks(GStrvBuilder *command)
         "-fno-vectorize", "-fno-slp-vectorize");
 }
 
-static bool save(const CompileJob *job, const char *name, const GString *text, GError **error)
+static bool save(const CompileJob *job, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_canonicalize_filename(name, job->folder);
-    return g_file_set_contents_full(path, text->str, (gssize)text->len, G_FILE_SET_CONTENTS_NONE,
-                                    0644, error);
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, error);
 }
 
 static void discard(const CompileJob *job, const char *name)
@@ -169,7 +169,8 @@ static bool generate_code(const CompileJob *job, const Retargeted *code, GString
         ADD(pass.command, "-r", "-nostdlib", "-no-pie");
     ADD(pass.command, host, device, "-o", job->output);
 
-    if (save(job, host, code->host, &pass.error) && save(job, device, code->device, &pass.error))
+    if (save(job, host, code->host->str, &pass.error) &&
+        save(job, device, code->device->str, &pass.error))
         run_pass(&pass);
     discard(job, host);
     discard(job, device);
@@ -198,12 +199,65 @@ static bool compile_cuda(const CompileJob *job, GString *log, GError **error)
     return generate_code(job, &code, log, error);
 }
 
+// For each file with an error, writes a copy with its launches respelt, for clang to read in its
+// place. Says whether any was different.
+static bool respell_files(const CompileJob *job, const char *log, GPtrArray *flags,
+                          GPtrArray *copies)
+{
+    guint before = copies->len;
+    g_autoptr(GRegex) error_line =
+        g_regex_new("^(.+?):\\d+:\\d+: error", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(error_line, log, 0, &match);
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *file = g_match_info_fetch(match, 1), *text = NULL;
+        g_autofree char *path = g_canonicalize_filename(file, job->folder);
+        g_autofree char *copy = g_strdup_printf("%s%x.cu", job->scratch, g_str_hash(path));
+        if (g_ptr_array_find_with_equal_func(copies, copy, g_str_equal, NULL) ||
+            !g_file_get_contents(path, &text, NULL, NULL))
+            continue;
+        g_autofree char *respelt = respell_launches(text);
+        if (g_str_equal(respelt, text) || !save(job, copy, respelt, NULL))
+            continue;
+        g_ptr_array_add(flags, g_strdup("-Xclang"));
+        g_ptr_array_add(flags, g_strdup("-remap-file"));
+        g_ptr_array_add(flags, g_strdup("-Xclang"));
+        g_ptr_array_add(flags, g_strconcat(file, ";", copy, NULL));
+        g_ptr_array_add(copies, g_steal_pointer(&copy));
+    }
+    return copies->len > before;
+}
+
+static bool compile_respelling(const CompileJob *job, GString *log, GError **error)
+{
+    g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *flag = job->flags; flag && *flag; flag++)
+        g_ptr_array_add(flags, g_strdup(*flag));
+    size_t start = log->len;
+    GError *failure = NULL;
+    bool compiled;
+    do {
+        CompileJob attempt = *job;
+        g_ptr_array_add(flags, NULL);
+        attempt.flags = (const char *const *)flags->pdata;
+        compiled = compile_cuda(&attempt, g_string_truncate(log, start), &failure);
+        g_ptr_array_set_size(flags, (int)flags->len - 1);
+    } while (!compiled && !failure && respell_files(job, log->str + start, flags, copies));
+
+    for (guint i = 0; i < copies->len; i++)
+        discard(job, copies->pdata[i]);
+    if (failure)
+        g_propagate_error(error, failure);
+    return compiled;
+}
+
 bool standin_compile(const CompileJob *job, GString *log, GError **error)
 {
     if (!standin_clang(error))
         return false;
     const char *extension = strrchr(job->source, '.');
     if (extension && g_ascii_strcasecmp(extension, ".cu") == 0)
-        return compile_cuda(job, log, error);
+        return job->run ? compile_cuda(job, log, error) : compile_respelling(job, log, error);
     return compile_host_file(job, log, error);
 }

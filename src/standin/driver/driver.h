@@ -18,7 +18,8 @@ typedef struct CompileJob {
     bool debug;               // kernels are not optimised, as with nvcc -G
     bool relaxed_constexpr;   // as with nvcc --expt-relaxed-constexpr
 
-    // Runs one tool, perhaps on another thread. If it is NULL, child_run does.
+    // Runs one tool, perhaps on another thread. If it is NULL, child_run does. If it is set, the
+    // driver itself reads none of the sources, and they must have been through respell_launches.
     bool (*run)(const char *const *words, ChildResult *result, const void *data, GError **error);
     const void *data;
 } CompileJob;

@@ -137,7 +137,8 @@ static void add_variable(const EntryWriter *writer, const IrModule *host,
         pass_string(writer, call, variable->name + 1);
     pass_string(writer, call, variable->is_private ? "" : name);
     g_string_append_printf(
-        call, "i8* bitcast (%s %s to i8*), i8* bitcast (%s getelementptr (%s, %s %s, i32 1) to i8*)",
+        call,
+        "i8* bitcast (%s %s to i8*), i8* bitcast (%s getelementptr (%s, %s %s, i32 1) to i8*)",
         pointer, variable->name, pointer, variable->type, pointer, variable->name);
     if (!shared)
         g_string_append_printf(call, ", i32 %d, i32 %d", kind_of(variable),

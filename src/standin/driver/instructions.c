@@ -93,8 +93,8 @@ static bool widen_conversion(const char *line, int number, GString *out)
 {
     if (!strstr(line, "i.sat.i8.") && !strstr(line, "i.sat.i16."))
         return false;
-    g_autoptr(GRegex) pattern =
-        g_regex_new("^(.* =) call (i\\d+) (@llvm\\.fpto.i\\.sat)\\.i\\d+(.*)$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) pattern = g_regex_new(
+        "^(.* =) call (i\\d+) (@llvm\\.fpto.i\\.sat)\\.i\\d+(.*)$", G_REGEX_RAW, 0, NULL);
     g_autofree char *replacement = g_strdup_printf(
         "  %%wide.%d = call i32 \\3.i32\\4\n\\1 trunc i32 %%wide.%d to \\2", number, number);
     g_autofree char *lines = g_regex_replace(pattern, line, -1, 0, replacement, 0, NULL);

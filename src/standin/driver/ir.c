@@ -42,8 +42,8 @@ static const char *after_brackets(const char *text)
 
 size_t ir_type_length(const char *text)
 {
-    const char *end = *text && strchr("[{<", *text) ? after_brackets(text)
-                                                    : text + ir_token_length(text);
+    const char *end =
+        *text && strchr("[{<", *text) ? after_brackets(text) : text + ir_token_length(text);
     // Before clang 15, a pointer's type says what it points to: "float*" or "void (i32)*".
     while (*end == '*' || g_str_has_prefix(end, " ("))
         end = *end == '*' ? end + 1 : after_brackets(end + 1);

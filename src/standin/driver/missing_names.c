@@ -7,7 +7,8 @@
 char *find_missing_name(const char *message)
 {
     g_autoptr(GRegex) pattern = g_regex_new(
-        "^(?|no (?:member|template|type) named '(?<name>\\w+)' in (?:namespace )?'(?<scope>[\\w:]+)|"
+        "^(?|no (?:member|template|type) named '(?<name>\\w+)' in (?:namespace "
+        ")?'(?<scope>[\\w:]+)|"
         "(?:use of undeclared identifier|unknown type name|no template named|identifier) "
         "['\"](?<name>\\w+)|'(?<name>[^']+)' file not found)",
         G_REGEX_RAW, 0, NULL);
@@ -22,15 +23,18 @@ char *find_missing_name(const char *message)
 static const struct {
     const char *pattern, *instead;
 } removed[] = {
-    {"cudaThread(Synchronize|Exit|[GS]etLimit)", "cudaDeviceSynchronize and the other cudaDevice calls"},
+    {"cudaThread(Synchronize|Exit|[GS]etLimit)",
+     "cudaDeviceSynchronize and the other cudaDevice calls"},
     {"surface(Reference)?|cudaBindSurface\\w+", "a surface object, from cudaCreateSurfaceObject"},
-    {"texture(Reference)?|cuda(Bind|Unbind)Texture\\w*", "a texture object, from cudaCreateTextureObject"},
+    {"texture(Reference)?|cuda(Bind|Unbind)Texture\\w*",
+     "a texture object, from cudaCreateTextureObject"},
     {"__(shfl|shfl_up|shfl_down|shfl_xor|ballot|any|all)", "the call whose name ends in _sync"},
 };
 
 // The families are narrow, so that a misspelt cudaGraphics call is still a mistake.
 static const char lacking[] =
-    "(thrust|cooperative_groups|cub)(::.+|/.+)|cub|cuda/.+|nvtx\\w+|nvtx3/.+|nvToolsExt\\.h|mma\\.h|"
+    "(thrust|cooperative_groups|cub)(::.+|/.+)|cub|cuda/.+|nvtx\\w+|nvtx3/"
+    ".+|nvToolsExt\\.h|mma\\.h|"
     "cuda_(fp16|bf16|fp8|pipeline|occupancy)\\.h|cu(fft|blas|sparse|solver|Complex)\\w*\\.h|"
     "curand\\w*(MRG|Mtgp|Sobol|Generat|Seed|_poisson|_discrete)\\w*|curandStatus_t|"
     "cuda(Graph|Ipc|External|MemPool|LaunchCooperative|LaunchKernelEx|Library)(?!ics)\\w*|"

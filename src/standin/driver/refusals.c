@@ -47,7 +47,8 @@ static bool is_host_function(const IrModule *device, const IrFunction *function)
 static void find_host_call(const IrModule *device, const char *line, GString *log)
 {
     g_autofree char *callee = ir_callee(line);
-    const IrFunction *function = callee ? g_hash_table_lookup(device->function_named, callee) : NULL;
+    const IrFunction *function =
+        callee ? g_hash_table_lookup(device->function_named, callee) : NULL;
     if (!function || !is_host_function(device, function))
         return;
     g_autofree char *name = ir_function_name(device, function);

@@ -62,10 +62,9 @@ static char *with_suffix(const char *name, const char *suffix)
 
 static void drop_gpu_words(Editor *editor)
 {
-    const char *const words[] = {"addrspace",      "ptx_kernel",         "comdat",
-                                 "convergent",     "dso_local",          "hidden",
-                                 "protected",      "noundef",            "\"target-cpu\"",
-                                 "syncscope",      "\"target-features\""};
+    const char *const words[] = {
+        "addrspace", "ptx_kernel", "comdat",         "convergent", "dso_local",          "hidden",
+        "protected", "noundef",    "\"target-cpu\"", "syncscope",  "\"target-features\""};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         replace(editor, words[i], g_strdup(""));
     replace(editor, "addrspacecast", g_strdup("bitcast"));
@@ -117,10 +116,12 @@ static void rename_device_symbols(Editor *editor)
 // Unused memory beside a variable, where an overrun lands. It must go into the same section.
 static void add_gap(Editor *editor, const IrVariable *variable, const char *side)
 {
-    bool is_zero = g_regex_match_simple("^ (zeroinitializer|undef|poison|null|false|0|0\\.0+e\\+00),",
-                                        variable->rest, G_REGEX_RAW, 0);
+    bool is_zero =
+        g_regex_match_simple("^ (zeroinitializer|undef|poison|null|false|0|0\\.0+e\\+00),",
+                             variable->rest, G_REGEX_RAW, 0);
     g_string_append_printf(
-        editor->out, "@%s.%d.%s = weak hidden %s global {i8, [%d x i8]} {i8 %d, [%d x i8] zeroinitializer}\n",
+        editor->out,
+        "@%s.%d.%s = weak hidden %s global {i8, [%d x i8]} {i8 %d, [%d x i8] zeroinitializer}\n",
         side, variable->line, editor->id, variable->space == IR_SHARED ? "thread_local" : "",
         VARIABLE_GAP - 1, !is_zero, VARIABLE_GAP - 1);
 }
@@ -146,9 +147,8 @@ static void define_variable(Editor *editor, const IrVariable *variable)
     const char *name = variable->name + 1;
     if (is_for_host(variable) && !is_managed(variable) && !g_str_has_prefix(name, "_ZL") &&
         *name != '"')
-        g_string_append_printf(editor->out,
-                               "module asm \".weak %s.device; .set %s.device, %s\"\n", name, name,
-                               name);
+        g_string_append_printf(editor->out, "module asm \".weak %s.device; .set %s.device, %s\"\n",
+                               name, name, name);
 }
 
 static void copy_variable(Editor *editor, const IrVariable *variable)
@@ -224,6 +224,30 @@ static void copy_host_symbol(Editor *editor, const IrVariable *symbol, const IrV
             symbol->type, sysconf(_SC_PAGESIZE));
 }
 
+// A kernel's stub passes its arguments to cudaLaunchKernel. With no lines of its own, and inlined,
+// it leaves a fault at the line of the launch.
+static void copy_stub(Editor *editor, const IrFunction *stub)
+{
+    g_autoptr(GRegex) place = g_regex_new(",? !dbg !\\d+", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) attributes = g_regex_new(" #\\d+", G_REGEX_RAW, 0, NULL);
+    for (int i = stub->first_line; i <= stub->last_line; i++) {
+        g_autofree char *line =
+            g_regex_replace_literal(place, editor->module->lines[i], -1, 0, "", 0, NULL);
+        g_autofree char *edited = g_regex_replace_literal(
+            attributes, line, -1, 0, i == stub->first_line ? " alwaysinline uwtable" : "", 0, NULL);
+        if (!strstr(line, "@llvm.dbg.") && !strstr(line, "#dbg_"))
+            copy_line(editor, edited);
+    }
+}
+
+static const IrFunction *stub_at(const IrModule *host, const char *line)
+{
+    if (!g_str_has_prefix(line, "define ") || !strstr(line, "__device_stub__"))
+        return NULL;
+    g_autofree char *name = ir_next_name(&line, '@');
+    return name ? g_hash_table_lookup(host->function_named, name) : NULL;
+}
+
 static void write_host(Editor *editor, const IrModule *device)
 {
     const IrModule *host = editor->module;
@@ -233,17 +257,23 @@ static void write_host(Editor *editor, const IrModule *device)
         if (is_managed(variable))
             replace(editor, variable->name, with_suffix(variable->name, editor->id));
     }
-    for (char **line = host->lines; *line; line++) {
-        g_autofree char *name = g_strndup(*line, ir_token_length(*line));
+    for (int i = 0; host->lines[i]; i++) {
+        const char *line = host->lines[i];
+        const IrFunction *stub = stub_at(host, line);
+        g_autofree char *name = g_strndup(line, ir_token_length(line));
         const IrVariable *variable = g_hash_table_lookup(device->variable_named, name);
-        if (variable && host_symbol(host, variable))
+        if (stub) {
+            copy_stub(editor, stub);
+            i = MAX(i, stub->last_line);
+        } else if (variable && host_symbol(host, variable)) {
             copy_host_symbol(editor, host_symbol(host, variable), variable);
-        else
-            copy_line(editor, *line);
+        } else {
+            copy_line(editor, line);
+        }
     }
-    g_string_append_printf(editor->out,
-                           "@end.%s = weak hidden global i8 0, section \".bss.symbols\", align %ld\n",
-                           editor->id, sysconf(_SC_PAGESIZE));
+    g_string_append_printf(
+        editor->out, "@end.%s = weak hidden global i8 0, section \".bss.symbols\", align %ld\n",
+        editor->id, sysconf(_SC_PAGESIZE));
 }
 
 Retargeted retarget(const IrModule *host, const IrModule *device, const char *id, bool checked)

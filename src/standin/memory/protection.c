@@ -75,6 +75,12 @@ static Rule explain(const char *address, char *detail, size_t capacity)
         rule = standin_judge_access(allocation, address, 1, true, detail, capacity);
     if (rule)
         return rule;
+    if (address == MAP_FAILED) {
+        snprintf(detail, capacity,
+                 "followed a pointer that holds rubbish: was it never set, or is "
+                 "an & missing before it?");
+        return RULE_NULL_POINTER;
+    }
     bool null = standin_is_null(address);
     snprintf(detail, capacity, null ? "followed a null pointer" : "made a segmentation fault");
     return null ? RULE_NULL_POINTER : RULE_CRASH;

@@ -52,9 +52,10 @@ static void count_launch(const StandinLaunch *launch)
     if (threads <= standin_tally.most_threads)
         return;
     standin_tally.most_threads = threads;
-    standin_tally.largest_launch = (StandinShape){{launch->grid.x, launch->grid.y, launch->grid.z},
-                                                  {launch->block.x, launch->block.y, launch->block.z},
-                                                  launch->shared_bytes};
+    standin_tally.largest_launch =
+        (StandinShape){{launch->grid.x, launch->grid.y, launch->grid.z},
+                       {launch->block.x, launch->block.y, launch->block.z},
+                       launch->shared_bytes};
     standin_tally.largest_launch_trace = standin_trace();
 }
 

@@ -35,11 +35,11 @@ typedef struct UnwrittenReads {
     size_t last_store_size;
 } UnwrittenReads;
 
-static _Thread_local Target targets[TARGET_SLOTS];
-static _Thread_local UnwrittenReads unwritten;
-static _Thread_local size_t bytes_written_before; // by the threads before this one
+static PER_WORKER Target targets[TARGET_SLOTS];
+static PER_WORKER UnwrittenReads unwritten;
+static PER_WORKER size_t bytes_written_before; // by the threads before this one
 
-_Thread_local void (*standin_abandon_thread)(void);
+PER_WORKER void (*standin_abandon_thread)(void);
 
 void standin_begin_launch_checks(void)
 {
@@ -90,7 +90,8 @@ static void excuse_copies(void)
 {
     for (size_t at = 0; at < unwritten.last_store_size; at += WORD) {
         const char *address = unwritten.last_store + at;
-        unwritten.count -= unwritten.count && is_poison(word_at(address - (uintptr_t)address % WORD));
+        unwritten.count -=
+            unwritten.count && is_poison(word_at(address - (uintptr_t)address % WORD));
     }
     unwritten.last_store_size = 0;
 }
@@ -136,15 +137,18 @@ static void report_stray(char *address, bool writing, void *site)
         standin_note_fault(fault, "followed a null pointer");
     } else if (variable) {
         fault.rule = RULE_DEVICE_VARIABLE;
-        standin_note_fault(fault, "%s %s by an address that the host took, which is not the device's",
+        standin_note_fault(fault,
+                           "%s %s by an address that the host took, which is not the device's",
                            verb, variable->name);
     } else if (msync(address - (uintptr_t)address % sysconf(_SC_PAGESIZE), 1, MS_ASYNC) == 0) {
         standin_note_fault(fault, "%s the host's memory, through a pointer or a reference to it",
                            verb);
     } else {
         fault.rule = RULE_OVERRUN;
-        standin_note_fault(fault, "%s an address far outside all memory: is an index negative, or "
-                                  "a pointer never set?", verb);
+        standin_note_fault(fault,
+                           "%s an address far outside all memory: is an index negative, or "
+                           "a pointer never set?",
+                           verb);
     }
 }
 
@@ -184,8 +188,12 @@ static bool find_target(Target *target, char *address, size_t size, bool writing
     size_t offset = address - allocation->start;
     if (!allocation->retired && offset <= allocation->size && size <= allocation->size - offset &&
         (writable || !writing)) {
-        *target = (Target){allocation->start,           allocation->size, allocation->kind, writable,
-                           standin_begin_use(allocation), site};
+        *target = (Target){allocation->start,
+                           allocation->size,
+                           allocation->kind,
+                           writable,
+                           standin_begin_use(allocation),
+                           site};
         return true;
     }
 
@@ -277,7 +285,8 @@ static void misaligned(size_t over, size_t size, void *site)
 #define ACCESS_HOOKS(verb, size, kind)                                                             \
     HOOK(void, __tsan_##verb##size, char *address)                                                 \
     {                                                                                              \
-        if ((uintptr_t)address % size && !is_threads_own(address) && standin_allocation_at(address)) \
+        if ((uintptr_t)address % size && !is_threads_own(address) &&                               \
+            standin_allocation_at(address))                                                        \
             misaligned((uintptr_t)address % size, size, CALL_SITE());                              \
         check(address, size, kind, false, CALL_SITE());                                            \
     }                                                                                              \
@@ -285,7 +294,8 @@ static void misaligned(size_t over, size_t size, void *site)
     {                                                                                              \
         check(address, size, kind, false, CALL_SITE());                                            \
     }
-#define HOOKS_OF_SIZE(size) ACCESS_HOOKS(read, size, ACCESS_READ) ACCESS_HOOKS(write, size, ACCESS_WRITE)
+#define HOOKS_OF_SIZE(size)                                                                        \
+    ACCESS_HOOKS(read, size, ACCESS_READ) ACCESS_HOOKS(write, size, ACCESS_WRITE)
 
 HOOKS_OF_SIZE(1)
 HOOKS_OF_SIZE(2)

@@ -1,7 +1,7 @@
 // Checks every access that a kernel makes to memory. The compiler puts a call before each.
 #pragma once
 
-#include <stdbool.h>
+#include "worker.h"
 
 // Each worker calls these before its first block of a launch, and before each block.
 void standin_begin_launch_checks(void);
@@ -11,4 +11,4 @@ void standin_begin_block_checks(void);
 void standin_settle_checks(void);
 
 // Set by what runs the threads: it ends the current one, and does not return.
-extern _Thread_local void (*standin_abandon_thread)(void);
+extern PER_WORKER void (*standin_abandon_thread)(void);

@@ -28,7 +28,7 @@ static void advance(StandinIndex *index, StandinIndex size)
     index->z++;
 }
 
-static _Thread_local JumpBuffer after_thread;
+static PER_WORKER JumpBuffer after_thread;
 
 static void abandon_plain_thread(void)
 {
@@ -83,7 +83,7 @@ typedef struct Block {
     Thread threads[MOST_BLOCK_THREADS];
 } Block;
 
-static _Thread_local Block *current_block __attribute__((tls_model("initial-exec")));
+static PER_WORKER Block *current_block;
 
 static unsigned lowest(unsigned lanes)
 {
@@ -219,7 +219,8 @@ static unsigned company_of(const Warp *warp, const Thread *lanes, unsigned lane)
     unsigned company = 0;
     for (unsigned others = warp->meeting; others; others &= others - 1) {
         const Thread *other = &lanes[lowest(others)];
-        if (other->wanted == lanes[lane].wanted && (other->wanted || other->line == lanes[lane].line))
+        if (other->wanted == lanes[lane].wanted &&
+            (other->wanted || other->line == lanes[lane].line))
             company |= 1U << lowest(others);
     }
     return company;

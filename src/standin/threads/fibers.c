@@ -12,12 +12,14 @@ enum {
     MOST_STAGGER = 4096,
 };
 
-__attribute__((noinline)) void standin_jump(JumpBuffer buffer)
+// These two are weak so that the compiler assumes nothing of them: it cannot see which registers
+// the other fibers use.
+__attribute__((weak)) void standin_jump(JumpBuffer buffer)
 {
     __builtin_longjmp(buffer, 1);
 }
 
-void standin_switch(Fiber *from, Fiber *to)
+__attribute__((weak)) void standin_switch(Fiber *from, Fiber *to)
 {
     if (!__builtin_setjmp(from->resume))
         standin_jump(to->resume);

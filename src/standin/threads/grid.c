@@ -10,7 +10,8 @@
 #include "standin/memory/protection.h"
 
 // The launching thread starts alone, since waking the others costs more than a small kernel takes.
-// A checked kernel's first launch stays alone for longer: its faults are then the same in every run.
+// A checked kernel's first launch stays alone for longer: its faults are then the same in every
+// run.
 #define SECONDS_ALONE 100e-6
 #define FIRST_SECONDS_ALONE 50e-3
 
@@ -46,7 +47,8 @@ static void join_launch(const StandinLaunch *launch)
 static bool run_blocks(int worker, uint64_t count)
 {
     const StandinLaunch *launch = standin_worker.launch;
-    uint64_t total = standin_volume(launch->grid), first = atomic_fetch_add(&pool.next_block, count);
+    uint64_t total = standin_volume(launch->grid),
+             first = atomic_fetch_add(&pool.next_block, count);
     for (uint64_t block = first; block < first + count && block < total; block++) {
         standin_worker.block = block;
         standin_place.block = standin_nth(block, launch->grid);

@@ -53,8 +53,9 @@ void standin_note_fault(KernelFault fault, const char *format, ...)
     if (standin_is_new_fault(fault.rule, fault.site)) {
         NotedFault *entry = &noted[noted_count];
         entry->fault = fault;
-        int length = snprintf(entry->detail, sizeof entry->detail, "%s ",
-                              standin_name_thread(standin_worker.block, standin_worker.thread).text);
+        int length =
+            snprintf(entry->detail, sizeof entry->detail, "%s ",
+                     standin_name_thread(standin_worker.block, standin_worker.thread).text);
         va_list arguments;
         va_start(arguments, format);
         vsnprintf(entry->detail + length, sizeof entry->detail - length, format, arguments);

@@ -1,6 +1,7 @@
 #include "races.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,8 +24,8 @@ static Cell *page_pool[MOST_PAGES]; // kept from launch to launch
 static atomic_int pages_taken;
 
 static unsigned launch_number = 1;
-static unsigned released[RELEASE_SLOTS];          // for each block, the last launch in which it did
-static _Thread_local bool has_acquired; // the current block has used an atomic
+static unsigned released[RELEASE_SLOTS]; // for each block, the last launch in which it did
+static PER_WORKER bool has_acquired;     // the current block has used an atomic
 static _Atomic int64_t running_blocks[MOST_WORKERS]; // 1 + each worker's block
 
 LaunchUse *standin_begin_use(Allocation *allocation)
@@ -170,20 +171,23 @@ typedef struct Race {
     void *site;
 } Race;
 
-static bool written_by_either(const Race *race, size_t offset)
+static bool has_same_writer(const Race *race, size_t offset)
 {
     const Cell *cell = offset < race->use->allocation->size ? cell_at(race->use, offset) : NULL;
     Stamp writer = cell ? load(&cell->write) : (Stamp){0};
-    return writer.bytes && (writer.who == race->earlier.who || writer.who == race->now.who);
+    return writer.bytes &&
+           ((race->earlier.kind != ACCESS_READ && writer.who == race->earlier.who) ||
+            (race->now.kind != ACCESS_READ && writer.who == race->now.who));
 }
 
-// A struct is stored a member at a time. The run of words that the same threads wrote shows its size.
+// A struct is stored a member at a time. The run of words that the same threads wrote shows its
+// size.
 static size_t element_size(const Race *race)
 {
     size_t start = race->offset / WORD * WORD, end = start + WORD;
-    while (end - start <= LARGEST_ELEMENT && written_by_either(race, start - WORD))
+    while (end - start <= LARGEST_ELEMENT && has_same_writer(race, start - WORD))
         start -= WORD;
-    while (end - start <= LARGEST_ELEMENT && written_by_either(race, end))
+    while (end - start <= LARGEST_ELEMENT && has_same_writer(race, end))
         end += WORD;
     size_t run = end - start;
     bool plausible = race->size >= WORD && run <= LARGEST_ELEMENT && start % run == 0;
@@ -199,15 +203,20 @@ static void report(const Race *race)
     const Allocation *allocation = race->use->allocation;
     bool both_write = race->earlier.kind == ACCESS_WRITE && race->now.kind == ACCESS_WRITE;
     size_t size = element_size(race);
+    char element[64] = "";
+    if (!allocation->name || size < allocation->size)
+        snprintf(element, sizeof element, "element %zu (at byte %zu) of ", race->offset / size,
+                 race->offset / size * size);
     standin_note_fault(
         (KernelFault){RULE_RACE, race->site, entry_address() + race->earlier_site, cudaSuccess,
                       allocation},
-        "%s element %zu (of %zu bytes) of %s, and %s %s, %s", verbs[race->now.kind],
-        race->offset / size, size, standin_describe(allocation),
+        "%s %s%s, and %s %s%s", verbs[race->now.kind], element, standin_describe(allocation),
         standin_name_thread(race->earlier.block, race->earlier.thread).text,
-        both_write ? "writes another value there" : race->earlier.kind ? "writes it" : "reads it",
-        race->earlier.block == race->now.block ? "with no barrier between them"
-                                               : "and blocks run in any order");
+        both_write           ? "writes another value there"
+        : race->earlier.kind ? "writes it"
+                             : "reads it",
+        race->earlier.block == race->now.block ? ", with no barrier between them"
+                                               : ". Nothing orders one block before another");
 }
 
 // ---- Accesses -----------------------------------------------------------------------------------
@@ -234,9 +243,9 @@ void standin_check_read(LaunchUse *use, size_t offset, size_t size, void *site)
     }
 }
 
-_Thread_local bool standin_write_is_pending;
-static _Thread_local Race pending;
-static _Thread_local char old_bytes[LONGEST_COMPARED];
+PER_WORKER bool standin_write_is_pending;
+static PER_WORKER Race pending;
+static PER_WORKER char old_bytes[LONGEST_COMPARED];
 
 static size_t compared_size(void)
 {

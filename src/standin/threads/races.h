@@ -1,7 +1,8 @@
 // Finds races: two threads use the same bytes, one of them writes, and nothing orders the two.
 //
-// For each 4-byte word, a cell remembers a thread that wrote it in this launch and one that read it.
-// Whether they are ordered depends on barriers alone, and not on which thread happened to run first.
+// For each 4-byte word, a cell remembers a thread that wrote it in this launch and one that read
+// it. Whether they are ordered depends on barriers alone, and not on which thread happened to run
+// first.
 #pragma once
 
 #include <stdatomic.h>
@@ -53,7 +54,7 @@ void standin_check_write(LaunchUse *use, size_t offset, size_t size, AccessKind 
 
 // Storing the value that is already there harms nobody, so a write is judged once it is done.
 // This must be called then, if there is such a write.
-extern _Thread_local bool standin_write_is_pending __attribute__((tls_model("initial-exec")));
+extern PER_WORKER bool standin_write_is_pending;
 void standin_judge_write(void);
 
 // Whether a thread of the current block has written this word of shared memory.

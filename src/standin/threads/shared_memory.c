@@ -6,8 +6,8 @@
 #include "standin/poison.h"
 
 // What `extern __shared__` names, between two gaps.
-FOR_KERNELS _Thread_local _Alignas(16) char
-    standin_dynamic_shared[MOST_SHARED_BYTES + 2 * VARIABLE_GAP];
+FOR_KERNELS
+    PER_WORKER _Alignas(16) char standin_dynamic_shared[MOST_SHARED_BYTES + 2 * VARIABLE_GAP];
 
 typedef struct SharedList {
     void (*list)(void);
@@ -16,9 +16,9 @@ typedef struct SharedList {
 
 static SharedList *lists;
 
-static _Thread_local const SharedList *newest_listed;
-static _Thread_local Allocation dynamic; // the others follow it
-static _Thread_local size_t static_bytes; // that this launch has used
+static PER_WORKER const SharedList *newest_listed;
+static PER_WORKER Allocation dynamic;  // the others follow it
+static PER_WORKER size_t static_bytes; // that this launch has used
 
 void standin_add_shared_list(void (*list)(void))
 {
@@ -34,7 +34,7 @@ void standin_add_shared(const char *name, char *start, const char *end)
     Allocation *variable = malloc(sizeof *variable);
     if (!variable)
         abort();
-    *variable = (Allocation){MEMORY_SHARED,  start,       end - start, VARIABLE_GAP,
+    *variable = (Allocation){MEMORY_SHARED,          start,       end - start, VARIABLE_GAP,
                              .older = dynamic.older, .name = name};
     dynamic.older = variable;
 }

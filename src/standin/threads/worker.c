@@ -1,4 +1,4 @@
 #include "worker.h"
 
-_Thread_local Worker standin_worker;
-FOR_KERNELS _Thread_local StandinPlace standin_place;
+PER_WORKER Worker standin_worker;
+FOR_KERNELS PER_WORKER StandinPlace standin_place;

@@ -6,6 +6,9 @@
 // Compiled kernels call these.
 #define FOR_KERNELS __attribute__((visibility("default")))
 
+// A variable of which each worker has its own, reached with no function call.
+#define PER_WORKER _Thread_local __attribute__((tls_model("initial-exec")))
+
 // The call that the current function will return to.
 #define CALL_SITE() ((char *)__builtin_return_address(0) - 1)
 
@@ -24,7 +27,7 @@ typedef struct Worker {
     StandinWork work;
 } Worker;
 
-extern _Thread_local Worker standin_worker __attribute__((tls_model("initial-exec")));
+extern PER_WORKER Worker standin_worker;
 
 static inline StandinIndex standin_nth(uint64_t n, StandinIndex size)
 {

@@ -1,4 +1,5 @@
-// Where Thrust's algorithms run. On the device they launch kernels, which are checked like any other.
+// Where Thrust's algorithms run. On the device they launch kernels, which are checked like any
+// other.
 #pragma once
 
 #include <stdlib.h>
