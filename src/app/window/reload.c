@@ -5,12 +5,8 @@
 #include "desktop.h"
 #include "file_watch.h"
 
-struct Reloader {
-    Viewer *viewer;
-    const char *file;
-    FileWatch *watch;
-    GCancellable *cancellable; // of the newest trial
-};
+static FileWatch *watch;
+static GCancellable *newest_trial;
 
 // One saved version of the file. Its trial waits on a thread, so that the window can go on.
 typedef struct Candidate {
@@ -58,46 +54,60 @@ static void on_trial_ended(GObject *object G_GNUC_UNUSED, GAsyncResult *result, 
     }
 }
 
-static void cancel_trial(Reloader *reloader)
+static void cancel_trial(void)
 {
-    g_cancellable_cancel(reloader->cancellable);
-    g_clear_object(&reloader->cancellable);
+    g_cancellable_cancel(newest_trial);
+    g_clear_object(&newest_trial);
 }
 
-static void on_saved(void *data)
+static void on_kernel_saved(void *data)
 {
-    Reloader *reloader = data;
-    Viewer *viewer = reloader->viewer;
-    cancel_trial(reloader);
+    Viewer *viewer = data;
+    const char *file = viewer->renderer.options->kernel;
+    cancel_trial();
     SwellError error;
-    SwellKernel *kernel = read_kernel_file(reloader->file, &error);
+    SwellKernel *kernel = read_kernel_file(file, &error);
     if (!kernel) {
         viewer_set_problem(viewer, error.message);
         return;
     }
     Candidate *saved = g_new(Candidate, 1);
-    *saved = (Candidate){reloader->file, kernel, viewer_settings_for_kernel(viewer, kernel),
+    *saved = (Candidate){file, kernel, viewer_settings_for_kernel(viewer, kernel),
                          .time = viewer->clock.time};
     saved->settings.path = swell_info(viewer->renderer.swell).path;
-    reloader->cancellable = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, reloader->cancellable, on_trial_ended, viewer);
+    newest_trial = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, newest_trial, on_trial_ended, viewer);
     g_task_set_task_data(task, saved, free_candidate);
     g_task_run_in_thread(task, try_candidate);
 }
 
-Reloader *reloader_start(Viewer *viewer, const char *file)
+static void on_source_saved(void *data)
 {
-    should_end_trials = desktop_is_ending;
-    Reloader *reloader = g_new(Reloader, 1);
-    *reloader = (Reloader){viewer, file, .watch = file_watch_start(file, on_saved, reloader)};
-    return reloader;
+    Viewer *viewer = data;
+    const FrameSource *source = viewer->renderer.options->source;
+    viewer->source_was_saved = true;
+    SwellError error;
+    if (!source->reload(&error)) {
+        viewer_set_problem(viewer, error.message);
+        return;
+    }
+    viewer_set_problem(viewer, NULL);
+    viewer_remark(viewer, "reloaded %s", source->file);
+    if (source->has_state)
+        viewer_restart_clock(viewer);
 }
 
-void reloader_stop(Reloader *reloader)
+void reload_start(Viewer *viewer, const Options *options)
 {
-    if (!reloader)
-        return;
-    file_watch_stop(reloader->watch);
-    cancel_trial(reloader);
-    g_free(reloader);
+    should_end_trials = desktop_is_ending;
+    if (options->kernel)
+        watch = file_watch_start(options->kernel, on_kernel_saved, viewer);
+    else if (options->source)
+        watch = file_watch_start(options->source->file, on_source_saved, viewer);
+}
+
+void reload_stop(void)
+{
+    g_clear_pointer(&watch, file_watch_stop);
+    cancel_trial();
 }

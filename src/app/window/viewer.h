@@ -25,7 +25,7 @@ typedef struct Viewer {
     SwellSettings drawn_settings; // of the last frame that was drawn
     SwellView drawn_view;
     bool stale; // what is on the screen is out of date
-    bool done;
+    bool source_was_saved, done;
 } Viewer;
 
 // Needs an open renderer and a GL context. Call viewer_stop, with that context, even if it fails.

@@ -11,7 +11,6 @@
 #include "app/commands.h"
 #include "common/files/crash_message.h"
 #include "desktop.h"
-#include "file_watch.h"
 #include "input.h"
 #include "reload.h"
 
@@ -19,7 +18,6 @@
 
 static Viewer viewer;
 static const FrameSource *source; // NULL unless this is `lab run`
-static bool source_was_saved;
 
 static void advance(gint64 now)
 {
@@ -74,7 +72,7 @@ static bool recover(const SwellError *error)
         viewer_remark(&viewer, "%s", error->message);
         return true;
     }
-    if (error->status == SWELL_ERROR_CUDA && source_was_saved) { // the next save may mend it
+    if (error->status == SWELL_ERROR_CUDA && viewer.source_was_saved) { // a save may mend it
         viewer_set_problem(&viewer, error->message);
         return true;
     }
@@ -144,18 +142,6 @@ static void on_close(void)
     viewer_stop(&viewer);
 }
 
-static void on_source_saved(void *unused G_GNUC_UNUSED)
-{
-    source_was_saved = true;
-    SwellError error;
-    bool reloaded = source->reload(&error);
-    viewer_set_problem(&viewer, reloaded ? NULL : error.message);
-    if (reloaded)
-        viewer_remark(&viewer, "reloaded %s", source->file);
-    if (reloaded && source->has_state)
-        viewer_restart_clock(&viewer);
-}
-
 static bool show_window(const Options *options, SwellError *error)
 {
     if (!renderer_open(&viewer.renderer, options, error))
@@ -180,13 +166,11 @@ int run_window(const Options *options)
 {
     set_crash_message(SIGALRM, "ended without waiting for the frame. In a kernel of your own, look "
                                "for a loop that never ends");
-    Reloader *reloader = options->kernel ? reloader_start(&viewer, options->kernel) : NULL;
     source = options->source;
-    FileWatch *watch = source ? file_watch_start(source->file, on_source_saved, NULL) : NULL;
+    reload_start(&viewer, options);
     SwellError error;
     bool ran = show_window(options, &error);
-    g_clear_pointer(&watch, file_watch_stop);
-    reloader_stop(reloader);
+    reload_stop();
     desktop_close();
     renderer_close(&viewer.renderer);
     // Ctrl-C also ends a kernel's trial, which is no fault of the kernel's.
