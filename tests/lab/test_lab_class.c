@@ -11,7 +11,7 @@ static void make_files(const char *folder, const char *script)
     if (run("command -v zip").status != 0)
         skip();
     write_scratch("right", answer_text(GRID));
-    write_scratch("wrong", edited(answer_text(GRID), "0.5f * sinf", "0.6f * sinf"));
+    write_scratch("wrong", edited(answer_text(GRID), "0.5f * sinf", "1 + 0.5f * sinf"));
     run_ok(PUT "KINDS=$PWD; cp \"$ROOT\"/labs/" GRID ".cu starter; mkdir %s; cd %s; %s", folder,
            folder, script);
 }

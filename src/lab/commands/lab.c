@@ -21,7 +21,7 @@ static const LabCommand commands[] = {
     {"run", "FILE", "show your file in a window, or film it with -o", false, 1, 1, lab_run},
     {"time", "FILE", "measure what one frame costs", false, 1, 1, lab_time},
     {"rules", "", "every rule that a check knows", false, 0, 0, lab_rules},
-    {"grade", "NAME SUBMISSION...", "score a class's files, folders or zips, into a CSV", true, 1,
+    {"grade", "NAME SUBMISSION...", "score a class's download, or its files, into a CSV", true, 1,
      G_MAXUINT, lab_grade},
     {"bundle", "NAME", "write an autograder zip for Gradescope", true, 0, 0, lab_bundle},
 };
@@ -47,7 +47,7 @@ static const Option lab_options[] = {
     {"jobs", OPTION_WHOLE, FIELD(jobs), "N", "files at once (default: one a core)",
      .only_for = "grade", .least = 1, .most = 256},
     {"in-container", OPTION_FLAG, FIELD(in_container), .only_for = "grade",
-     .help = "no sandbox, this being a throwaway container"},
+     .help = "no sandbox: only inside a throwaway container"},
     {"gradescope", OPTION_FLAG, FIELD(gradescope), .only_for = "grade",
      .help = "one submission, as Gradescope's results.json"},
     {"help", OPTION_FLAG, FIELD(help), .help = "print this", .letter = 'h'},
