@@ -28,11 +28,10 @@ BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
 
 # It changes only when the list does, as when a file is deleted.
 $(BUILD)/lab.gresource.xml: say-toolkit
-	@mkdir -p $(@D); { echo '<gresources><gresource>'; \
-	    printf '<file alias="%s" compressed="true">%s</file>\n' $(subst =, ,$(sort $(BUILT_IN))); \
-	    echo '</gresource></gresources>'; } >$@.new; cmp -s $@.new $@ || cp $@.new $@
+	@mkdir -p $(@D); $(call list_resources,$(BUILT_IN)) >$@.new; \
+	    cmp -s $@.new $@ || cp $@.new $@
 
-$(BUILD)/lab.gresource: $(BUILD)/lab.gresource.xml $(foreach pair,$(BUILT_IN),$(lastword $(subst =, ,$(pair))))
+$(BUILD)/lab.gresource: $(BUILD)/lab.gresource.xml $(call files_of,$(BUILT_IN))
 	$(call step,pack) glib-compile-resources --target=$@ $<
 
 $(OBJ)/src/lab/catalogue/built_in.o: $(BUILD)/lab.gresource

@@ -9,5 +9,7 @@ int run_check(const Options *options);
 int run_bench(const Options *options);
 int run_doctor(const Options *options);
 
-// `swell lab` has options of its own. argv[0] is "lab".
+// These have options of their own. argv[0] is the command's name.
+int run_whole_program(int argc, char **argv);
+int run_cc(int argc, char **argv);
 int run_lab(int argc, char **argv);

@@ -62,8 +62,8 @@ typedef struct StandinArrayCopy {
 // What has been done since the host last set this to zero.
 typedef struct StandinTally {
     int launches, registrations, buffer_maps, array_copies, unpacks;
-    int mapped_writes; // launches that wrote into mapped memory
-    bool wrote_surface;
+    int mapped_writes;  // launches that wrote into mapped memory
+    int surface_writes; // only the first thousands, since the cores take turns to count
     size_t registered_bytes;
     size_t most_threads;             // in one launch
     size_t host_bytes, largest_copy; // between the host and CUDA's or OpenGL's memory

@@ -151,6 +151,9 @@ const RuleText rules[RULE_COUNT] = {
         "OpenGL divides a position by its w, and drops one that is not a number.",
         "Write w = 1. For NaN, look for 0 / 0, the root of a negative number, or state that was "
         "never given a value."},
+    [RULE_NO_SWAP] = {"no-swap",
+        "With GLUT_DOUBLE, OpenGL draws into a buffer that is not seen until the swap.",
+        "End the display function with glutSwapBuffers()."},
     [RULE_FLAT_FRAMES] = {"flat-frames",
         "The window showed no picture.",
         "Check that the vertices are in the camera's view (from -1 to 1 if there is none), that "

@@ -117,7 +117,7 @@ static void headers_agree_with_the_toolkit(void **state G_GNUC_UNUSED)
 
     // C refuses a second declaration that differs from the first.
     run_ok("{ echo '#include <cuda_gl_interop.h>'; sed '/^#include/d; /^#define CUDART/d; "
-           "/^enum cudaGLDeviceList {/,/}/d' %s/cuda_runtime_api.h %s/cuda_gl_interop.h; } >both.c "
+           "/^enum cudaGL[A-Za-z]* {/,/}/d' %s/cuda_runtime_api.h %s/cuda_gl_interop.h; } >both.c "
            "&& nvcc -c both.c",
            ours, ours);
 

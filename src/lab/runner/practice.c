@@ -30,7 +30,7 @@ static const char *missing_from_route(void)
                    ? NULL
                    : "did not call glTexSubImage2D with a buffer bound to GL_PIXEL_UNPACK_BUFFER";
     case ROUTE_ARRAY: return standin_tally.array_copies ? NULL : "copied nothing into an array";
-    case ROUTE_SURFACE: return standin_tally.wrote_surface ? NULL : "wrote to no surface";
+    case ROUTE_SURFACE: return standin_tally.surface_writes ? NULL : "wrote to no surface";
     default: return NULL;
     }
 }

@@ -72,9 +72,12 @@ static bool succeeded(Pass *pass, GString *log, GError **error)
 
 // What every pass over the user's own text needs. The last three keep mistakes such as a missing
 // return from being optimised into something stranger.
-static void add_source(Pass *pass)
+static void add_source(Pass *pass, bool for_device)
 {
     const CompileJob *job = pass->job;
+    g_autofree char *list = g_strconcat(job->scratch, for_device ? "device.d" : "host.d", NULL);
+    if (job->lists_headers)
+        ADD(pass->command, "-MD", "-MF", list, "-MT", "object");
     ADD(pass->command, "-ferror-limit=8", "-fno-strict-aliasing", "-fno-strict-return",
         "-fno-finite-loops", "-fno-delete-null-pointer-checks");
     for (const char *const *flag = job->flags; flag && *flag; flag++)
@@ -89,7 +92,7 @@ static bool compile_host_file(const CompileJob *job, GString *log, GError **erro
         ADD(pass.command, "-x", "c");
     else
         ADD(pass.command, "-x", "c++", "-std=gnu++17");
-    add_source(&pass);
+    add_source(&pass, false);
     ADD(pass.command, "-c", "-o", job->output);
     run_pass(&pass);
     return succeeded(&pass, log, error);
@@ -107,7 +110,7 @@ static Pass new_front_end(const CompileJob *job, const char *side)
         "-D__CUDACC__", job->fast ? "-DSTANDIN_CHECKS=0" : "-DSTANDIN_CHECKS=1", "-include",
         "cuda_runtime.h");
     ADD(pass.command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-");
-    add_source(&pass);
+    add_source(&pass, g_str_equal(side, "--cuda-device-only"));
     return pass;
 }
 
@@ -203,7 +206,7 @@ bool standin_compile(const CompileJob *job, GString *log, GError **error)
     if (!standin_clang(error))
         return false;
     const char *extension = strrchr(job->source, '.');
-    if (extension && g_ascii_strcasecmp(extension, ".cu") == 0)
+    if (job->as_cuda || (extension && g_ascii_strcasecmp(extension, ".cu") == 0))
         return compile_cuda(job, log, error);
     return compile_host_file(job, log, error);
 }

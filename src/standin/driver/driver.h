@@ -14,6 +14,8 @@ typedef struct CompileJob {
     const char *scratch;      // the start of the names of temporary files
     const char *headers;      // the folder that holds the stand-in's headers
     const char *const *flags; // the user's: -I, -D, -std, -O for the host, -g, -MD; may be NULL
+    bool as_cuda;             // whatever its name ends in
+    bool lists_headers;       // as rules for make, in the scratch files host.d and device.d
     bool fast;                // with no checks of single memory accesses
     bool debug;               // kernels are not optimised, as with nvcc -G
     bool relaxed_constexpr;   // as with nvcc --expt-relaxed-constexpr

@@ -7,9 +7,11 @@
 char *find_missing_name(const char *message)
 {
     g_autoptr(GRegex) pattern = g_regex_new(
-        "^(?|no (?:member|template|type) named '(?<name>\\w+)' in (?:namespace )?'(?<scope>[\\w:]+)|"
+        "^(?|no (?:member|template|type) named '(?<name>\\w+)' in (?:namespace "
+        ")?'(?<scope>[\\w:]+)|"
         "(?:use of undeclared identifier|unknown type name|no template named|identifier) "
-        "['\"](?<name>\\w+)|'(?<name>[^']+)' file not found)",
+        "['\"](?<name>\\w+)|'(?<name>[^']+)' file not found|"
+        "undefined reference to `(?<name>\\w+))",
         G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, message, 0, &match))
@@ -22,19 +24,50 @@ char *find_missing_name(const char *message)
 static const struct {
     const char *pattern, *instead;
 } removed[] = {
-    {"cudaThread(Synchronize|Exit|[GS]etLimit)", "cudaDeviceSynchronize and the other cudaDevice calls"},
-    {"surface(Reference)?|cudaBindSurface\\w+", "a surface object, from cudaCreateSurfaceObject"},
-    {"texture(Reference)?|cuda(Bind|Unbind)Texture\\w*", "a texture object, from cudaCreateTextureObject"},
+    {"cudaThreadSynchronize", "cudaDeviceSynchronize"},
+    {"cudaThreadExit", "cudaDeviceReset"},
+    {"cudaThread[GS]et(Limit|CacheConfig)", "the call with Device in place of Thread"},
+    {"surface(Reference)?|cudaBindSurface\\w+|cudaGetSurfaceReference",
+     "a surface object from cudaCreateSurfaceObject, and pass it to the kernel"},
+    {"texture(Reference)?|cuda(Bind|Unbind)Texture\\w*|cudaGetTexture(Reference|AlignmentOffset)",
+     "a texture object from cudaCreateTextureObject, pass it to the kernel, and read it with a "
+     "call such as tex2D<float>(object, x, y)"},
     {"__(shfl|shfl_up|shfl_down|shfl_xor|ballot|any|all)", "the call whose name ends in _sync"},
+    {"cuda(ConfigureCall|SetupArgument|Launch)", "cudaLaunchKernel, or <<<grid, block>>>"},
+    {"cudaDeviceProp::clockRate", "cudaDeviceGetAttribute with cudaDevAttrClockRate"},
+    {"cudaDeviceProp::memoryClockRate", "cudaDeviceGetAttribute with cudaDevAttrMemoryClockRate"},
+    {"cudaDeviceProp::computeMode", "cudaDeviceGetAttribute with cudaDevAttrComputeMode"},
+    {"cudaDeviceProp::kernelExecTimeoutEnabled",
+     "cudaDeviceGetAttribute with cudaDevAttrKernelExecTimeout"},
+    {"cudaDeviceProp::deviceOverlap", "asyncEngineCount"},
+    {"cutil(_\\w+)?\\.h", "helper_cuda.h and helper_math.h, from NVIDIA's cuda-samples"},
 };
 
-// The families are narrow, so that a misspelt cudaGraphics call is still a mistake.
+// Real CUDA has all of these. The families are narrow, so that a misspelt name is still a mistake.
 static const char lacking[] =
-    "(thrust|cooperative_groups|cub)(::.+|/.+)|cub|cuda/.+|nvtx\\w+|nvtx3/.+|nvToolsExt\\.h|mma\\.h|"
-    "cuda_(fp16|bf16|fp8|pipeline|occupancy)\\.h|cu(fft|blas|sparse|solver|Complex)\\w*\\.h|"
+    // Libraries
+    "(thrust|cooperative_groups|cub)(::.+|/.+)|cub|cuda/.+|nvtx\\w+|nvtx3/"
+    ".+|nvToolsExt\\.h|mma\\.h|"
+    "cuda_(fp16|bf16|fp8|pipeline|occupancy|egl_interop|vdpau_interop)\\.h|cudaGL\\.h|"
+    "(cu(fft|blas|sparse|solver|Complex|dnn|rand)|npp|nvrtc|nvml|nccl|optix)\\w*\\.h|"
     "curand\\w*(MRG|Mtgp|Sobol|Generat|Seed|_poisson|_discrete)\\w*|curandStatus_t|"
-    "cuda(Graph|Ipc|External|MemPool|LaunchCooperative|LaunchKernelEx|Library)(?!ics)\\w*|"
-    "cudaStream(Begin|End)Capture|CU(device|context|module|function|result|deviceptr)|cuInit|"
+    // The driver's interface
+    "CU(device|context|module|function|result|deviceptr|stream|array|graphicsResource)|"
+    "CUDA_(SUCCESS|ERROR_\\w+)|cu(Init|(Ctx|Device|Module|Mem|Launch|Graphics|GetError)\\w+)|"
+    // The runtime's
+    "cuda(Graph(?!ics)([A-Z_]|$)|Ipc|\\w*External|\\w*MemPool|LaunchCooperative|LaunchKernelEx|"
+    "Launch(Config|Attribute)|Library|UserObject|Logs|Kernel|Ctx|ResourceView|ResView|"
+    "MemRange|MemDiscard|\\w+Batch|Memcpy(3D)?Peer|Occupancy(Available|Max\\w*(Cluster|Flags|SMem))"
+    "|"
+    "\\w+(SparseProperties|MemoryRequirements|AsyncNotification|AtomicCapabilities)|"
+    "Stream(\\w*Captur|Get|SetAttr|CopyAttr|Attach)|ThreadExchange|GetDriverEntry)\\w*|"
+    "cudaDevice(FlushGPUDirectRDMAWrites|Get(ByPCIBusId|PCIBusId|NvSciSyncAttributes|P2PAttribute|"
+    "SharedMemConfig|Texture1DLinearMaxWidth))|cudaDevAttr(Max(Texture|Surface)|\\w+Support)\\w*|"
+    "cuda(ArrayGetPlane|EventRecordWithFlags|FuncGet(Name|ParamInfo)|HostGetFlags|InitDevice|"
+    "Get(ExportTable|FuncBySymbol|Kernel|SurfaceObjectResourceDesc|TextureObjectResourceViewDesc)|"
+    "MallocFromPoolAsync|MemcpyArrayToArray|Memset3DAsync|SetValidDevices)|"
+    // In kernels
+    "tex([123]D(Layered)?|Cubemap)Grad|(tex|surf)CubemapLayered\\w*|"
     "__v[a-z]+[24]|__dp[24]a\\w*|__half2?|__builtin_nontemporal\\w+|cyl_bessel_i[01]f?|CUDART_\\w+";
 
 static bool matches(const char *pattern, const char *name)

@@ -2,7 +2,7 @@
 
 #include "standin/include/texture_functions.h"
 
-enum { PITCH_ALIGNMENT = 32 };
+enum { PITCH_ALIGNMENT = 32, COUNTED_WRITES = 4096 };
 
 typedef struct SurfaceObject {
     Object object;
@@ -264,7 +264,7 @@ void *standin_surface_address(cudaSurfaceObject_t surface, int x, int y, int z, 
     }
     if (outside && (mode != cudaBoundaryModeClamp || size > pitch))
         return NULL;
-    if (writing && !standin_tally.wrote_surface) // reading first spares the cores' caches
-        standin_tally.wrote_surface = true;
+    if (writing && standin_tally.surface_writes < COUNTED_WRITES)
+        __atomic_fetch_add(&standin_tally.surface_writes, 1, __ATOMIC_RELAXED);
     return grid->start + ((size_t)inside_z * grid->height + inside_y) * pitch + inside_x;
 }

@@ -1,0 +1,27 @@
+# swell run and swell cc: the stand-in as whole programs link it, packed into swell with its headers.
+
+FOR_PROGRAMS := $(OBJ)/for-programs
+WINDOW_SOURCES := $(wildcard src/standin/program/*_windows.c)
+PROGRAM_SOURCES := $(filter-out $(WINDOW_SOURCES),$(wildcard src/standin/program/*.c))
+
+# It shares the lab runner's objects, which have no sanitizers. They lose their line numbers, so
+# that a report never points into them, and keep to themselves the one name that a user might have.
+$(FOR_PROGRAMS)/standin.o: $(patsubst %.c,$(OBJ)/runner/%.o,$(STANDIN_SOURCES) $(PROGRAM_SOURCES))
+	$(call step,ld) $(LD) -r $^ -o $@ && objcopy --localize-symbol=rules $@
+
+$(FOR_PROGRAMS)/libstandin.a: $(FOR_PROGRAMS)/standin.o $(WINDOW_SOURCES:%.c=$(OBJ)/runner/%.o)
+	$(call step,ar) rm -f $@ && $(AR) qcsD $@ $^ && strip --strip-debug -D $@
+
+# See src/standin/program/wrapping.h.
+$(FOR_PROGRAMS)/link-flags: $(FOR_PROGRAMS)/libstandin.a
+	$(call step,nm) { echo -Wl,--undefined=standin_start_program; \
+	    nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p'; } >$@
+
+STANDIN_FILES := $(addprefix include/,$(STANDIN_HEADERS)) \
+    $(foreach name,libstandin.a link-flags,$(name)=$(FOR_PROGRAMS)/$(name))
+
+$(BUILD)/standin.gresource: $(call files_of,$(STANDIN_FILES)) make/standin.mk
+	$(call step,pack) $(call list_resources,$(STANDIN_FILES)) >$@.xml && \
+	    glib-compile-resources --target=$@ $@.xml
+
+$(OBJ)/src/app/run/workspace.o: $(BUILD)/standin.gresource

@@ -1,0 +1,47 @@
+// Compiles and links a whole program for the stand-in. `swell run` and `swell cc` both use it.
+#pragma once
+
+#include <jansson.h>
+
+#include "workspace.h"
+
+// A source file, or what goes straight to the linker: an object, an archive or a flag.
+typedef struct BuildInput {
+    char *name;
+    bool is_source, is_cuda;
+    char *object;       // where it is compiled to; if NULL, build_compile chooses
+    GPtrArray *headers; // all the files that went into it, once it is compiled
+} BuildInput;
+
+typedef struct Build {
+    Workspace workspace;
+    GPtrArray *inputs;               // in the order that the linker needs
+    GPtrArray *flags;                // for the compiler
+    char *cpp_standard, *c_standard; // a -std flag, or NULL
+    bool fast, debug_kernels, relaxed_constexpr;
+    bool uses_cache;
+    json_t *findings; // the errors of a build that fails
+} Build;
+
+void build_init(Build *build);
+void build_clear(Build *build);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+
+// Tells sources from the rest by the name's ending. False, with a message, if it cannot be used.
+bool build_add_file(Build *build, const char *name);
+
+// These leave out the toolkit's headers and libraries, whose place the stand-in takes.
+void build_add_include_folder(Build *build, const char *flag, const char *folder);
+void build_add_library(Build *build, const char *name);
+
+void build_add_linker_flag(Build *build, const char *flag);
+
+// Adds the libraries of OpenGL and of windows whose headers the compiled files have included.
+void build_add_used_libraries(Build *build);
+
+// Each is false, with a message, if it fails. The workspace must be open.
+bool build_compile(Build *build);
+bool build_link(Build *build, const char *output, bool shared);
+
+// The same, for a command that needs no explaining if it fails.
+bool build_run_tool(Build *build, const char *const *words);

@@ -1,0 +1,215 @@
+// swell cc: takes nvcc's place in a Makefile, and builds for the stand-in.
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#include "app/commands.h"
+#include "common/files/files.h"
+#include "common/files/output_guard.h"
+#include "common/messages.h"
+#include "nvcc_flags.h"
+#include "standin/include/cuda_runtime_api.h"
+
+static int print_cc_help(void)
+{
+    puts("Builds a CUDA program to run with no GPU, with the checks of 'swell run'.\n\n"
+         "Usage:\n  swell cc [FLAG...] FILE...\n  make NVCC=\"swell cc\"\n\n"
+         "It takes nvcc's flags:\n"
+         "  -o -c -dc -dlink -lib -shared -x cu     what to make\n"
+         "  -I -isystem -include -D -U -std -O      for the compiler\n"
+         "  -Xcompiler --expt-relaxed-constexpr\n"
+         "  -l -L -Xlinker                          for the linker\n"
+         "  -M -MM -MD -MMD -MF -MT -MP             rules for make\n"
+         "  -g -G                                   for gdb: the host's code, and kernels\n"
+         "  -arch -gencode -lineinfo -Xptxas ...    those about the GPU are ignored\n\n"
+         "and one of its own:\n"
+         "  --fast                                  do not check each access to memory");
+    return EXIT_SUCCESS;
+}
+
+// Makefiles read the release from this line of nvcc's.
+static int print_cc_version(void)
+{
+    printf("swell cc " SWELL_VERSION ", a stand-in for nvcc\n"
+           "Cuda compilation tools, release %d.0, V%d.0.0\n",
+           CUDART_VERSION / 1000, CUDART_VERSION / 1000);
+    return EXIT_SUCCESS;
+}
+
+static char *with_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    int length = dot && !strchr(dot, '/') ? (int)(dot - path) : (int)strlen(path);
+    return g_strdup_printf("%.*s%s", length, path, extension);
+}
+
+static char *default_object(const BuildInput *source)
+{
+    g_autofree char *name = g_path_get_basename(source->name);
+    return with_extension(name, ".o");
+}
+
+static bool save_bytes(const char *path, const char *bytes, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    return file_save(path, bytes, size, &error) || complain("%s", error->message);
+}
+
+// Everything is made in the scratch folder first, so that a failure leaves no half of a file.
+static bool deliver(const char *made, const char *path)
+{
+    g_autofree char *bytes = NULL;
+    g_autoptr(GError) error = NULL;
+    gsize size = 0;
+    GStatBuf status;
+    if (!g_file_get_contents(made, &bytes, &size, &error))
+        return complain("%s", error->message);
+    if (!save_bytes(path, bytes, size))
+        return false;
+    if (g_stat(made, &status) == 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_chmod(path, (int)status.st_mode);
+    return true;
+}
+
+// ---- Rules for make -----------------------------------------------------------------------------
+
+static void append_for_make(GString *rule, const char *name)
+{
+    for (; *name; name++) {
+        if (strchr(" #$", *name))
+            g_string_append_c(rule, *name == '$' ? '$' : '\\');
+        g_string_append_c(rule, *name);
+    }
+}
+
+static void append_rule(GString *rule, const Build *build, const NvccRequest *request,
+                        const BuildInput *source, const char *object)
+{
+    g_autoptr(GString) phonies = g_string_new(NULL);
+    if (request->rule_target)
+        g_string_append(rule, request->rule_target);
+    else
+        append_for_make(rule, object);
+    g_string_append_c(rule, ':');
+    for (guint i = 0; i < source->headers->len; i++) {
+        const char *file = source->headers->pdata[i];
+        if (g_str_has_prefix(file, build->workspace.cache) || // which may be cleared
+            (request->rule_omits_system && g_str_has_prefix(file, "/usr/")))
+            continue;
+        g_string_append(rule, " \\\n  ");
+        append_for_make(rule, file);
+        if (request->rule_has_phonies && i > 0) {
+            append_for_make(phonies, file);
+            g_string_append(phonies, ":\n");
+        }
+    }
+    g_string_append_printf(rule, "\n%s", phonies->str);
+}
+
+// ---- Goals --------------------------------------------------------------------------------------
+
+static bool deliver_objects(const Build *build, const NvccRequest *request, GPtrArray *sources)
+{
+    for (guint i = 0; i < sources->len; i++) {
+        const BuildInput *source = sources->pdata[i];
+        g_autofree char *object =
+            request->output ? g_strdup(request->output) : default_object(source);
+        if (!deliver(source->object, object))
+            return false;
+        g_autoptr(GString) rule = g_string_new(NULL);
+        append_rule(rule, build, request, source, object);
+        g_autofree char *beside = with_extension(object, ".d");
+        if (request->writes_rule &&
+            !save_bytes(request->rule_file ? request->rule_file : beside, rule->str, rule->len))
+            return false;
+    }
+    return true;
+}
+
+static bool deliver_rules(const Build *build, const NvccRequest *request, GPtrArray *sources)
+{
+    g_autoptr(GString) rules_text = g_string_new(NULL);
+    for (guint i = 0; i < sources->len; i++) {
+        g_autofree char *object = default_object(sources->pdata[i]);
+        append_rule(rules_text, build, request, sources->pdata[i], object);
+    }
+    const char *path = request->rule_file ? request->rule_file : request->output;
+    if (path)
+        return save_bytes(path, rules_text->str, rules_text->len);
+    fputs(rules_text->str, stdout);
+    return true;
+}
+
+static bool make_archive(Build *build, const char *archive)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, "ar", "qcs", archive, NULL);
+    for (guint i = 0; i < build->inputs->len; i++) {
+        const BuildInput *input = build->inputs->pdata[i];
+        if (input->is_source || g_str_has_suffix(input->name, ".o"))
+            g_strv_builder_add(command, input->is_source ? input->object : input->name);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(command);
+    return build_run_tool(build, (const char *const *)words);
+}
+
+static bool reach_goal(Build *build, const NvccRequest *request, GPtrArray *sources)
+{
+    g_autofree char *made = g_build_filename(build->workspace.scratch, "made", NULL);
+    const char *output = request->output;
+    switch (request->goal) {
+    case GOAL_OBJECTS: return deliver_objects(build, request, sources);
+    case GOAL_DEPENDENCIES: return deliver_rules(build, request, sources);
+    case GOAL_ARCHIVE: return make_archive(build, made) && deliver(made, output ? output : "a.a");
+    case GOAL_DEVICE_LINK: // kernels are linked with the rest, so this object is empty
+        return build_run_tool(build, (const char *[]){"clang++", "-x", "c", "-c", "/dev/null", "-o",
+                                                      made, NULL}) &&
+               deliver(made, output ? output : "a_dlink.o");
+    default:
+        return build_link(build, made, request->goal == GOAL_SHARED_LIBRARY) &&
+               deliver(made, output ? output : "a.out");
+    }
+}
+
+static bool request_fits(const Build *build, const NvccRequest *request, guint source_count)
+{
+    if (build->inputs->len == 0 || (request->goal == GOAL_OBJECTS && source_count == 0))
+        return complain("cc needs a source file, as in 'swell cc main.cu -o main'");
+    if (request->goal == GOAL_OBJECTS && request->output && source_count > 1)
+        return complain("-c makes an object for each source file, so -o cannot name them all");
+    // As in `-o *.cu`, where the output's own name was forgotten.
+    if (request->output && g_file_test(request->output, G_FILE_TEST_EXISTS) &&
+        g_regex_match_simple("\\.(cu|cuh|c|cc|cpp|cxx|h|hpp)$", request->output,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return complain("-o would replace the source file %s", request->output);
+    g_autoptr(GError) error = NULL;
+    return !request->output || check_not_an_input(request->output, &error) ||
+           complain("%s", error->message);
+}
+
+int run_cc(int argc, char **argv)
+{
+    (void)argc;
+    g_auto(Build) build;
+    build_init(&build);
+    NvccRequest request = {0};
+    int status = read_nvcc_flags(argv + 1, &request, &build);
+    if (status != EXIT_SUCCESS)
+        return status;
+    if (request.goal == GOAL_HELP)
+        return print_cc_help();
+    if (request.goal == GOAL_VERSION)
+        return print_cc_version();
+
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    for (guint i = 0; i < build.inputs->len; i++) {
+        BuildInput *input = build.inputs->pdata[i];
+        protect_input(input->name);
+        if (input->is_source)
+            g_ptr_array_add(sources, input);
+    }
+    if (!request_fits(&build, &request, sources->len))
+        return EXIT_USAGE;
+    if (!workspace_open(&build.workspace) || !build_compile(&build))
+        return EXIT_FAILURE;
+    return reach_goal(&build, &request, sources) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,251 @@
+#include "nvcc_flags.h"
+
+#include <stdlib.h>
+
+#include "common/messages.h"
+#include "common/options/command_line.h"
+
+typedef enum FlagMeaning {
+    // These take no value.
+    FLAG_IGNORED,
+    FLAG_GOAL,
+    FLAG_NEEDS_GPU_CODE,
+    FLAG_DEBUG,
+    FLAG_DEBUG_KERNELS,
+    FLAG_RELAXED_CONSTEXPR,
+    FLAG_FAST,
+    FLAG_RULE,
+    FLAG_RULE_PHONIES,
+
+    // These take one.
+    FLAG_VALUE_IGNORED,
+    FLAG_OUTPUT,
+    FLAG_LANGUAGE,
+    FLAG_STANDARD,
+    FLAG_OPTIMISE,
+    FLAG_RULE_FILE,
+    FLAG_RULE_TARGET,
+
+    // These take a list, with commas.
+    FLAG_FOR_PREPROCESSOR,
+    FLAG_INCLUDE_FOLDER,
+    FLAG_LIBRARY,
+    FLAG_LIBRARY_FOLDER,
+    FLAG_FOR_COMPILER,
+    FLAG_FOR_LINKER,
+} FlagMeaning;
+
+typedef struct NvccFlag {
+    const char *names; // with spaces between, and no dashes before; the first is clang's
+    FlagMeaning meaning;
+    NvccGoal goal;
+} NvccFlag;
+
+static const NvccFlag nvcc_flags[] = {
+    {"c compile dc device-c dw device-w", FLAG_GOAL, GOAL_OBJECTS},
+    {"link", FLAG_GOAL, GOAL_PROGRAM},
+    {"lib", FLAG_GOAL, GOAL_ARCHIVE},
+    {"shared", FLAG_GOAL, GOAL_SHARED_LIBRARY},
+    {"dlink device-link", FLAG_GOAL, GOAL_DEVICE_LINK},
+    {"M generate-dependencies MM generate-nonsystem-dependencies", FLAG_GOAL, GOAL_DEPENDENCIES},
+    {"V version", FLAG_GOAL, GOAL_VERSION},
+    {"h help", FLAG_GOAL, GOAL_HELP},
+    {"ptx cubin fatbin cuda optix-ir ltoir E preprocess run", .meaning = FLAG_NEEDS_GPU_CODE},
+    {"g debug", .meaning = FLAG_DEBUG},
+    {"G device-debug", .meaning = FLAG_DEBUG_KERNELS},
+    {"expt-relaxed-constexpr", .meaning = FLAG_RELAXED_CONSTEXPR},
+    {"fast", .meaning = FLAG_FAST},
+    {"MD generate-dependencies-with-compile MMD generate-nonsystem-dependencies-with-compile",
+     .meaning = FLAG_RULE},
+    {"MP generate-dependency-targets", .meaning = FLAG_RULE_PHONIES},
+    {"m64 w disable-warnings v verbose use_fast_math lineinfo generate-line-info extended-lambda "
+     "expt-extended-lambda res-usage resource-usage keep save-temps src-in-ptx source-in-ptx pg "
+     "profile dlto restrict extra-device-vectorization allow-unsupported-compiler no-compress "
+     "forward-unknown-to-host-compiler forward-unknown-to-host-linker forward-unknown-opts "
+     "display-error-number err-no nodlink no-device-link",
+     .meaning = FLAG_IGNORED},
+    {"arch gpu-architecture code gpu-code gencode generate-code ccbin compiler-bindir maxrregcount "
+     "Xptxas ptxas-options Xcudafe Xnvlink nvlink-options Xfatbin t threads cudart cudadevrt rdc "
+     "relocatable-device-code default-stream Werror diag-suppress diag-warn diag-error ftz fmad "
+     "prec-div prec-sqrt keep-dir machine dopt target-dir target-directory split-compile",
+     .meaning = FLAG_VALUE_IGNORED},
+    {"o output-file", .meaning = FLAG_OUTPUT},
+    {"x", .meaning = FLAG_LANGUAGE},
+    {"std", .meaning = FLAG_STANDARD},
+    {"O optimize", .meaning = FLAG_OPTIMISE},
+    {"MF dependency-output", .meaning = FLAG_RULE_FILE},
+    {"MT dependency-target-name", .meaning = FLAG_RULE_TARGET},
+    {"D define-macro", .meaning = FLAG_FOR_PREPROCESSOR},
+    {"U undefine-macro", .meaning = FLAG_FOR_PREPROCESSOR},
+    {"include pre-include", .meaning = FLAG_FOR_PREPROCESSOR},
+    {"I include-path", .meaning = FLAG_INCLUDE_FOLDER},
+    {"isystem system-include", .meaning = FLAG_INCLUDE_FOLDER},
+    {"l library", .meaning = FLAG_LIBRARY},
+    {"L library-path", .meaning = FLAG_LIBRARY_FOLDER},
+    {"Xcompiler compiler-options", .meaning = FLAG_FOR_COMPILER},
+    {"Xlinker linker-options", .meaning = FLAG_FOR_LINKER},
+};
+
+typedef struct FlagReader {
+    NvccRequest *request;
+    Build *build;
+    bool as_cuda, has_debug, has_optimisation;
+} FlagReader;
+
+static const NvccFlag *find_flag(const char *name, size_t length)
+{
+    g_autofree char *wanted = g_strndup(name, length);
+    for (size_t i = 0; i < G_N_ELEMENTS(nvcc_flags); i++) {
+        g_auto(GStrv) names = g_strsplit(nvcc_flags[i].names, " ", 0);
+        if (g_strv_contains((const char *const *)names, wanted))
+            return &nvcc_flags[i];
+    }
+    return NULL;
+}
+
+static void add_flag(const FlagReader *reader, const char *start, const char *rest)
+{
+    g_ptr_array_add(reader->build->flags, g_strconcat(start, rest, NULL));
+}
+
+static bool matches(const char *pattern, const char *word)
+{
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
+}
+
+static void set_standard(const FlagReader *reader, const char *standard)
+{
+    Build *build = reader->build;
+    g_autofree char *flag = g_strconcat("-std=", standard, NULL);
+    char **setting = strstr(standard, "++") ? &build->cpp_standard : &build->c_standard;
+    g_free(*setting);
+    *setting = g_steal_pointer(&flag);
+}
+
+// A flag meant for g++. Those that change no result are left out, since clang may not know them.
+static void take_host_flag(FlagReader *reader, const char *flag)
+{
+    if (matches("^-(Wl,.*|fopenmp|rdynamic|static-lib.*)$", flag))
+        build_add_linker_flag(reader->build, flag);
+    if (matches("^-([DU].+|O[0-3s]?|g|fopenmp|f(un)?signed-char|fno-(exceptions|rtti))$", flag))
+        add_flag(reader, flag, "");
+    else if (matches("^-I.", flag))
+        build_add_include_folder(reader->build, "-I", flag + 2);
+    else if (g_str_has_prefix(flag, "-std="))
+        set_standard(reader, flag + strlen("-std="));
+    else if (g_str_equal(flag, "-shared"))
+        reader->request->goal = GOAL_SHARED_LIBRARY;
+    reader->has_debug |= g_str_equal(flag, "-g");
+    reader->has_optimisation |= g_str_has_prefix(flag, "-O");
+}
+
+static void take_item(FlagReader *reader, const NvccFlag *flag, const char *item)
+{
+    g_autofree char *clang_flag =
+        g_strdup_printf("-%.*s", (int)strcspn(flag->names, " "), flag->names);
+    switch (flag->meaning) {
+    case FLAG_FOR_PREPROCESSOR:
+        add_flag(reader, clang_flag, "");
+        add_flag(reader, item, "");
+        break;
+    case FLAG_INCLUDE_FOLDER: build_add_include_folder(reader->build, clang_flag, item); break;
+    case FLAG_LIBRARY: build_add_library(reader->build, item); break;
+    case FLAG_FOR_COMPILER: take_host_flag(reader, item); break;
+    default: // for the linker
+        build_add_linker_flag(reader->build, clang_flag);
+        build_add_linker_flag(reader->build, item);
+    }
+}
+
+static void take_list(FlagReader *reader, const NvccFlag *flag, const char *list)
+{
+    // A macro's value may hold commas, and the other tools' flags may also have spaces between.
+    const char *separators = flag->meaning >= FLAG_FOR_COMPILER ? ", \"" : ",";
+    if (flag->meaning == FLAG_FOR_PREPROCESSOR && strpbrk(list, "(\"{"))
+        separators = "";
+    g_auto(GStrv) items = g_strsplit_set(list, separators, 0);
+    for (char **item = items; *item; item++) {
+        if (**item)
+            take_item(reader, flag, *item);
+    }
+}
+
+static bool take_flag(FlagReader *reader, const NvccFlag *flag, const char *word, const char *value)
+{
+    NvccRequest *request = reader->request;
+    request->rule_omits_system |= matches("^-MMD?$|nonsystem", word);
+    switch (flag->meaning) {
+    case FLAG_IGNORED:
+    case FLAG_VALUE_IGNORED: break;
+    case FLAG_GOAL:
+        if (request->goal != GOAL_OBJECTS || flag->goal != GOAL_SHARED_LIBRARY)
+            request->goal = flag->goal;
+        break;
+    case FLAG_NEEDS_GPU_CODE:
+        return complain("the stand-in does not have nvcc's %s: it builds objects, libraries and "
+                        "programs for the CPU",
+                        word);
+    case FLAG_DEBUG: take_host_flag(reader, "-g"); break;
+    case FLAG_DEBUG_KERNELS: reader->build->debug_kernels = true; break;
+    case FLAG_RELAXED_CONSTEXPR: reader->build->relaxed_constexpr = true; break;
+    case FLAG_FAST: reader->build->fast = true; break;
+    case FLAG_RULE: request->writes_rule = true; break;
+    case FLAG_RULE_PHONIES: request->rule_has_phonies = true; break;
+    case FLAG_OUTPUT: request->output = value; break;
+    case FLAG_LANGUAGE: reader->as_cuda = g_str_equal(value, "cu"); break;
+    case FLAG_STANDARD: set_standard(reader, value); break;
+    case FLAG_OPTIMISE:
+        add_flag(reader, "-O", g_str_equal(value, "0") ? "0" : "2");
+        reader->has_optimisation = true;
+        break;
+    case FLAG_RULE_FILE: request->rule_file = value; break;
+    case FLAG_RULE_TARGET: request->rule_target = value; break;
+    default: take_list(reader, flag, value);
+    }
+    return true;
+}
+
+// Reads the flag at `*word`, and moves on to its value if that is the next word.
+static bool read_flag(FlagReader *reader, char ***word)
+{
+    const char *whole = **word, *name = whole + (whole[1] == '-' ? 2 : 1);
+    size_t length = strcspn(name, "=");
+    const NvccFlag *flag = find_flag(name, length);
+    const char *value = name[length] ? name + length + 1 : NULL;
+    if (!flag && whole[1] && strchr("IDUlLO", whole[1])) {
+        flag = find_flag(name, 1);
+        value = name + 1;
+    }
+    if (!flag && matches("^-([Wfmg]|pthread|pedantic|rdynamic|pipe|static-lib|ansi)", whole)) {
+        take_host_flag(reader, whole); // as from CXXFLAGS, or pkg-config
+        return true;
+    }
+    if (!flag)
+        return complain("cc does not know the flag %s; see 'swell cc --help'", whole);
+
+    bool is_bare = g_str_equal(whole, "-O") || g_str_equal(whole, "-Werror");
+    if (is_bare && !((*word)[1] && matches("^([0-9]|[a-z,-]+-[a-z]+|reorder)$", (*word)[1]) &&
+                     (*word)[1][0] != '-'))
+        value = ""; // as g++ takes them
+    if (flag->meaning >= FLAG_VALUE_IGNORED && !value && !(value = *++*word))
+        return complain("%s needs a value", whole);
+    return take_flag(reader, flag, whole, value);
+}
+
+int read_nvcc_flags(char **words, NvccRequest *request, Build *build)
+{
+    FlagReader reader = {.request = request, .build = build};
+    for (char **word = words; *word; word++) {
+        if (**word == '-') {
+            if (!read_flag(&reader, &word))
+                return EXIT_USAGE;
+        } else if (**word && !build_add_file(build, *word)) {
+            return EXIT_FAILURE;
+        }
+    }
+    for (guint i = 0; i < build->inputs->len; i++) // -x counts wherever it stands
+        ((BuildInput *)build->inputs->pdata[i])->is_cuda |= reader.as_cuda;
+    if (reader.has_debug && !reader.has_optimisation) // or a debugger would see few variables
+        add_flag(&reader, "-O0", "");
+    return EXIT_SUCCESS;
+}

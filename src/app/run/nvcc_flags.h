@@ -1,0 +1,28 @@
+// Reads nvcc's command line. It follows nvcc's rules, not those of swell's other commands: a long
+// name may have one dash, and a value may follow a space, an = or, after one letter, nothing.
+#pragma once
+
+#include "build.h"
+
+typedef enum NvccGoal {
+    GOAL_PROGRAM,
+    GOAL_OBJECTS,
+    GOAL_ARCHIVE,
+    GOAL_SHARED_LIBRARY,
+    GOAL_DEVICE_LINK,
+    GOAL_DEPENDENCIES,
+    GOAL_VERSION,
+    GOAL_HELP,
+} NvccGoal;
+
+typedef struct NvccRequest {
+    NvccGoal goal;
+    const char *output;
+
+    // The rule for make that lists a source's headers
+    bool writes_rule, rule_omits_system, rule_has_phonies;
+    const char *rule_file, *rule_target;
+} NvccRequest;
+
+// Returns the exit status: on failure, after a message. The request points into `words`.
+int read_nvcc_flags(char **words, NvccRequest *request, Build *build);

@@ -1,0 +1,133 @@
+#include "supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/messages.h"
+#include "hidden_display.h"
+#include "workspace.h"
+
+typedef struct Watch {
+    ProgramRun *run;
+    int input, output; // copies of our own
+    int frames;
+    gint64 last_look, waited; // in microseconds, the second since the last frame
+} Watch;
+
+static int create_in(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+}
+
+static bool make_record(ProgramRun *run)
+{
+    close(create_in(run->folder, FRAMES_FILE));
+    int file = create_in(run->folder, RECORD_FILE);
+    int failure = file < 0 ? errno : posix_fallocate(file, 0, sizeof(RunRecord));
+    void *record = mmap(NULL, sizeof(RunRecord), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (!failure && record == MAP_FAILED)
+        failure = errno;
+    close(file);
+    if (failure)
+        return complain("cannot write in %s: %s", run->folder, g_strerror(failure));
+    run->record = record;
+    run->record->frame_limit = run->frame_limit;
+    run->record->saving = run->saving;
+    return true;
+}
+
+void unmap_record(ProgramRun *run)
+{
+    if (run->record)
+        munmap(run->record, sizeof(RunRecord));
+}
+
+static bool links_with_windows(const char *program)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(program, FALSE, NULL);
+    const char *const libraries[] = {"libglut.so", "libglfw.so", "libX11.so", "libSDL"};
+    for (size_t i = 0; file && i < G_N_ELEMENTS(libraries); i++) {
+        if (memmem(g_mapped_file_get_contents(file), g_mapped_file_get_length(file), libraries[i],
+                   strlen(libraries[i])))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_hidden_display(const ProgramRun *run)
+{
+    const char *display = g_getenv("DISPLAY");
+    bool has_display = display && *display;
+    if ((has_display && run->saving == SAVE_NO_FRAME) || !links_with_windows(run->words[0]))
+        return false;
+    if (!run->frame_limit)
+        say("there is no display, so no window will be seen; --frames N -o FILE saves what it "
+            "shows");
+    return true;
+}
+
+// ---- While it runs ------------------------------------------------------------------------------
+
+static void take_our_streams(void *data)
+{
+    const Watch *watch = data;
+    dup2(watch->input, STDIN_FILENO);
+    dup2(watch->output, STDOUT_FILENO);
+}
+
+static bool must_stop(void *data)
+{
+    Watch *watch = data;
+    const ProgramRun *run = watch->run;
+    if (interruption() || !run->frame_limit)
+        return interruption();
+
+    // A long gap between looks is the computer's sleep, or a Ctrl-Z, and not the program's doing.
+    gint64 now = g_get_monotonic_time();
+    watch->waited += MIN(now - watch->last_look, G_USEC_PER_SEC);
+    watch->last_look = now;
+    if (run->record->frames != watch->frames) {
+        watch->frames = run->record->frames;
+        watch->waited = 0;
+        show_progress("frames drawn", watch->frames, run->frame_limit);
+    }
+    if (watch->waited < (gint64)run->timeout * G_USEC_PER_SEC)
+        return false;
+    run->record->seconds_waited = run->timeout;
+    return true;
+}
+
+bool supervise(ProgramRun *run)
+{
+    if (!make_record(run))
+        return false;
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), RUN_FOLDER_VARIABLE, run->folder, TRUE);
+    Child *display = NULL;
+    if (needs_hidden_display(run) && !(display = start_hidden_display(run->folder, &environment)))
+        return false;
+
+    Watch watch = {run, dup(STDIN_FILENO), dup(STDOUT_FILENO), .last_look = g_get_monotonic_time()};
+    ChildSpec spec = {run->words,
+                      (const char *const *)environment,
+                      .in_child = take_our_streams,
+                      .is_cancelled = must_stop,
+                      .data = &watch,
+                      .prints_live = true,
+                      .stop_signal = SIGTERM};
+    g_auto(ChildResult) result = {0};
+    g_autoptr(GError) error = NULL;
+    bool has_run = child_run(&spec, NULL, 0, &result, &error) || run->record->seconds_waited;
+    run->status = result.status;
+    close(watch.input);
+    close(watch.output);
+    if (display)
+        child_stop(display);
+    if (!has_run && !interruption())
+        say("cannot run the program: %s", error->message);
+    return has_run;
+}

@@ -1,0 +1,22 @@
+// Runs a built program to its end, with the user's own terminal, rights and folder.
+#pragma once
+
+#include <glib.h>
+
+#include "standin/program/run_record.h"
+
+typedef struct ProgramRun {
+    const char *const *words; // the program and its arguments
+    const char *folder;       // for the files that it shares with swell
+    int frame_limit;
+    FrameSaving saving;
+    int timeout; // the most seconds between frames, if there is a frame limit
+
+    RunRecord *record; // afterwards; free it with unmap_record
+    int status;        // the exit status, or 128 + the signal that ended it
+} ProgramRun;
+
+// False, with a message, if it could not be run or was interrupted.
+bool supervise(ProgramRun *run);
+
+void unmap_record(ProgramRun *run);

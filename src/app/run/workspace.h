@@ -1,0 +1,23 @@
+// The folders that building needs, all in the user's cache: the stand-in's headers and library,
+// the objects of earlier builds, and one for this command's own files.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Workspace {
+    char *cache;
+    char *standin, *headers;
+    char *scratch;     // removed by workspace_close
+    bool is_temporary; // the cache too, since the user's could not be written
+} Workspace;
+
+// False, with a message. From now on Ctrl-C and its kin only set `interruption`, so that there is
+// time to clean up.
+bool workspace_open(Workspace *workspace);
+
+// After an interruption this says so, and ends the process by that signal.
+void workspace_close(Workspace *workspace);
+
+// The signal that asked swell to stop, or 0.
+int interruption(void);

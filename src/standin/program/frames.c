@@ -1,0 +1,181 @@
+#include "frames.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "findings.h"
+#include "standin/drawing/draws.h"
+#include "standin/interop/gl_storage.h"
+
+enum {
+    FRAMES_OF_HABIT = 3,  // after so many in a row, a thing is taken to happen in every frame
+    FRAMES_OF_GROWTH = 4, // fewer could be things that are made when first needed
+    LARGE_COPY = 64 << 10,
+};
+
+bool standin_was_cut_short;
+int standin_frames_file = -1;
+
+static bool has_shown_picture; // a frame of more than one colour
+static unsigned char flat_colour[3];
+static bool flat_is_background = true;
+
+// ---- Pixels -------------------------------------------------------------------------------------
+
+static void read_window(FrameSize size, unsigned char *rgba)
+{
+    GLuint framebuffer = standin_gl_integer(GL_READ_FRAMEBUFFER_BINDING);
+    gl()->BindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    PixelStore store = standin_pack_tightly(false);
+    gl()->ReadPixels(0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    standin_restore_packing(false, &store);
+    gl()->BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+}
+
+static void look_for_picture(const unsigned char *rgba, size_t pixels)
+{
+    for (size_t i = 1; i < pixels && !has_shown_picture; i++)
+        has_shown_picture = memcmp(rgba, rgba + 4 * i, 3) != 0;
+    memcpy(flat_colour, rgba, 3);
+
+    GLfloat background[4] = {0};
+    gl()->GetFloatv(GL_COLOR_CLEAR_VALUE, background);
+    bool is_black = !rgba[0] && !rgba[1] && !rgba[2];
+    for (int i = 0; i < 3 && !is_black; i++) {
+        if (fabsf(255 * background[i] - (float)rgba[i]) > 1)
+            flat_is_background = false;
+    }
+}
+
+static void append(const void *bytes, size_t size)
+{
+    while (size > 0 && !standin_record->saving_error) {
+        ssize_t written = write(standin_frames_file, bytes, size);
+        if (written < 0 && errno != EINTR)
+            standin_record->saving_error = errno;
+        if (written > 0) {
+            bytes = (const char *)bytes + written;
+            size -= written;
+        }
+    }
+}
+
+static void take_picture(FrameSize size)
+{
+    FrameSaving saving = standin_record->saving;
+    if (has_shown_picture && saving == SAVE_NO_FRAME)
+        return;
+    size_t pixels = (size_t)size.width * size.height;
+    unsigned char *rgba = calloc(pixels, 4);
+    if (!rgba) {
+        standin_record->saving_error = ENOMEM;
+        return;
+    }
+    read_window(size, rgba);
+    if (!has_shown_picture)
+        look_for_picture(rgba, pixels);
+    if (saving == SAVE_LAST_FRAME)
+        lseek(standin_frames_file, 0, SEEK_SET);
+    if (saving != SAVE_NO_FRAME) {
+        append(&size, sizeof size);
+        append(rgba, 4 * pixels);
+    }
+    free(rgba);
+}
+
+// ---- Habits -------------------------------------------------------------------------------------
+
+// Counts the frames in a row in which something happened. True once there are enough.
+static bool keeps_happening(int *frames, bool happened, int enough)
+{
+    *frames = happened ? *frames + 1 : 0;
+    return *frames >= enough;
+}
+
+static void check_habits(void)
+{
+    static int registering, growing, copying, lonely, last_count;
+    static size_t last_registered;
+    const StandinTally *did = &standin_tally;
+
+    // While a window is being resized, registering again is right.
+    if (did->registered_bytes != last_registered)
+        registering = 0;
+    last_registered = did->registered_bytes;
+    if (keeps_happening(&registering, did->registrations > 0, FRAMES_OF_HABIT))
+        standin_report(RULE_REGISTERED_EVERY_FRAME, &did->registration_trace,
+                       "every frame registers, though no size has changed");
+
+    StandinLive live = standin_live();
+    if (keeps_happening(&growing, standin_record->frames > 0 && live.count > last_count,
+                        FRAMES_OF_GROWTH))
+        standin_report(RULE_LEAK, &live.newest_trace, "every frame leaves behind %s", live.newest);
+    last_count = live.count;
+
+    bool uploads = did->largest_copy >= LARGE_COPY && did->launches > 0 && !did->mapped_writes &&
+                   !did->buffer_maps && !did->array_copies && !did->surface_writes;
+    if (keeps_happening(&copying, uploads, FRAMES_OF_HABIT))
+        standin_advise(RULE_HOST_COPY, &did->largest_copy_trace,
+                       "every frame moves %zu bytes through the host, %zu of them by %s",
+                       did->host_bytes, did->largest_copy, did->largest_copy_call);
+    if (keeps_happening(&lonely, did->most_threads == 1, FRAMES_OF_HABIT))
+        standin_advise(RULE_ONE_THREAD, &did->largest_launch_trace,
+                       "no launch in a frame has more than one thread");
+    standin_tally = (StandinTally){0};
+}
+
+// ---- Frames -------------------------------------------------------------------------------------
+
+bool standin_has_frame_limit(void)
+{
+    return standin_record->frame_limit > 0;
+}
+
+bool standin_show_frame(int width, int height)
+{
+    LOCK_UNTIL_RETURN();
+    RunRecord *record = standin_record;
+    if (standin_has_frame_limit() && record->frames >= record->frame_limit)
+        standin_cut_short(); // closing its window did not end it
+    if (gl()->GetString(GL_VERSION))
+        take_picture((FrameSize){width > 0 ? width : 1, height > 0 ? height : 1});
+    standin_end_drawing(false);
+    check_habits();
+    if (record->frames % FRAMES_OF_HABIT == FRAMES_OF_HABIT - 1)
+        standin_report_unchecked_errors();
+    return ++record->frames == record->frame_limit;
+}
+
+static void report_flat_frames(void)
+{
+    const LargestDraw *draw = &standin_largest_draw;
+    StandinFault fault = {.rule = RULE_FLAT_FRAMES, .trace = draw->trace};
+    snprintf(fault.detail, sizeof fault.detail,
+             "every frame was one flat colour (red %d, green %d, blue %d); %s%s", flat_colour[0],
+             flat_colour[1], flat_colour[2],
+             draw->description[0] ? "the largest draw was " : "nothing was drawn",
+             draw->description);
+    // A program may mean to fill its window, or to draw nothing; and another rule may be the cause.
+    if (draw->description[0] && flat_is_background && !standin_broken_rules())
+        standin_report_fault(&fault);
+    else
+        standin_advise(fault.rule, &fault.trace, "%s", fault.detail);
+}
+
+void standin_end_frames(void)
+{
+    standin_end_drawing(true);
+    standin_report_unchecked_errors();
+    if (standin_record->frames > 0 && !has_shown_picture)
+        report_flat_frames();
+}
+
+noreturn void standin_cut_short(void)
+{
+    standin_end_frames();
+    standin_end_process(EXIT_SUCCESS);
+}

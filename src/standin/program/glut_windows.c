@@ -1,0 +1,138 @@
+// Follows a GLUT program's frames. This file is linked only into programs that use GLUT.
+#include "standin/interop/gl_driver.h"
+
+#include <GL/freeglut.h>
+
+#include "findings.h"
+#include "frames.h"
+#include "standin/drawing/gl_errors.h"
+#include "standin/interop/gl_objects.h"
+#include "wrapping.h"
+
+enum {
+    MOST_WINDOWS = 64,
+    PATIENT_MS = 100, // for a program that redraws by itself
+    DISPLAYS_WITH_NO_SWAP = 8,
+    MS_WITH_NO_SWAP = 1000,
+};
+
+typedef struct GlutWindow {
+    void (*display)(void);
+    bool is_double_buffered;
+    StandinTrace display_trace;
+} GlutWindow;
+
+static GlutWindow windows[MOST_WINDOWS];
+static bool in_main_loop, has_idle_function, has_timers;
+static int last_timer_due; // in GLUT's milliseconds
+
+static GlutWindow *current_window(void)
+{
+    return &windows[glutGetWindow() % MOST_WINDOWS];
+}
+
+WRAPPED(int, glutCreateWindow, const char *title)
+{
+    int window = real_glutCreateWindow(title);
+    current_window()->is_double_buffered = glutGet(GLUT_INIT_DISPLAY_MODE) & GLUT_DOUBLE;
+    standin_catch_gl_errors();
+    return window;
+}
+
+WRAPPED(void, glutIdleFunc, void (*idle)(void))
+{
+    has_idle_function = idle != NULL;
+    real_glutIdleFunc(idle);
+}
+
+WRAPPED(void, glutTimerFunc, unsigned ms, void (*timer)(int), int value)
+{
+    int due = glutGet(GLUT_ELAPSED_TIME) + (int)ms;
+    last_timer_due = due > last_timer_due ? due : last_timer_due;
+    has_timers = true;
+    real_glutTimerFunc(ms, timer, value);
+}
+
+// ---- Frames -------------------------------------------------------------------------------------
+
+static bool show_frame(void)
+{
+    return standin_show_frame(glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT));
+}
+
+static void close_window(void)
+{
+    standin_was_cut_short = true; // most GLUT programs clean up only when a key ends them
+    if (!in_main_loop)
+        standin_cut_short();
+    real_glutIdleFunc(NULL);
+    glutLeaveMainLoop();
+}
+
+WRAPPED(void, glutSwapBuffers, void)
+{
+    bool is_last = show_frame();
+    real_glutSwapBuffers();
+    if (is_last)
+        close_window();
+}
+
+static void note_missing_swap(const GlutWindow *window)
+{
+    static int displays, first_ms;
+    static bool is_told;
+    if (displays++ == 0)
+        first_ms = glutGet(GLUT_ELAPSED_TIME);
+    if (is_told || displays < DISPLAYS_WITH_NO_SWAP ||
+        glutGet(GLUT_ELAPSED_TIME) < first_ms + MS_WITH_NO_SWAP)
+        return;
+    is_told = true;
+    standin_report(RULE_NO_SWAP, &window->display_trace,
+                   "the display function that is set here draws, and never calls glutSwapBuffers");
+    if (standin_has_frame_limit())
+        standin_cut_short();
+}
+
+// A window with one buffer needs no swap: its frame ends when the display function does.
+static void display(void)
+{
+    const GlutWindow *window = current_window();
+    int frames = standin_record->frames;
+    long draws = standin_draw_count;
+    window->display();
+    if (standin_record->frames != frames || standin_draw_count == draws)
+        return;
+    if (!window->is_double_buffered) {
+        if (show_frame())
+            close_window();
+    } else if (frames == 0 && standin_gl_integer(GL_DRAW_BUFFER) != GL_FRONT) {
+        note_missing_swap(window);
+    }
+}
+
+WRAPPED(void, glutDisplayFunc, void (*own_display)(void))
+{
+    current_window()->display = own_display;
+    current_window()->display_trace = standin_trace();
+    real_glutDisplayFunc(own_display ? display : NULL);
+}
+
+// A program that redraws only after a key or a click would never come to the end of --frames.
+static void ask_for_frame(int frames_before)
+{
+    int frames = standin_record->frames;
+    if (!glutGetWindow() || (frames > 0 && !standin_has_frame_limit()) || standin_was_cut_short)
+        return;
+    if (frames == frames_before && glutGet(GLUT_ELAPSED_TIME) > last_timer_due + PATIENT_MS)
+        glutPostRedisplay();
+    bool is_still = frames > 0 && !has_idle_function && !has_timers;
+    real_glutTimerFunc(is_still ? 1 : PATIENT_MS, ask_for_frame, frames);
+}
+
+WRAPPED(void, glutMainLoop, void)
+{
+    in_main_loop = true;
+    real_glutTimerFunc(PATIENT_MS, ask_for_frame, standin_record->frames);
+    real_glutMainLoop();
+    in_main_loop = false;
+}

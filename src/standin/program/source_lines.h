@@ -1,0 +1,14 @@
+// Finds the lines of the user's source that a trace passed through.
+#pragma once
+
+#include "run_record.h"
+#include "standin/faults.h"
+
+// The innermost line, and the one that called its function. Fit for a signal handler.
+void standin_find_lines(const StandinTrace *trace, SourceLine *place, SourceLine *caller);
+
+// Whether the call at that line is a statement of its own, so that nothing receives its result.
+bool standin_discards_result(const SourceLine *place, const char *call);
+
+// Call at the start: files below the folder that is current then are named from there.
+void standin_remember_folder(void);
