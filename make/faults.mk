@@ -4,6 +4,7 @@ ON_STANDIN := $(OBJ)/on-standin
 STANDIN_TESTS := $(addprefix $(BUILD)/tests/test_,$(call tests_named,faults_*))
 
 # The GPU's side of each kernel, as a shared object that takes the place of its fatbin.
+C_LANGUAGE += -DKERNEL_INCLUDES='$(KERNEL_INCLUDES:%="%",)'
 $(ON_STANDIN)/nvcc: $(call objects,tests/support/machine/nvcc.c $(wildcard src/standin/driver/*.c \
                                      src/lib/base/child*.c))
 	$(call step,link) $(LINK) $^ $(APP_LIBS) -o $@

@@ -235,9 +235,11 @@ static void wrong_handles_never_reach_cuda(void **state G_GNUC_UNUSED)
     Swell *swell = create(&grid);
     long registrations = ledger.registrations_tried;
     SwellTexture rgb;
+    bool ignored = standin_ignore_gl(true); // these are ours, and go with the context
     do
         rgb = make_texture(GL_RGB8, 5, 3);
     while (glIsBuffer(rgb.name)); // buffers are numbered separately
+    standin_ignore_gl(ignored);
 
     wrong.buffer.name = rgb.name;
     assert_refused(swell_configure(swell, &wrong, &failure), SWELL_ERROR_HANDLE, "not a buffer");

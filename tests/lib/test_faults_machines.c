@@ -180,6 +180,7 @@ static void a_mapping_over_4_gib_may_report_its_low_bits(void **state G_GNUC_UNU
     machine.mapped_size = 64;
     assert_filled(swell, &settings, 1);
     destroy(swell);
+    glDeleteBuffers(1, &settings.buffer.name);
 }
 
 int main(void)

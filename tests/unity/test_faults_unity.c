@@ -33,6 +33,7 @@ static void only_the_render_event_calls_cuda(void **state G_GNUC_UNUSED)
     assert_int_equal(GetPath(), SWELL_PATH_INTEROP);
     assert_holds_pattern(texture, WIDTH, HEIGHT, 1.5);
     play_frame(0);
+    glDeleteTextures(1, &texture.name);
 }
 
 int main(void)

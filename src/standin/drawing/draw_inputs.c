@@ -161,6 +161,7 @@ static GLenum target_of_sampler(GLenum type)
     case GL_SAMPLER_2D_RECT:
     case GL_UNSIGNED_INT_SAMPLER_2D_RECT: return GL_TEXTURE_RECTANGLE;
     case GL_SAMPLER_2D_ARRAY: return GL_TEXTURE_2D_ARRAY;
+    case GL_SAMPLER_BUFFER: return GL_TEXTURE_BUFFER;
     case GL_SAMPLER_CUBE: return GL_TEXTURE_CUBE_MAP;
     default: return 0;
     }
@@ -171,6 +172,9 @@ static int add_bound(SampledTexture *texture, GLenum target)
 {
     *texture =
         (SampledTexture){standin_gl_bound(target), standin_gl_integer(GL_SAMPLER_BINDING), target};
+    if (target == GL_TEXTURE_BUFFER)
+        gl()->GetTexLevelParameteriv(target, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING,
+                                     (GLint *)&texture->name);
     return texture->name != 0;
 }
 

@@ -21,7 +21,7 @@ typedef struct VertexArray {
 } VertexArray;
 
 typedef struct SampledTexture {
-    GLuint name, sampler;
+    GLuint name, sampler; // for GL_TEXTURE_BUFFER, the name is the buffer's
     GLenum target;
 } SampledTexture;
 

@@ -48,8 +48,9 @@ static void check_textures(const char *call)
     SampledTexture textures[MOST_SAMPLED];
     int count = standin_sampled_textures(textures);
     for (int i = 0; i < count; i++) {
-        standin_gl_use(STANDIN_TEXTURE, textures[i].name, call);
-        if (standin_checks_drawing)
+        bool is_buffer = textures[i].target == GL_TEXTURE_BUFFER;
+        standin_gl_use(is_buffer ? STANDIN_BUFFER : STANDIN_TEXTURE, textures[i].name, call);
+        if (standin_checks_drawing && !is_buffer)
             standin_check_texture(call, textures[i]);
     }
     standin_gl_use(STANDIN_TEXTURE, standin_attached_texture(GL_DRAW_FRAMEBUFFER), call);

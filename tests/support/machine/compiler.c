@@ -18,7 +18,12 @@ bool compile_for_gpu(const KernelSource *source, int capability, Bytes *image, S
     g_autofree char *input = g_build_filename(folder, "kernel.cu", NULL);
     g_autofree char *output = g_build_filename(folder, "kernel.so", NULL);
     g_autoptr(GString) log = g_string_new(NULL);
-    CompileJob job = {g_getenv("ROOT"), input, output, output, .headers = "src/standin/include"};
+    CompileJob job = {g_getenv("ROOT"),
+                      input,
+                      output,
+                      output,
+                      .headers = "src/standin/include",
+                      .flags = (const char *[]){KERNEL_INCLUDES NULL}};
     bool compiled = g_file_set_contents(input, source->program, -1, NULL) &&
                     standin_compile(&job, log, NULL) &&
                     g_file_get_contents(output, &image->data, &image->size, NULL);
