@@ -41,15 +41,12 @@ tidy-example/ripples: KIND_ripples := VERTICES
 tidy-example/%: examples/kernels/%.cu
 	@$(TIDY_KERNEL)
 
-# Against the stand-in's headers, which define CUDA's reserved words, and with each launch made a
-# plain call on the same line. A starter leaves things unused, for the student.
-tidy-lab/labs/%: UNFINISHED := ,-misc-unused-parameters,-clang-analyzer-deadcode.DeadStores
+# As the stand-in compiles them. A starter leaves things unused, for the student.
+tidy-lab/labs/%: UNFINISHED := -misc-unused-parameters,-clang-analyzer-deadcode.DeadStores
 tidy-lab/%: %
-	@mkdir -p $(BUILD)/tidy/$(<D)
-	@sed -E 's/(\w+)<<<(.*)>>>/(void)standin::Shape(\2), \1/' $< >$(BUILD)/tidy/$<
-	@clang-tidy --quiet --config-file=.clang-tidy --checks=-bugprone-reserved-identifier$(UNFINISHED) \
-	    $(BUILD)/tidy/$< -- -x c++ -std=gnu++17 -fno-caret-diagnostics -DGLEW_NO_GLU \
-	    -DSTANDIN_BARRIERS=false -Ikernels/dialect -Isrc/standin/include -include cuda_runtime.h
+	@clang-tidy --quiet --checks=$(UNFINISHED) $< -- -x cuda --cuda-host-only -nocudainc -nocudalib \
+	    --cuda-path=/nonexistent -Xclang -target-sdk-version=11.0 -std=gnu++17 -fno-caret-diagnostics \
+	    -D__CUDACC__ -DGLEW_NO_GLU -isystem src/standin/include -include cuda_runtime.h
 
 format:
 	clang-format -i $(CODE)

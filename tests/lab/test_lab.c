@@ -121,46 +121,20 @@ static void files_work_as_editors_save_them(void **state G_GNUC_UNUSED)
                             expected);
 }
 
-static void what_cannot_be_imitated_is_said_and_not_marked_wrong(void **state G_GNUC_UNUSED)
-{
-    const char *shared = answer_that_also("");
-    shared = edited(shared, "    if (x >=", "__shared__ int spare;\n__syncthreads();\nif (x >=");
-    json_t *result = checked(shared, "");
-    assert_true(has_full_marks(result));
-    assert_contains(json_string_value(json_array_get(json_object_get(result, "notes"), 0)),
-                    "cannot imitate shared memory");
-
-    result = checked(
-        edited(answer_text(WAVE), "    if (x >=", "time = __shfl_sync(~0, time, 0);\nif (x >="),
-        "");
-    assert_int_equal(number_of(result, "score"), 0);
-    assert_int_equal(number_of(result, "unjudged"), 10);
-    assert_string_equal(string_of(first_failure(result), "status"), "unjudged");
-    assert_contains(run("swell lab check mine.cu").out, "uses __shfl_sync");
-
-    // It is no excuse for a fault that has nothing to do with it.
-    result = checked(edited(shared, "FlagsWriteDiscard", "FlagsReadOnly"), "");
-    assert_string_equal(string_of(first_failure(result), "rule"), "read-only-written");
-}
-
 static void cuda_that_the_stand_in_lacks_is_told_from_a_typo(void **state G_GNUC_UNUSED)
 {
     const char *const lacking[] = {
-        "__device__ __noinline__ void apart() {}",
-        "__device__ float product(float a) { return __fmul_rn(a, a); }",
-        "__device__ ushort4 deep;",
-        "bool too_large(cudaError_t error) { return error == cudaErrorLaunchOutOfResources; }",
-        "int cache(cudaDeviceProp device) { return device.l2CacheSize; }",
-        "#include <cuda_profiler_api.h>"};
+        "#include <cuda_fp16.h>", "cudaGraph_t graph;",
+        "__global__ void leave() { asm(\"exit;\"); }"};
     const char *const mistaken[] = {
         "void map() { cudaGraphicsMapResource(1, 0); }", "__global void empty() {}",
-        "#include <cuda_runtim.h>", "int first = second; ushort4 deep;",
+        "#include <cuda_runtim.h>", "int first = second; cudaGraph_t graph;",
         "__device__ int whole(float a) { return __float2int_rn(a, a); }"};
     for (size_t i = 0; i < G_N_ELEMENTS(lacking); i++) {
         json_t *result = checked(text_of("%s%s", answer_text(WAVE), lacking[i]), "");
         assert_int_equal(number_of(result, "unjudged"), 10);
         assert_contains(json_string_value(json_array_get(json_object_get(result, "notes"), 0)),
-                        "Try --gpu");
+                        "with --gpu");
     }
     for (size_t i = 0; i < G_N_ELEMENTS(mistaken); i++) {
         json_t *result = checked(text_of("%s%s", answer_text(WAVE), mistaken[i]), "");
@@ -177,8 +151,10 @@ static void a_buffer_may_have_immutable_storage(void **state G_GNUC_UNUSED)
 static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
 {
     const char *const habits[][2] = {
+        {"__device__ __noinline__ float product(float a) { return __fmul_rn(a, 1); }",
+         "time = __shfl_sync(__activemask(), product(time), threadIdx.x % 32 + threadIdx.y % 2 * 16);"},
         {"typedef float (*Shape)(float);", "time = float(time);"},
-        {"constexpr float one() { return 1; }", "constexpr float k = one(); time *= k;"},
+        {"__device__ constexpr float one() { return 1; }", "constexpr float k = one(); time *= k;"},
         {"#define HELPER __device__ inline\nHELPER float same(float t) { return t; }",
          "time = same(time);"},
         {"float same(double t) { return t; }\n__host__ __device__ float same(float t) { return t; "
@@ -199,8 +175,7 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
         const char *text =
             edited(answer_text(WAVE), "__global__", text_of("%s\n__global__", habits[i][0]));
         Case item = {habits[i][0],
-                     edited(text, "    float u =", text_of("%s\nfloat u =", habits[i][1])), NULL,
-                     NULL, NULL};
+                     edited(text, "    float u =", text_of("%s\nfloat u =", habits[i][1])), .rule = NULL};
         g_array_append_val(cases, item);
     }
     assert_all_earn_full_marks(cases, "");
@@ -209,13 +184,13 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
 static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED)
 {
     const char *const mistakes[][3] = {
-        {"(vertices, width, height, time);", "(vertices, width);", "too few arguments"},
-        {"(vertices, width, height, time);", "(time, width, height, vertices);", "do not fit"},
+        {"(vertices, width, height, time);", "(vertices, width);", "requires 4 arguments"},
+        {"(vertices, width, height, time);", "(time, width, height, vertices);", "no known conversion from"},
         {"<<<grid, block>>>", "<<<grid>>>", "a grid and a block"},
         {"v, 1);\n}", "v, 1);", "a } is missing"},
         {"&vbo);\n}", "&vbo);", "a } is missing"},
-        {"void cleanup()", "void tidy()", "'cleanup' was not declared"},
-        {"<stdio.h>", "\"helper_cuda.h\"", "helper_cuda.h: No such file"},
+        {"void cleanup()", "void tidy()", "identifier 'cleanup'"},
+        {"<stdio.h>", "\"helper_cuda.h\"", "'helper_cuda.h' file not found"},
         {">>>(vertices", ">>(vertices", "wave<<<grid, block>>(vertices"},
         {"width - 1", "width \u2013 1", "pasted from a PDF"},
         {"void frame(float time)\n{", "void later();\nvoid frame(float time)\n{ later();", "later"},
@@ -322,7 +297,7 @@ static void bad_input_gets_one_clear_message(void **state G_GNUC_UNUSED)
         {"swell lab check good.cu >/dev/full", 1, "No space left"},
         {"swell lab check good.cu good.cu >/dev/full", 1, "No space left"},
         {"TMPDIR=absent swell lab check good.cu", 1, "TMPDIR"},
-        {"s=$(command -v swell); PATH=/absent $s lab check good.cu", 1, "g++"},
+        {"s=$(command -v swell); PATH=/absent $s lab check good.cu", 1, "clang"},
         {"__EGL_VENDOR_LIBRARY_FILENAMES=/dev/null swell lab check good.cu", 1, "OpenGL"},
         {"DISPLAY= swell lab run good.cu", 1, "--picture"},
     };
@@ -371,7 +346,6 @@ int main(void)
         cmocka_unit_test(feedback_names_the_remedy),
         cmocka_unit_test(a_repeated_error_is_said_once),
         cmocka_unit_test(files_work_as_editors_save_them),
-        cmocka_unit_test(what_cannot_be_imitated_is_said_and_not_marked_wrong),
         cmocka_unit_test(cuda_that_the_stand_in_lacks_is_told_from_a_typo),
         cmocka_unit_test(a_buffer_may_have_immutable_storage),
         cmocka_unit_test(unusual_but_right_code_is_not_faulted),

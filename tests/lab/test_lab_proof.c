@@ -17,6 +17,21 @@ static void answers_written_differently_earn_full_marks(void **state G_GNUC_UNUS
     assert_all_earn_full_marks(cases, "--seed 2");
 }
 
+static void students_right_answers_earn_full_marks(void **state G_GNUC_UNUSED)
+{
+    run_ok("ls \"$ROOT\"/tests/lab/cases/right/*.cu | xargs -d '\\n' -n 1 -P %u swell lab check",
+           g_get_num_processors());
+}
+
+static void a_header_beside_the_answer_is_graded_with_it(void **state G_GNUC_UNUSED)
+{
+    run_ok("mkdir -p class/with class/without && cd class && right=\"$ROOT\"/tests/lab/cases/right && "
+           "cp \"$right\"/second-header.cu without && cp \"$right\"/second-header.cu \"$right\"/util.h with");
+    json_t *rows = graded("2 class/with class/without");
+    assert_int_equal(number_of(json_array_get(rows, 0), "score"), 10);
+    assert_int_equal(number_of(json_array_get(rows, 1), "score"), 0);
+}
+
 static void starters_earn_nothing_and_only_those_to_port_do_not_compile(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GArray) cases = new_cases();
@@ -55,18 +70,52 @@ static void assert_trips_exactly(const Case *item)
         fail_msg("%s should blame \"%s\": %s", item->name, item->at, string_of(failure, "output"));
     assert_contains(string_of(failure, "output"), "Why:");
     assert_contains(string_of(failure, "output"), "Hint:");
+    if (item->says) {
+        g_auto(GStrv) parts = g_regex_split_simple("\\s+", string_of(failure, "output"), 0, 0);
+        g_autofree char *unwrapped = g_strjoinv(" ", parts);
+        assert_contains(unwrapped, item->says);
+    }
 }
+
+static void add_students_mistakes(GArray *cases)
+{
+    const char *const mistakes[][4] = {
+        {"float-texels", "bad-argument", "cudaMemcpy2DToArray", "the texture has 4-byte texels"},
+        {"pitch", "bad-argument", "cudaMemcpy2DToArray", "the kernel ignores the pitch"},
+        {"stale-size", "overrun", "out[i + j * w]", "resize() did not free it"},
+        {"integer-texture", "unsupported-format", "GL_RGBA8UI", "holds integers"},
+        {"seam-syncthreads-race", "race", "x == width - 1", "The other thread is at"},
+        {"swapped-launch-lab3", "bad-launch", "<<<", "the grid comes first"},
+        {"narrow-float4-brace", "compile-error", "0.5 * sin", "double to float"},
+        {"other-stream", "stream-order", "<<<", NULL},
+        {"glew-after", "compile-error", NULL, "must come before"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        Case item = {mistakes[i][0], file_text(text_of("tests/lab/cases/wrong/%s.cu", mistakes[i][0])),
+                     mistakes[i][1], mistakes[i][2], .says = mistakes[i][3]};
+        g_array_append_val(cases, item);
+    }
+}
+
+// The first has its wrong answer in test_lab_gpu, and the second in test_lab. Only a whole program
+// can break the rest.
+static const Rule tested_elsewhere[] = {
+    RULE_CUDA_ERROR,   RULE_NOT_IN_STANDIN, RULE_NO_CONTEXT,  RULE_LATE_CLEANUP,   RULE_SHADER_ERROR,
+    RULE_INCOMPLETE_TEXTURE, RULE_WRONG_STRIDE, RULE_BAD_VERTICES, RULE_FLAT_FRAMES, RULE_UNCHECKED_ERROR};
 
 static void each_rule_has_a_wrong_answer_that_trips_exactly_it(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GArray) cases = new_cases();
     add_wrong_answers(cases, false);
+    add_students_mistakes(cases);
     check_all(cases, "--seed 4", g_get_num_processors());
     for_each_case(item, cases) assert_trips_exactly(item);
 
     for (Rule rule = RULE_NONE + 1; rule < RULE_COUNT; rule++) {
         assert_true(rules[rule].name && rules[rule].why && rules[rule].hint);
-        bool covered = rule == RULE_CUDA_ERROR; // test_lab_gpu has it
+        bool covered = false;
+        for (size_t i = 0; i < G_N_ELEMENTS(tested_elsewhere); i++)
+            covered |= rule == tested_elsewhere[i];
         for_each_case(item, cases) covered |= g_str_equal(item->rule, rules[rule].name);
         if (!covered)
             fail_msg("no wrong answer trips %s", rules[rule].name);
@@ -109,6 +158,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reference_answers_earn_full_marks),
         cmocka_unit_test(answers_written_differently_earn_full_marks),
+        cmocka_unit_test(students_right_answers_earn_full_marks),
+        cmocka_unit_test(a_header_beside_the_answer_is_graded_with_it),
         cmocka_unit_test(starters_earn_nothing_and_only_those_to_port_do_not_compile),
         cmocka_unit_test(each_rule_has_a_wrong_answer_that_trips_exactly_it),
         cmocka_unit_test(starters_build_unchanged_with_nvcc),

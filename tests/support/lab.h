@@ -18,6 +18,7 @@ typedef struct Case {
     const char *name, *text;
     const char *rule, *at; // for a wrong answer: what it must trip, and part of the line to blame
     json_t *result;
+    const char *says; // part of the report on a wrong answer
 } Case;
 
 // Adds a case for the file of each exercise whose path is the exercise's id between these two.

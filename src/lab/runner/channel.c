@@ -86,8 +86,7 @@ static void on_signal(int number)
     const char *detail = number == SIGPROF   ? "it was still running here when its time ran out"
                          : number == SIGABRT ? "it aborted, as a failed assert does"
                          : number == SIGFPE  ? "it divided an integer by zero"
-                         : number == SIGILL  ? "it ran off the end of a function with no return"
-                                             : "it made a bad memory access";
+                                             : "it ran off the end of a function with no return";
     standin_report_signal(number == SIGPROF ? RULE_TIME_LIMIT : RULE_CRASH, detail, true);
 }
 
@@ -124,7 +123,7 @@ void start_reporting(void)
         glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
         glDebugMessageCallback(on_gl_message, NULL);
     }
-    const int fatal[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
+    const int fatal[] = {SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         sigaction(fatal[i], &action, NULL);

@@ -120,4 +120,5 @@ void standin_watch_memory(void)
     struct sigaction action = {.sa_sigaction = on_segmentation_fault,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
 }
