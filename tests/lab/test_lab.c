@@ -123,9 +123,8 @@ static void files_work_as_editors_save_them(void **state G_GNUC_UNUSED)
 
 static void cuda_that_the_stand_in_lacks_is_told_from_a_typo(void **state G_GNUC_UNUSED)
 {
-    const char *const lacking[] = {
-        "#include <cuda_fp16.h>", "cudaGraph_t graph;",
-        "__global__ void leave() { asm(\"exit;\"); }"};
+    const char *const lacking[] = {"#include <cuda_fp16.h>", "cudaGraph_t graph;",
+                                   "__global__ void leave() { asm(\"exit;\"); }"};
     const char *const mistaken[] = {
         "void map() { cudaGraphicsMapResource(1, 0); }", "__global void empty() {}",
         "#include <cuda_runtim.h>", "int first = second; cudaGraph_t graph;",
@@ -152,7 +151,8 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
 {
     const char *const habits[][2] = {
         {"__device__ __noinline__ float product(float a) { return __fmul_rn(a, 1); }",
-         "time = __shfl_sync(__activemask(), product(time), threadIdx.x % 32 + threadIdx.y % 2 * 16);"},
+         "time = __shfl_sync(__activemask(), product(time), threadIdx.x % 32 + threadIdx.y % 2 * "
+         "16);"},
         {"typedef float (*Shape)(float);", "time = float(time);"},
         {"__device__ constexpr float one() { return 1; }", "constexpr float k = one(); time *= k;"},
         {"#define HELPER __device__ inline\nHELPER float same(float t) { return t; }",
@@ -162,7 +162,8 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
          "time = same(time);"},
         {"__device__ float scale = 1; __device__ int threads;",
          "time *= scale; atomicAdd(&threads, 1);"},
-        {"static const float table[] = {1, 2}; const dim3 ONE(1, 1);", "time *= table[0] * ONE.x;"},
+        {"__device__ const float table[] = {1, 2}; const dim3 ONE(1, 1);",
+         "time *= table[x / width] * ONE.x;"},
         {"#include <bits/stdc++.h>\nusing namespace std;",
          "time = max(time, 0.0f) + std::sin(0.0f);"},
         {"#include <cuda.h>\n#include <GL/freeglut.h>\n#include <math_constants.h>\nint main() {}",
@@ -175,7 +176,8 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
         const char *text =
             edited(answer_text(WAVE), "__global__", text_of("%s\n__global__", habits[i][0]));
         Case item = {habits[i][0],
-                     edited(text, "    float u =", text_of("%s\nfloat u =", habits[i][1])), .rule = NULL};
+                     edited(text, "    float u =", text_of("%s\nfloat u =", habits[i][1])),
+                     .rule = NULL};
         g_array_append_val(cases, item);
     }
     assert_all_earn_full_marks(cases, "");
@@ -185,7 +187,8 @@ static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED
 {
     const char *const mistakes[][3] = {
         {"(vertices, width, height, time);", "(vertices, width);", "requires 4 arguments"},
-        {"(vertices, width, height, time);", "(time, width, height, vertices);", "no known conversion from"},
+        {"(vertices, width, height, time);", "(time, width, height, vertices);",
+         "no known conversion from"},
         {"<<<grid, block>>>", "<<<grid>>>", "a grid and a block"},
         {"v, 1);\n}", "v, 1);", "a } is missing"},
         {"&vbo);\n}", "&vbo);", "a } is missing"},

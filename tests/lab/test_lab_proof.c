@@ -25,8 +25,10 @@ static void students_right_answers_earn_full_marks(void **state G_GNUC_UNUSED)
 
 static void a_header_beside_the_answer_is_graded_with_it(void **state G_GNUC_UNUSED)
 {
-    run_ok("mkdir -p class/with class/without && cd class && right=\"$ROOT\"/tests/lab/cases/right && "
-           "cp \"$right\"/second-header.cu without && cp \"$right\"/second-header.cu \"$right\"/util.h with");
+    run_ok(
+        "mkdir -p class/with class/without && cd class && right=\"$ROOT\"/tests/lab/cases/right && "
+        "cp \"$right\"/second-header.cu without && cp \"$right\"/second-header.cu "
+        "\"$right\"/util.h with");
     json_t *rows = graded("2 class/with class/without");
     assert_int_equal(number_of(json_array_get(rows, 0), "score"), 10);
     assert_int_equal(number_of(json_array_get(rows, 1), "score"), 0);
@@ -91,8 +93,9 @@ static void add_students_mistakes(GArray *cases)
         {"glew-after", "compile-error", NULL, "must come before"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
-        Case item = {mistakes[i][0], file_text(text_of("tests/lab/cases/wrong/%s.cu", mistakes[i][0])),
-                     mistakes[i][1], mistakes[i][2], .says = mistakes[i][3]};
+        const char *text = run_ok("cat \"$ROOT\"/tests/lab/cases/wrong/%s.cu", mistakes[i][0]).out;
+        Case item = {mistakes[i][0], text_of("%s", text), mistakes[i][1], mistakes[i][2],
+                     .says = mistakes[i][3]};
         g_array_append_val(cases, item);
     }
 }
@@ -100,8 +103,9 @@ static void add_students_mistakes(GArray *cases)
 // The first has its wrong answer in test_lab_gpu, and the second in test_lab. Only a whole program
 // can break the rest.
 static const Rule tested_elsewhere[] = {
-    RULE_CUDA_ERROR,   RULE_NOT_IN_STANDIN, RULE_NO_CONTEXT,  RULE_LATE_CLEANUP,   RULE_SHADER_ERROR,
-    RULE_INCOMPLETE_TEXTURE, RULE_WRONG_STRIDE, RULE_BAD_VERTICES, RULE_FLAT_FRAMES, RULE_UNCHECKED_ERROR};
+    RULE_CUDA_ERROR,   RULE_NOT_IN_STANDIN,     RULE_NO_CONTEXT,   RULE_LATE_CLEANUP,
+    RULE_SHADER_ERROR, RULE_INCOMPLETE_TEXTURE, RULE_WRONG_STRIDE, RULE_BAD_VERTICES,
+    RULE_FLAT_FRAMES,  RULE_UNCHECKED_ERROR};
 
 static void each_rule_has_a_wrong_answer_that_trips_exactly_it(void **state G_GNUC_UNUSED)
 {

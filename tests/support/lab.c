@@ -67,9 +67,12 @@ void add_wrong_answers(GArray *cases, bool on_gpu)
         g_autofree char *says = g_key_file_get_string(file, *group, "says", NULL);
         g_auto(GStrv) old = g_key_file_get_string_list(file, *group, "replace", NULL, NULL);
         g_auto(GStrv) with = g_key_file_get_string_list(file, *group, "with", NULL, NULL);
-        Case item = {text_of("%s", *group), answer_text(from),
+        Case item = {text_of("%s", *group),
+                     answer_text(from),
                      text_of("%.*s", (int)strcspn(*group, ":"), *group),
-                     at ? text_of("%s", at) : NULL, NULL, says ? text_of("%s", says) : NULL};
+                     at ? text_of("%s", at) : NULL,
+                     NULL,
+                     says ? text_of("%s", says) : NULL};
         for (guint i = 0; old[i]; i++)
             item.text = edited(item.text, old[i], i < g_strv_length(with) ? with[i] : "");
         g_array_append_val(cases, item);

@@ -273,7 +273,7 @@ static void explain_compilers(GArray *findings, const Facts *facts)
         add(findings, "no-compiler",
             CAUSE("The cpu path cannot compile your own kernels: %s",
                   trial_text(&facts->host_compiler)),
-            "Install g++. The built-in scenes work without it; --kernel and the labs do not.");
+            "Install g++. The built-in scenes work without it; --kernel does not.");
     if (went_wrong(&facts->nvrtc))
         add(findings, "no-nvrtc",
             CAUSE("The GPU paths cannot compile your own kernels: %s", trial_text(&facts->nvrtc)),

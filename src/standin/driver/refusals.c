@@ -37,7 +37,9 @@ static bool is_host_function(const IrModule *device, const IrFunction *function)
     IrPlace place = ir_place(device, device->lines[function->first_line]);
     g_autofree char *file = place.file;
     g_autofree char *name = ir_function_name(device, function);
-    const char *allowed_files = "/(cmath|std_abs\\.h|move\\.h|initializer_list)$";
+    if (file && g_str_has_suffix(file, "/cmath")) // its templates are for integers and mixed types
+        return strchr(name, '<') && !g_regex_match_simple("^(pow|copysign|__)", name, 0, 0);
+    const char *allowed_files = "/(std_abs\\.h|move\\.h|initializer_list)$";
     // Lambdas, and members that the compiler may have written: constructors, destructors and =.
     const char *implicit = "(clE|[CD][012]E|aSE|Ul.*E\\d*_)";
     return file && !g_regex_match_simple(allowed_files, file, 0, 0) &&
@@ -52,13 +54,62 @@ static void find_host_call(const IrModule *device, const char *line, GString *lo
     if (!function || !is_host_function(device, function))
         return;
     g_autofree char *name = ir_function_name(device, function);
-    bool is_standard = g_regex_match_simple("^@_ZN?K?St", callee, 0, 0);
-    g_autofree char *why = g_strdup_printf(
-        is_standard ? "std::%.*s is a host function, which device code cannot call (CUDA has its "
-                      "own min, max, fminf and fmaxf)"
-                    : "%.*s is a host function, even if constexpr: mark it __device__",
-        (int)strcspn(name, "<"), name);
+    IrPlace place = ir_place(device, device->lines[function->first_line]);
+    g_autofree char *file = place.file;
+    int length = (int)strcspn(name, "<");
+    g_autofree char *why = NULL;
+    if (g_str_has_suffix(file, "/cmath"))
+        why = g_strdup_printf("device code has %.*s for floats alone or doubles alone, and not for "
+                              "an integer or a mixture: write %.*sf",
+                              length, name, length, name);
+    else if (g_regex_match_simple("^@_ZN?K?St", callee, 0, 0))
+        why = g_strdup_printf("std::%.*s is a host function, which device code cannot call (CUDA "
+                              "has its own min and max, and <float.h> has FLT_MAX)",
+                              length, name);
+    else
+        why = g_strdup_printf("%.*s is a host function, even if constexpr: mark it __device__",
+                              length, name);
     refuse(device, line, why, log);
+}
+
+// host_defines.h has every __device__ or __constant__ variable listed in @llvm.used.
+static bool is_declared_for_device(const IrModule *device, const char *name)
+{
+    for (char **line = device->lines; *line && !g_str_has_prefix(*line, "define "); line++) {
+        const char *rest = g_str_has_prefix(*line, "@llvm.used ") ? *line : "";
+        for (char *listed; (listed = ir_next_name(&rest, '@'));) {
+            bool found = g_str_equal(listed, name);
+            g_free(listed);
+            if (found)
+                return true;
+        }
+    }
+    return false;
+}
+
+// nvcc copies the value of a host's constant into device code, but the constant has no address
+// there.
+static void find_host_constant(const IrModule *device, const char *line, GString *log)
+{
+    const char *rest = strstr(line, "addrspace(4)") ? line : "";
+    for (char *name; (name = ir_next_name(&rest, '@')); g_free(name)) {
+        const IrVariable *variable = g_hash_table_lookup(device->variable_named, name);
+        if (!variable || variable->space != IR_CONSTANT || !variable->is_defined ||
+            variable->is_private ||
+            g_regex_match_simple("^@(_Z[ZT]|warpSize|_ZL8warpSize)", name, 0, 0))
+            continue;
+        bool is_array = variable->type[0] == '[';
+        bool is_passed = variable->type[0] != '%' && strstr(line, " call ");
+        if (!(is_array || is_passed) || is_declared_for_device(device, name))
+            continue;
+        g_autofree char *plain = ir_variable_name(variable);
+        g_autofree char *why = g_strdup_printf(
+            is_array ? "the array %s is the host's, even if const: declare it __constant__"
+                     : "%s is the host's, so device code can use its value but cannot pass it by "
+                       "reference: copy it into a local variable first",
+            plain);
+        refuse(device, line, why, log);
+    }
 }
 
 // From a __host__ __device__ function, nvcc only warns of such a call.
@@ -76,14 +127,16 @@ static bool is_users_device_code(const CompileJob *job, const IrModule *device,
 static void check_device_function(const CompileJob *job, const IrModule *device,
                                   const IrFunction *function, GString *log)
 {
-    bool strict = !job->relaxed_constexpr && is_users_device_code(job, device, function);
+    bool is_users = is_users_device_code(job, device, function);
     for (int i = function->first_line + 1; i < function->last_line; i++) {
         const char *line = device->lines[i];
         bool is_assembly = strstr(line, " asm ") && !strstr(line, " \"\", ");
         if (is_assembly || strstr(line, "@llvm.nvvm."))
             refuse(device, line, STANDIN_LACKS "inline PTX assembly", log);
-        else if (strict)
+        if (is_users && !job->relaxed_constexpr)
             find_host_call(device, line, log);
+        if (is_users)
+            find_host_constant(device, line, log);
     }
 }
 

@@ -3,12 +3,18 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
 #ifdef __CUDA__
-// `hot` and `no_profile_instrument_function` do no harm, and show in the IR what was written.
-#define __device__ __attribute__((device, hot))
+// clang takes some functions and constants for the device by itself. The other attributes here do
+// no harm, and show in the IR which were really declared so: see driver/refusals.c.
+#ifdef __CUDA_ARCH__
+#define __device__ __attribute__((device, hot, retain))
+#define __constant__ __attribute__((constant, retain))
+#else
+#define __device__ __attribute__((device))
+#define __constant__ __attribute__((constant))
+#endif
 #define __host__ __attribute__((host, no_profile_instrument_function))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device, section("standin_managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __CUDACC_VER_MAJOR__ 13
