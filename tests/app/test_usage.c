@@ -78,7 +78,7 @@ static void wrong_usage_is_refused(void **state)
         {"render -o a.png --csv", "'swell bench' alone"},
         {"render -o ''", "a file's name"},
         {"render", "render -o wave.png"},
-        {"render -o a.jpg", ".png, .gif, .ply or .bin"},
+        {"render -o a.jpg", ".png, .gif, .mp4, .webm, .ply or .bin"},
         {"render -o a%d.gif", "take the %d out"},
         {"render pattern -o a.ply", "no vertices"},
         {"-o a.png", "'swell render' alone"},

@@ -2,6 +2,7 @@
 
 #include "common/messages.h"
 #include "gif.h"
+#include "video.h"
 
 enum { MAX_WAITING_BYTES = 1 << 30, PALETTE_SAMPLES = 32 };
 
@@ -103,13 +104,42 @@ static bool choose_palette(const Film *film, Palette *palette, SwellError *error
     return true;
 }
 
-bool save_film(const Film *film, SwellError *error)
+static bool save_gif(const Film *film, SwellError *error)
 {
-    if (film->files->format == FORMAT_PNG)
-        return save_frames(film, NULL, error);
     g_autofree Palette *palette = palette_create();
     if (!palette)
         return fail_for_memory(film, error);
     Gif gif = {palette, film->files->frames, film->fps};
     return choose_palette(film, palette, error) && save_frames(film, &gif, error);
+}
+
+static bool save_video(const Film *film, SwellError *error)
+{
+    Video *video = video_start(film->files, film->width, film->height, film->fps, error);
+    if (!video)
+        return false;
+    int frames = film->files->frames;
+    bool going = true;
+    for (int frame = 0; going && frame < frames; frame++) {
+        Pixels pixels;
+        if (!draw_frame(film, frame, &pixels, error)) {
+            video_abandon(video);
+            return false;
+        }
+        going = video_add_frame(video, pixels);
+        g_free(pixels.rgba);
+        show_progress("frames", frame, frames);
+    }
+    if (!video_finish(video, error))
+        return false;
+    return frame_files_end_frame(film->files, frames - 1, error);
+}
+
+bool save_film(const Film *film, SwellError *error)
+{
+    switch (film->files->format) {
+    case FORMAT_PNG: return save_frames(film, NULL, error);
+    case FORMAT_GIF: return save_gif(film, error);
+    default: return save_video(film, error);
+    }
 }

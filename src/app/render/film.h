@@ -1,4 +1,4 @@
-// Saves frames as PNG files or as a GIF. They are encoded on all cores while the next are drawn.
+// Saves frames as PNG files, a GIF or a video. They are encoded while the next are drawn.
 #pragma once
 
 #include "common/pictures/png.h"

@@ -4,28 +4,40 @@
 #include "common/messages.h"
 #include "common/options/values.h"
 
-static const char *const extensions[] = {".png", ".gif", ".ply", ".bin", NULL};
+static const char *const extensions[] = {".png", ".gif", ".mp4", ".webm", ".ply", ".bin", NULL};
 
 bool frame_files_parse(FrameFiles *files, const char *output, SwellError *error)
 {
     const char *extension = strrchr(output, '.');
     int format = 0;
     if (!extension || !parse_choice(extension, extensions, &format))
-        return fail_with(error, SWELL_ERROR_ARGUMENT,
-                         "cannot tell what to write from the name '%s': end it in .png, .gif, .ply "
-                         "or .bin",
-                         output);
+        return fail_with(
+            error, SWELL_ERROR_ARGUMENT,
+            "cannot tell what to write from the name '%s': end it in .png, .gif, .mp4, "
+            ".webm, .ply or .bin",
+            output);
     g_autofree char *first_name = numbered_name(output, 0);
     *files = (FrameFiles){.output = output, .format = format, .numbered = first_name != NULL};
-    if (files->numbered && format == FORMAT_GIF)
+    if (files->numbered && frame_files_hold_a_film(files))
         return fail_with(error, SWELL_ERROR_ARGUMENT,
-                         "a GIF holds all its frames: take the %%d out of '%s'", output);
+                         "a %s holds all its frames: take the %%d out of '%s'",
+                         format == FORMAT_GIF ? "GIF" : "video", output);
     return true;
 }
 
 bool frame_files_hold_pictures(const FrameFiles *files)
 {
-    return files->format == FORMAT_PNG || files->format == FORMAT_GIF;
+    return files->format == FORMAT_PNG || frame_files_hold_a_film(files);
+}
+
+static bool is_video(const FrameFiles *files)
+{
+    return files->format == FORMAT_MP4 || files->format == FORMAT_WEBM;
+}
+
+bool frame_files_hold_a_film(const FrameFiles *files)
+{
+    return files->format == FORMAT_GIF || is_video(files);
 }
 
 static char *name_of_frame(const FrameFiles *files, int frame)
@@ -36,7 +48,12 @@ static char *name_of_frame(const FrameFiles *files, int frame)
 bool frame_files_start(FrameFiles *files, int frames, SwellError *error)
 {
     files->frames = frames;
-    files->first = files->numbered || files->format == FORMAT_GIF ? 0 : frames - 1;
+    files->first = files->numbered || frame_files_hold_a_film(files) ? 0 : frames - 1;
+    g_autofree char *ffmpeg = g_find_program_in_path("ffmpeg");
+    if (is_video(files) && !ffmpeg)
+        return fail_with(error, SWELL_ERROR_UNAVAILABLE,
+                         "a video needs the ffmpeg program. On Debian or Ubuntu, 'sudo apt-get "
+                         "install ffmpeg' gets it. A .gif needs nothing more");
 
     enum { MOST_NAMES = 10000 }; // after these, file_begin still refuses an input
     for (int frame = 0; frame < (files->numbered ? MIN(frames, MOST_NAMES) : 1); frame++) {

@@ -4,7 +4,14 @@
 #include "common/files/files.h"
 #include "swell.h"
 
-typedef enum FileFormat { FORMAT_PNG, FORMAT_GIF, FORMAT_PLY, FORMAT_BIN } FileFormat;
+typedef enum FileFormat {
+    FORMAT_PNG,
+    FORMAT_GIF,
+    FORMAT_MP4,
+    FORMAT_WEBM,
+    FORMAT_PLY,
+    FORMAT_BIN
+} FileFormat;
 
 typedef struct FrameFiles {
     const char *output; // as the user gave it
@@ -17,6 +24,7 @@ typedef struct FrameFiles {
 // Reads the name, and touches no file.
 bool frame_files_parse(FrameFiles *files, const char *output, SwellError *error);
 bool frame_files_hold_pictures(const FrameFiles *files);
+bool frame_files_hold_a_film(const FrameFiles *files); // all the frames in one file
 
 // Opens the first file, so that a name that cannot or must not be written fails before the work.
 bool frame_files_start(FrameFiles *files, int frames, SwellError *error);

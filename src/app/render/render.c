@@ -39,11 +39,12 @@ static int choose_timing(RenderJob *job)
 {
     const Options *options = job->options;
     job->fps = options_fps(options);
-    if (job->files.format != FORMAT_GIF)
+    if (!frame_files_hold_a_film(&job->files))
         return MAX(options->frames, 1);
 
     int frames = options->frames;
-    if (options->fps == 0 && kind_of(job) != SWELL_KIND_PARTICLES) {
+    if (job->files.format == FORMAT_GIF && options->fps == 0 &&
+        kind_of(job) != SWELL_KIND_PARTICLES) {
         // The frame after the last would be the first again, so the loop has no jump.
         frames = frames ? frames : GIF_FRAMES;
         job->fps = frames / PERIOD;
@@ -102,7 +103,7 @@ static bool prepare(RenderJob *job)
         return false;
     if (!frame_files_hold_pictures(&job->files) && kind_of(job) == SWELL_KIND_PIXELS)
         return fail_with(&job->error, SWELL_ERROR_ARGUMENT,
-                         "the pattern has no vertices for %s: write a .png or a .gif",
+                         "the pattern has no vertices for %s: write a picture or a film",
                          job->options->output);
     if (!frame_files_start(&job->files, choose_timing(job), &job->error))
         return false;

@@ -141,6 +141,11 @@ bool file_has_failed(const OutputFile *file)
     return file->failure != 0;
 }
 
+const char *file_name_for_child(const OutputFile *file)
+{
+    return file->target ? draft : file->path;
+}
+
 static void close_stream(OutputFile *file)
 {
     if (file->stream && fclose(g_steal_pointer(&file->stream)) != 0)

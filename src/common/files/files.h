@@ -15,6 +15,9 @@ OutputFile *file_begin(const char *path, GError **error);
 bool file_write(OutputFile *file, const void *bytes, size_t size);
 bool file_has_failed(const OutputFile *file);
 
+// Instead of file_write, another program may write to this path before file_finish.
+const char *file_name_for_child(const OutputFile *file);
+
 // Each of these frees the file. Discarding NULL is fine.
 bool file_finish(OutputFile *file, GError **error);
 void file_discard(OutputFile *file);

@@ -157,7 +157,14 @@ static bool drain(struct pollfd *stream, GString *kept, size_t limit)
 
 bool child_send(Child *child, const void *bytes, size_t size)
 {
-    return send(child->streams[INPUT].fd, bytes, size, MSG_NOSIGNAL) == (ssize_t)size;
+    for (size_t sent = 0; sent < size;) { // Ctrl-Z cuts a send short
+        ssize_t count =
+            send(child->streams[INPUT].fd, (const char *)bytes + sent, size - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return false;
+        sent += MAX(count, 0);
+    }
+    return true;
 }
 
 bool child_receive(Child *child, void *bytes, size_t size)

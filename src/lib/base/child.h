@@ -47,8 +47,8 @@ bool child_finish(Child *child, const void *input, size_t input_size, ChildResul
                   GError **error);
 int child_stop(Child *child); // returns its status
 
-// For a started child that answers many requests; it needs `prints_live`. Each waits for all the
-// bytes, with no time limit, and fails if the child ends or is cancelled first.
+// For a started child that takes many requests. If it may print much, it needs `prints_live`. Each
+// waits for all the bytes, with no time limit, and fails if the child ends or is cancelled first.
 bool child_send(Child *child, const void *bytes, size_t size);
 bool child_receive(Child *child, void *bytes, size_t size);
 
