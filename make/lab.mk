@@ -40,5 +40,5 @@ $(OBJ)/src/lab/catalogue/built_in.o: $(BUILD)/lab.gresource
 # will do for its font.
 .PHONY: autograder
 autograder:
-	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) libgl1-mesa-dri libegl-mesa0 clang)
+	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) libgl1-mesa-dri libegl-mesa0 clang libglm-dev)
 	@$(MAKE) FONT=Makefile $(BUILD)/swell
