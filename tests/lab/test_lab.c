@@ -186,9 +186,9 @@ static void unusual_but_right_code_is_not_faulted(void **state G_GNUC_UNUSED)
 static void compile_errors_speak_of_the_students_code(void **state G_GNUC_UNUSED)
 {
     const char *const mistakes[][3] = {
-        {"(vertices, width, height, time);", "(vertices, width);", "requires 4 arguments"},
+        {"(vertices, width, height, time);", "(vertices, width);", "too few arguments"},
         {"(vertices, width, height, time);", "(time, width, height, vertices);",
-         "no known conversion from"},
+         "cannot initialize a parameter"},
         {"<<<grid, block>>>", "<<<grid>>>", "a grid and a block"},
         {"v, 1);\n}", "v, 1);", "a } is missing"},
         {"&vbo);\n}", "&vbo);", "a } is missing"},

@@ -29,7 +29,7 @@ static void misbehaving_earns_nothing_and_stops_nobody(void **state)
         {"close(1), close(2), close(3); for (;;) pause();", "time-limit"},
         {"static char *volatile big; big = new char[3L << 30];", "crash"},
         {"this is not C", "compile-error"},
-        {"#define A(x) x x x x x x x x x x\nA(A(A(A(A(A(time = time;))))))", "over 8 MiB"},
+        {"#define A(x) x x x x x x x x x x\nA(A(A(A(A(A(time = time;))))))", "over 60 MiB"},
         {"", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++)
@@ -80,12 +80,12 @@ static void the_sandbox_hides_files_the_network_and_the_environment(void **state
     assert_contains(run("swell lab time nosy.cu --grid 4").err,
                     "read\nwrote\nstored\nenvironment\nconnected\nforked");
     assert_contains(run("rm planted; swell lab time includes.cu").err, "the model answer");
-    assert_contains(run("swell lab check includes.cu").out, "No such file");
+    assert_contains(run("swell lab check includes.cu").out, "file not found");
 
     json_t *rows = graded("3 nosy.cu includes.cu");
     assert_true(has_full_marks(json_array_get(rows, 0)));
     assert_string_equal(printed_by(json_array_get(rows, 0)), "");
-    assert_contains(string_of(json_array_get(rows, 1), "feedback"), "No such file");
+    assert_contains(string_of(json_array_get(rows, 1), "feedback"), "file not found");
     run_ok("[ ! -e planted ]");
     close(listener);
 }
@@ -120,7 +120,7 @@ static void submissions_come_in_many_shapes(void **state G_GNUC_UNUSED)
            "tail -n +2 \"$A\"/06-resizing/texture.cu >c/texture.cu && "
            "cp \"$A\"/" WAVE ".cu d/buffer.cu && ln -s \"$A\"/06-resizing/texture.cu d && "
            "mkfifo e/buffer.cu && echo junk >f.zip && "
-           "sed 's/^    if (x >=/__syncwarp(); &/' \"$A\"/06-resizing/buffer.cu >f/buffer.cu");
+           "sed 's/^    if (x >=/cudaGraph_t graph; &/' \"$A\"/06-resizing/buffer.cu >f/buffer.cu");
     zip_t *zip = zip_open(scratch("shapes/g.zip"), ZIP_CREATE, NULL);
     const char *text = answer_text("06-resizing/buffer");
     zip_file_add(zip, "lab/buffer.cu", zip_source_buffer(zip, text, strlen(text), 0), 0);
@@ -135,7 +135,7 @@ static void submissions_come_in_many_shapes(void **state G_GNUC_UNUSED)
                     {5, "incomplete", "06-resizing/buffer"},
                     {0, "missing", "for another lab"},
                     {0, "missing", "not an ordinary file"},
-                    {0, "review", "__syncwarp"},
+                    {0, "review", "cudaGraph_t"},
                     {0, "missing", "not a zip"},
                     {5, "incomplete", "lab/buffer.cu"}};
     json_t *rows = graded("6 shapes/[a-f] shapes/*.zip --in-container");

@@ -51,7 +51,8 @@ static void a_full_disk_costs_the_others_nothing(void **state G_GNUC_UNUSED)
 {
     require_sandbox();
     write_scratch("right.cu", answer_text(WAVE));
-    write_scratch("big.cu", answer_that_also("static float big[9000000] = {1}; big[5] = time;"));
+    write_scratch("big.cu", answer_that_also(
+                                "static float big[9000000] = {1}; time *= big[(int)time / 99];"));
     const char *csv = run_ok("mkdir small; TMPDIR=$PWD/small bwrap --dev-bind / / --size 20000000 "
                              "--tmpfs $PWD/small swell lab grade 3 big.cu right.cu --jobs 48")
                           .out;

@@ -44,6 +44,8 @@ static const struct {
      "\\1 needs #include <cuda_gl_interop.h>"},
     {"error: use of undeclared identifier '(gl(?:GenBuffers|BindBuffer|BufferData))'",
      "\\1 needs #include <GL/glew.h>, before any other OpenGL header"},
+    {"error: no matching function for call to 'cudaMemcpyToArray'",
+     "CUDA has deprecated this call: use cudaMemcpy2DToArray for it"},
     {"error: gl.h included before glew.h",
      "#include <GL/glew.h> must come before cuda_gl_interop.h and every other OpenGL header"},
     {"error: no viable overloaded '([-+*/]=)'",

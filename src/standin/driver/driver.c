@@ -7,6 +7,8 @@
 #include "refusals.h"
 #include "retarget.h"
 
+enum { MOST_IR_BYTES = 60 << 20 }; // child_run keeps little more
+
 #define ADD(command, ...) g_strv_builder_addv(command, (const char *[]){__VA_ARGS__, NULL})
 
 const char *standin_clang(GError **error)
@@ -61,6 +63,11 @@ static bool succeeded(Pass *pass, GString *log, GError **error)
 {
     if (pass->error) {
         g_propagate_error(error, g_steal_pointer(&pass->error));
+        return false;
+    }
+    if (pass->result.result->len >= MOST_IR_BYTES) {
+        g_string_append_printf(log, "%s:1:1: error: its code expands to over %d MiB\n",
+                               pass->job->source, MOST_IR_BYTES >> 20);
         return false;
     }
     if (pass->result.status == 0)

@@ -116,7 +116,12 @@ static void check_alignment(const char *line, const char *place, GString *out)
     }
 }
 
-// The labels of the blocks that only leave the function, each as "%name".
+static char *label_of(const char *line)
+{
+    return g_strdup_printf("%%%.*s", (int)strcspn(line, ":"), line);
+}
+
+// The labels of the blocks that only leave the function.
 static GHashTable *find_exits(const IrModule *module, const IrFunction *function)
 {
     GHashTable *exits = new_set();
@@ -124,19 +129,21 @@ static GHashTable *find_exits(const IrModule *module, const IrFunction *function
         const char *line = module->lines[i];
         if (g_str_has_prefix(line, "return:") || g_str_has_prefix(line, "cleanup") ||
             (*line != ' ' && g_str_has_prefix(module->lines[i + 1], "  ret void")))
-            g_hash_table_add(exits, g_strdup_printf("%%%.*s", (int)strcspn(line, ":"), line));
+            g_hash_table_add(exits, label_of(line));
     }
     return exits;
 }
 
 // Whether this is the jump of `if (...) return;`. A thread that leaves so is not missed at a later
 // barrier, unlike one that skips a barrier inside an `if`.
-static bool is_early_return(GHashTable *exits, const char *label, const char *line)
+static bool is_early_return(GHashTable *exits, char *const *lines)
 {
-    if (!g_str_has_prefix(line, "  br label ") || !g_str_has_prefix(label, "if."))
+    const char *line = lines[0];
+    if (!g_str_has_prefix(line, "  br label ") || !lines[1] || !lines[2])
         return false;
     g_autofree char *target = ir_next_name(&line, '%');
-    return target && g_hash_table_contains(exits, target);
+    g_autofree char *next = label_of(lines[2]); // after an empty line
+    return target && g_hash_table_contains(exits, target) && !g_str_equal(target, next);
 }
 
 char *edit_instructions(const IrModule *module, const IrFunction *function, bool checked)
@@ -146,18 +153,16 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
     g_autoptr(GHashTable) exits = find_exits(module, function);
     bool marks_returns = checked && strstr(module->lines[function->first_line], " void @") &&
                          may_wait(module, function);
-    const char *label = "";
     for (int i = function->first_line + 1; i <= function->last_line; i++) {
         const char *line = module->lines[i];
         g_autofree char *place = place_of(line);
-        label = g_ascii_isalpha(*line) ? line : label;
         note_local(locals, line);
         bool is_watched = checked && accesses_memory(locals, line);
 
         // Code from before __syncwarp counts on a warp's threads moving in step.
         if (is_volatile(locals, line))
             g_string_append_printf(out, "  call void @standin_keep_in_step(i32 %d)%s\n", i, place);
-        if (marks_returns && is_early_return(exits, label, line))
+        if (marks_returns && is_early_return(exits, module->lines + i))
             g_string_append_printf(out, "  call void @standin_return_early()%s\n", place);
         if (is_watched)
             check_alignment(line, place, out);

@@ -27,9 +27,10 @@ static const struct {
     {"cudaThreadSynchronize", "cudaDeviceSynchronize"},
     {"cudaThreadExit", "cudaDeviceReset"},
     {"cudaThread[GS]et(Limit|CacheConfig)", "the call with Device in place of Thread"},
-    {"surface(Reference)?|cudaBindSurface\\w+|cudaGetSurfaceReference",
+    {"surface(Reference)?|cudaSurfaceType\\w+|cudaBindSurface\\w+|cudaGetSurfaceReference",
      "a surface object from cudaCreateSurfaceObject, and pass it to the kernel"},
-    {"texture(Reference)?|cuda(Bind|Unbind)Texture\\w*|cudaGetTexture(Reference|AlignmentOffset)",
+    {"texture(Reference)?|cudaTextureType\\w+|cuda(Bind|Unbind)Texture\\w*|cudaGetTexture("
+     "Reference|AlignmentOffset)",
      "a texture object from cudaCreateTextureObject, pass it to the kernel, and read it with a "
      "call such as tex2D<float>(object, x, y)"},
     {"__(shfl|shfl_up|shfl_down|shfl_xor|ballot|any|all)", "the call whose name ends in _sync"},
