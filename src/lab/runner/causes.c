@@ -107,6 +107,8 @@ StandinFault explain_fault(const StandinFault *fault)
     StandinFault explained = *fault, about_copy = {.rule = RULE_BAD_ARGUMENT};
     const Allocation *allocation = fault->allocation;
     bool is_buffer = allocation && allocation->pages;
+    bool is_same_store =
+        fault->rule == RULE_RACE && fault->other.addresses[0] == fault->trace.addresses[0];
     size_t elements = (size_t)size.width * size.height;
     if (fault->rule == RULE_OVERRUN && !allocation && explain_array_copy(&about_copy))
         return about_copy;
@@ -119,7 +121,7 @@ StandinFault explain_fault(const StandinFault *fault)
                size_before.width, size_before.height, size.width, size.height);
     else if (fault->rule == RULE_OVERRUN && is_buffer && allocation->size == elements)
         append(&explained, ". That is one byte for each element: cudaMalloc takes bytes");
-    else if (is_buffer && (fault->rule == RULE_OVERRUN || strstr(fault->detail, "another value")))
+    else if (is_buffer && (fault->rule == RULE_OVERRUN || is_same_store))
         append_spare_threads(&explained);
     return explained;
 }
