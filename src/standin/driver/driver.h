@@ -5,26 +5,7 @@
 // (retarget.h), and both halves become one object file.
 #pragma once
 
-#include "lib/base/child.h"
-
-typedef struct CompileJob {
-    const char *folder;       // where the tools run, and where the paths start; NULL for ours
-    const char *source;       // .cu, .c or C++
-    const char *output;       // an object file, or a shared library if it ends in .so
-    const char *scratch;      // the start of the names of temporary files
-    const char *headers;      // the folder that holds the stand-in's headers
-    const char *const *flags; // the user's: -I, -D, -std, -O for the host, -g, -MD; may be NULL
-    bool as_cuda;             // whatever its name ends in
-    bool lists_headers;       // as rules for make, in the scratch files host.d and device.d
-    bool fast;                // with no checks of single memory accesses
-    bool debug;               // kernels are not optimised, as with nvcc -G
-    bool relaxed_constexpr;   // as with nvcc --expt-relaxed-constexpr
-
-    // Runs one tool, perhaps on another thread. If it is NULL, child_run does. If it is set, the
-    // driver itself reads none of the sources, and they must have been through respell_launches.
-    bool (*run)(const char *const *words, ChildResult *result, const void *data, GError **error);
-    const void *data;
-} CompileJob;
+#include "compile_job.h"
 
 // Fails with no error if the file is at fault. The log then says why, in lines of the form
 // "file:line:column: error: text". Safe on any thread.
@@ -32,6 +13,3 @@ bool standin_compile(const CompileJob *job, GString *log, GError **error);
 
 // The name of the compiler, which also links. NULL if it is not installed.
 const char *standin_clang(GError **error);
-
-// Errors that are the stand-in's shortcoming, and not the file's, start with these words.
-#define STANDIN_LACKS "the stand-in does not have "

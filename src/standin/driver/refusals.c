@@ -31,11 +31,13 @@ static void find_indices_on_host(const IrModule *host, GString *log)
 // that are __device__, the maths, and what the language itself needs.
 static bool is_host_function(const IrModule *device, const IrFunction *function)
 {
-    // host_defines.h gives every __device__ function this attribute.
-    if (!function->is_defined || ir_has_attribute(device, function, "hot"))
+    if (!function->is_defined)
         return false;
     IrPlace place = ir_place(device, device->lines[function->first_line]);
     g_autofree char *file = place.file;
+    // host_defines.h gives every __device__ function this attribute. clang has its own std::min.
+    if (ir_has_attribute(device, function, "hot"))
+        return file && g_str_has_suffix(file, "cuda_wrappers/algorithm");
     g_autofree char *name = ir_function_name(device, function);
     if (file && g_str_has_suffix(file, "/cmath")) // its templates are for integers and mixed types
         return strchr(name, '<') && !g_regex_match_simple("^(pow|copysign|__)", name, 0, 0);

@@ -1,7 +1,7 @@
 // The few things that clang accepts, and that nvcc or the stand-in does not.
 #pragma once
 
-#include "driver.h"
+#include "compile_job.h"
 #include "ir.h"
 
 // Adds an error to the log for each, and says whether there was any. `warnings` are clang's.
