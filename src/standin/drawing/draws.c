@@ -7,7 +7,6 @@
 
 enum { BEGINS_CHECKED = 64 }; // in a frame: some programs call glBegin for every triangle
 
-bool standin_checks_drawing;
 LargestDraw standin_largest_draw;
 
 static int begins;
@@ -50,7 +49,7 @@ static void check_textures(const char *call)
     for (int i = 0; i < count; i++) {
         bool is_buffer = textures[i].target == GL_TEXTURE_BUFFER;
         standin_gl_use(is_buffer ? STANDIN_BUFFER : STANDIN_TEXTURE, textures[i].name, call);
-        if (standin_checks_drawing && !is_buffer)
+        if (standin_is_whole_program && !is_buffer)
             standin_check_texture(call, textures[i]);
     }
     standin_gl_use(STANDIN_TEXTURE, standin_attached_texture(GL_DRAW_FRAMEBUFFER), call);
@@ -76,13 +75,13 @@ void standin_before_draw(const DrawCall *draw)
     int count = standin_vertex_arrays(arrays);
     for (int i = 0; i < count; i++) {
         bool is_repeat = i > 0 && arrays[i].buffer == arrays[i - 1].buffer;
-        if (!is_repeat && (arrays[i].is_read || !standin_checks_drawing))
+        if (!is_repeat && (arrays[i].is_read || !standin_is_whole_program))
             standin_gl_use(STANDIN_BUFFER, arrays[i].buffer, draw->name);
     }
     if (draw->index_type)
         standin_gl_use(STANDIN_BUFFER, standin_gl_bound(GL_ELEMENT_ARRAY_BUFFER), draw->name);
     check_textures(draw->name);
-    if (!standin_checks_drawing)
+    if (!standin_is_whole_program)
         return;
 
     VertexSummary vertices = standin_check_vertices(draw, arrays, count);

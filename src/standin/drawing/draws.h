@@ -3,10 +3,6 @@
 
 #include "vertex_checks.h"
 
-// With this, draws are also checked for the usual causes of a black window. Without it, only for
-// objects that are still mapped.
-extern bool standin_checks_drawing;
-
 // The draw of the most vertices so far, to explain a window that shows nothing.
 typedef struct LargestDraw {
     GLsizei count;

@@ -6,6 +6,7 @@
 #include "draws.h"
 #include "gl_errors.h"
 #include "image_checks.h"
+#include "old_geometry.h"
 
 // ---- What the calls amount to -------------------------------------------------------------------
 
@@ -62,7 +63,7 @@ static void allocated(StandinGlKind kind, GLuint name, GLenum target, const char
     object->content.is_settled = false;
 
     // A whole program has many objects that CUDA never sees, and those should behave as on a GPU.
-    bool can_wait = standin_checks_drawing && target != GL_ARRAY_BUFFER;
+    bool can_wait = standin_is_whole_program && target != GL_ARRAY_BUFFER;
     object->is_blank = is_blank && can_wait;
     object->blank_from = standin_draw_count;
     if (is_blank && !can_wait)
@@ -86,7 +87,7 @@ static const void *unpacking(const char *call, PixelRectangle rectangle)
         return rectangle.pixels;
     standin_gl_use(STANDIN_BUFFER, buffer, call);
     standin_tally.unpacks++;
-    if (standin_checks_drawing)
+    if (standin_is_whole_program)
         standin_check_unpacking(call, buffer, rectangle);
     return NULL;
 }
@@ -398,16 +399,29 @@ WATCHED(void, DrawElementsBaseVertex, GLenum mode, GLsizei count, GLenum type, c
 
 WATCHED(void, CompileShader, GLuint shader)
 {
+    standin_modernise_shader(shader);
     gl()->CompileShader(shader);
-    if (standin_checks_drawing)
+    if (standin_is_whole_program)
         standin_check_shader(shader);
 }
 
 WATCHED(void, LinkProgram, GLuint program)
 {
+    standin_modernise_program(program);
     gl()->LinkProgram(program);
-    if (standin_checks_drawing)
+    if (standin_is_whole_program)
         standin_check_program(program);
+}
+
+WATCHED(void, ProgramParameteriEXT, GLuint program, GLenum name, GLint value)
+{
+    standin_set_old_parameter(program, name, value);
+}
+
+WATCHED(const GLubyte *, GetString, GLenum name)
+{
+    const GLubyte *text = gl()->GetString(name);
+    return name == GL_EXTENSIONS ? standin_add_old_geometry(text) : text;
 }
 
 WATCHED(void, DebugMessageCallback, GLDEBUGPROC callback, const void *data)

@@ -216,6 +216,11 @@ static void check_array(const DrawCall *draw, const VertexArray *array, VertexRa
     if (has == 0)
         standin_report(RULE_NO_STORAGE, NULL, "%s draws %s from buffer %u, which has no storage",
                        draw->name, array->name, array->buffer);
+    else if (array->offset > has)
+        standin_report(RULE_BUFFER_TOO_SMALL, NULL,
+                       "%s reads %s from byte %zu of buffer %u, which has %zu. If that is a "
+                       "pointer to the host's memory, first bind 0 to GL_ARRAY_BUFFER",
+                       draw->name, array->name, array->offset, array->buffer, has);
     else if (needed > has)
         standin_report(RULE_BUFFER_TOO_SMALL, NULL,
                        "%s reads up to vertex %zu, and with %s's stride of %zu that takes %zu "

@@ -18,10 +18,11 @@
     X(CopyTexSubImage2D) X(GenerateMipmap) X(ReadPixels) X(DrawPixels) X(BlitFramebuffer)          \
     X(Clear) X(Begin) X(DrawArrays) X(DrawArraysInstanced) X(MultiDrawArrays) X(DrawElements)      \
     X(DrawRangeElements) X(DrawElementsInstanced) X(DrawElementsBaseVertex)                        \
-    X(CompileShader) X(LinkProgram) X(DebugMessageCallback)
+    X(CompileShader) X(LinkProgram) X(DebugMessageCallback) X(GetString) X(ProgramParameteriEXT)
 
 #define OTHER_GL(X)                                                                                \
-    X(GetString) X(GetIntegerv) X(GetIntegeri_v) X(GetInteger64i_v) X(GetFloatv) X(GetPointerv)    \
+    X(GetShaderSource) X(ShaderSource) X(CreateShader) X(AttachShader) X(DeleteShader)             \
+    X(GetIntegerv) X(GetIntegeri_v) X(GetInteger64i_v) X(GetFloatv) X(GetPointerv)    \
     X(IsEnabled) X(Enable) X(PixelStorei) X(ReadBuffer) X(IsBuffer) X(BindBuffer)                  \
     X(GetBufferParameteriv) X(GetBufferParameteri64v) X(IsTexture) X(BindTexture) X(ActiveTexture) \
     X(GetTexLevelParameteriv) X(GetTexParameteriv) X(GetSamplerParameteriv) X(TexSubImage3D)       \

@@ -5,7 +5,7 @@
 #include "gl_storage.h"
 #include "standin/memory/protection.h"
 
-bool standin_gl_ignored;
+bool standin_is_whole_program, standin_gl_ignored;
 long standin_draw_count;
 
 static ObjectKind object_kind(StandinGlKind kind)

@@ -26,6 +26,10 @@ typedef struct GlObject {
     ContentState content;
 } GlObject;
 
+// A whole program goes on after a fault, and its draws are checked for the usual causes of a black
+// window. In a lab, swell does the drawing.
+extern bool standin_is_whole_program;
+
 extern bool standin_gl_ignored; // see standin_ignore_gl
 extern long standin_draw_count;
 

@@ -1,11 +1,13 @@
 // Register, map, unmap and unregister. A map copies OpenGL's data into fresh memory, and the unmap
 // copies it back.
 #include <stdlib.h>
+#include <string.h>
 
 #include "gl_objects.h"
 #include "gl_storage.h"
 #include "standin/include/cuda_gl_interop.h"
 #include "standin/runtime/arrays.h"
+#include "standin/runtime/modules.h"
 #include "standin/runtime/streams.h"
 
 enum {
@@ -75,28 +77,50 @@ static GlImage image_at(const Resource *resource, int level)
 }
 
 // As on a GPU, nothing is shared any more once OpenGL's storage has been replaced by another size.
-static void transfer(const Resource *resource, int level, bool to_gl)
+static void transfer(const Resource *resource, int level, void *bytes, bool to_gl)
+{
+    size_t size = resource->copies[level]->size;
+    if (resource->kind == STANDIN_TEXTURE) {
+        GlImage image = image_at(resource, level);
+        if (standin_image_size(&image) == size)
+            standin_transfer_image(&image, bytes, to_gl);
+    } else if (standin_buffer_size(resource->image.name) == size) {
+        standin_transfer_buffer(resource->image.name, 0, size, bytes, to_gl);
+    }
+}
+
+static bool is_untouched(const Allocation *copy)
+{
+    const uint32_t poison = POISON_DISCARDED, step = sizeof poison;
+    return copy->discarded && copy->size >= step && memcmp(copy->start, &poison, step) == 0 &&
+           memcmp(copy->start, copy->start + step, copy->size - step) == 0;
+}
+
+static void transfer_copy(const Resource *resource, int level, bool to_gl)
 {
     Allocation *copy = resource->copies[level];
     standin_allocation_open(copy, true);
-    if (resource->kind == STANDIN_TEXTURE) {
-        GlImage image = image_at(resource, level);
-        if (standin_image_size(&image) == copy->size)
-            standin_transfer_image(&image, copy->start, to_gl);
-    } else if (standin_buffer_size(resource->image.name) == copy->size) {
-        standin_transfer_buffer(resource->image.name, 0, copy->size, copy->start, to_gl);
-    }
+    if (!to_gl || !is_untouched(copy))
+        transfer(resource, level, copy->start, to_gl);
     standin_allocation_open(copy, false);
 }
 
+// A GPU may throw away what is mapped with write-discard, but seldom does. So a whole program still
+// gets the old contents: as it reads them or, if its kernels are not checked, from the start.
 static bool make_copy(Resource *resource, int level, size_t size)
 {
     Allocation *copy = standin_allocation_new(MEMORY_MAPPED, size, POISON_DISCARDED);
     if (!copy)
         return false;
     resource->copies[level] = copy;
-    if (!(resource->flags & cudaGraphicsRegisterFlagsWriteDiscard))
-        transfer(resource, level, false);
+    bool discards = resource->flags & cudaGraphicsRegisterFlagsWriteDiscard;
+    if (!discards || (standin_is_whole_program && !standin_kernels_are_checked())) {
+        transfer_copy(resource, level, false);
+    } else if (standin_is_whole_program) {
+        copy->discarded = calloc(size, 1);
+        if (copy->discarded)
+            transfer(resource, level, copy->discarded, false);
+    }
     copy->read_only = resource->flags & cudaGraphicsRegisterFlagsReadOnly;
     return true;
 }
@@ -110,8 +134,10 @@ static void end_mapping(Resource *resource)
     while (resource->array_count > 0)
         standin_remove(resource->arrays[--resource->array_count]);
     for (int level = 0; level < MOST_LEVELS; level++) {
-        if (resource->copies[level])
+        if (resource->copies[level]) {
+            free(resource->copies[level]->discarded);
             standin_free_allocation(resource->copies[level]);
+        }
         resource->copies[level] = NULL;
     }
 }
@@ -315,7 +341,7 @@ static cudaError_t unmap(int count, const cudaGraphicsResource_t *resources, cud
             if (!copy || copy->read_only)
                 continue;
             standin_check_order(standin_timeline(stream), copy, 0, copy->size, "the unmap");
-            transfer(resource, level, true);
+            transfer_copy(resource, level, true);
         }
         GlObject *shared = gl_object_of(resource);
         if (shared && !resource->copies[0]->read_only)

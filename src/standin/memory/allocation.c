@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "standin/poison.h"
+
 enum {
     ALIGNMENT = 256, // as cudaMalloc promises
     LEAST_GUARD = 1 << 20,
@@ -209,4 +211,19 @@ void standin_check_edges(void)
         check_edge(allocation, allocation->start + allocation->size,
                    allocation->pages + allocation->page_bytes);
     }
+}
+
+size_t standin_bring_back(const Allocation *allocation, size_t offset, size_t end)
+{
+    const uint32_t poison = POISON_DISCARDED;
+    size_t count = 0;
+    for (offset -= offset % sizeof poison;
+         allocation->discarded && offset < end && offset + sizeof poison <= allocation->size;
+         offset += sizeof poison) {
+        if (memcmp(allocation->start + offset, &poison, sizeof poison) == 0) {
+            memcpy(allocation->start + offset, allocation->discarded + offset, sizeof poison);
+            count += sizeof poison;
+        }
+    }
+    return count;
 }

@@ -26,6 +26,7 @@ typedef struct Allocation {
 
     char *pages; // which hold start to start + size, at their very end; NULL for a variable
     size_t page_bytes;
+    char *discarded;      // if set, what a GPU would really hold where this has POISON_DISCARDED
     size_t pitch;         // if it is from cudaMallocPitch
     unsigned long number; // how many were made before it
 
@@ -68,3 +69,7 @@ Rule standin_judge_access(const Allocation *allocation, const void *address, siz
 const char *standin_describe(const Allocation *allocation);
 
 void standin_poison(void *memory, size_t size, uint32_t poison);
+
+// Puts `discarded` back where these bytes still hold its poison, so that a program can go on after
+// the fault as it would on a GPU. Returns how many bytes that was.
+size_t standin_bring_back(const Allocation *allocation, size_t offset, size_t end);

@@ -17,7 +17,6 @@ enum {
     LARGE_COPY = 64 << 10,
 };
 
-bool standin_was_cut_short;
 int standin_frames_file = -1;
 
 static bool has_shown_picture; // a frame of more than one colour
@@ -135,19 +134,18 @@ bool standin_has_frame_limit(void)
     return standin_record->frame_limit > 0;
 }
 
-bool standin_show_frame(int width, int height)
+void standin_show_frame(int width, int height)
 {
     LOCK_UNTIL_RETURN();
     RunRecord *record = standin_record;
-    if (standin_has_frame_limit() && record->frames >= record->frame_limit)
-        standin_cut_short(); // closing its window did not end it
     if (gl()->GetString(GL_VERSION))
         take_picture((FrameSize){width > 0 ? width : 1, height > 0 ? height : 1});
     standin_end_drawing(false);
     check_habits();
     if (record->frames % FRAMES_OF_HABIT == FRAMES_OF_HABIT - 1)
         standin_report_unchecked_errors();
-    return ++record->frames == record->frame_limit;
+    if (++record->frames == record->frame_limit)
+        standin_cut_short();
 }
 
 static void report_flat_frames(void)

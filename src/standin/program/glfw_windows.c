@@ -9,8 +9,6 @@ typedef struct GLFWwindow GLFWwindow;
 void glfwGetFramebufferSize(GLFWwindow *window, int *width, int *height);
 void glfwPollEvents(void);
 
-static bool asks_when_to_close, must_close;
-
 WRAPPED(void, glfwMakeContextCurrent, GLFWwindow *window)
 {
     real_glfwMakeContextCurrent(window);
@@ -24,20 +22,12 @@ WRAPPED(GlFunction, glfwGetProcAddress, const char *name)
     return found && watched ? watched : found;
 }
 
-WRAPPED(int, glfwWindowShouldClose, GLFWwindow *window)
-{
-    asks_when_to_close = true;
-    return must_close || real_glfwWindowShouldClose(window);
-}
-
 WRAPPED(void, glfwSwapBuffers, GLFWwindow *window)
 {
     int width = 0, height = 0;
     glfwGetFramebufferSize(window, &width, &height);
-    must_close = standin_show_frame(width, height);
+    standin_show_frame(width, height);
     real_glfwSwapBuffers(window);
-    if (must_close && !asks_when_to_close)
-        standin_cut_short();
 }
 
 // A program that redraws only after a key or a click would never come to the end of --frames.

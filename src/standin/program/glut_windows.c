@@ -23,7 +23,7 @@ typedef struct GlutWindow {
 } GlutWindow;
 
 static GlutWindow windows[MOST_WINDOWS];
-static bool in_main_loop, has_idle_function, has_timers;
+static bool has_idle_function, has_timers;
 static int last_timer_due; // in GLUT's milliseconds
 
 static GlutWindow *current_window(void)
@@ -55,26 +55,15 @@ WRAPPED(void, glutTimerFunc, unsigned ms, void (*timer)(int), int value)
 
 // ---- Frames -------------------------------------------------------------------------------------
 
-static bool show_frame(void)
+static void show_frame(void)
 {
-    return standin_show_frame(glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT));
-}
-
-static void close_window(void)
-{
-    standin_was_cut_short = true; // most GLUT programs clean up only when a key ends them
-    if (!in_main_loop)
-        standin_cut_short();
-    real_glutIdleFunc(NULL);
-    glutLeaveMainLoop();
+    standin_show_frame(glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT));
 }
 
 WRAPPED(void, glutSwapBuffers, void)
 {
-    bool is_last = show_frame();
+    show_frame();
     real_glutSwapBuffers();
-    if (is_last)
-        close_window();
 }
 
 static void note_missing_swap(const GlutWindow *window)
@@ -102,12 +91,10 @@ static void display(void)
     window->display();
     if (standin_record->frames != frames || standin_draw_count == draws)
         return;
-    if (!window->is_double_buffered) {
-        if (show_frame())
-            close_window();
-    } else if (frames == 0 && standin_gl_integer(GL_DRAW_BUFFER) != GL_FRONT) {
+    if (!window->is_double_buffered || standin_gl_integer(GL_DRAW_BUFFER) == GL_FRONT)
+        show_frame();
+    else if (frames == 0)
         note_missing_swap(window);
-    }
 }
 
 WRAPPED(void, glutDisplayFunc, void (*own_display)(void))
@@ -121,7 +108,7 @@ WRAPPED(void, glutDisplayFunc, void (*own_display)(void))
 static void ask_for_frame(int frames_before)
 {
     int frames = standin_record->frames;
-    if (!glutGetWindow() || (frames > 0 && !standin_has_frame_limit()) || standin_was_cut_short)
+    if (!glutGetWindow() || (frames > 0 && !standin_has_frame_limit()))
         return;
     if (frames == frames_before && glutGet(GLUT_ELAPSED_TIME) > last_timer_due + PATIENT_MS)
         glutPostRedisplay();
@@ -131,8 +118,6 @@ static void ask_for_frame(int frames_before)
 
 WRAPPED(void, glutMainLoop, void)
 {
-    in_main_loop = true;
     real_glutTimerFunc(PATIENT_MS, ask_for_frame, standin_record->frames);
     real_glutMainLoop();
-    in_main_loop = false;
 }

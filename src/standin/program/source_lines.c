@@ -16,8 +16,9 @@ static uintptr_t load_offset;
 
 void standin_remember_folder(void)
 {
-    if (!getcwd(start_folder, sizeof start_folder))
-        start_folder[0] = '\0';
+    char *folder = get_current_dir_name(); // spelt as the compiler has it, with any links
+    snprintf(start_folder, sizeof start_folder, "%s", folder ? folder : "");
+    free(folder);
     Dl_info module;
     struct link_map *loaded;
     if (dladdr1(start_folder, &module, (void **)&loaded, RTLD_DL_LINKMAP)) {

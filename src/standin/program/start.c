@@ -44,7 +44,7 @@ static void on_program_exit(int status, void *unused)
     if (getpid() != first_process)
         return;
     standin_end_frames();
-    if (!standin_was_cut_short && status == EXIT_SUCCESS && !standin_broken_rules())
+    if (status == EXIT_SUCCESS && !standin_broken_rules())
         advise_on_leftovers();
     if (standin_broken_rules())
         standin_end_process(status);
@@ -139,7 +139,7 @@ __attribute__((constructor(101))) void standin_start_program(void)
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
 
-    standin_checks_drawing = true;
+    standin_is_whole_program = true;
     standin_start(standin_note_finding);
     on_exit(on_program_exit, NULL);
     const int crashes[] = {SIGFPE, SIGILL, SIGBUS, SIGABRT, SIGTRAP};

@@ -56,7 +56,7 @@ static bool on_device(const Allocation *allocation)
 
 static cudaError_t check_rows(Rows rows, struct cudaExtent size, bool writing)
 {
-    if (size.width > rows.pitch)
+    if (size.width > rows.pitch && (size.height > 1 || size.depth > 1))
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidPitchValue,
                              "has rows of %zu bytes, which do not fit a pitch of %zu", size.width,
                              rows.pitch);
@@ -128,6 +128,11 @@ static cudaError_t copy_box(Copy copy)
 
     open_allocation(target, true);
     open_allocation(source, true);
+    size_t offset = source ? copy.from.start - source->start : 0;
+    if (source && standin_bring_back(source, offset, offset + span(copy.from, copy.size)) ==
+                      span(copy.from, copy.size))
+        standin_report(RULE_DISCARDED_READ, NULL, "%s reads what a write-discard map threw away",
+                       standin_call);
     for (size_t z = 0; z < copy.size.depth; z++)
         for (size_t y = 0; y < copy.size.height; y++)
             memmove(row(copy.to, y, z), row(copy.from, y, z), copy.size.width);

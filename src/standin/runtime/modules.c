@@ -24,6 +24,12 @@ typedef struct Module {
 } Module;
 
 static Module *modules; // the first is the one that is being added
+static bool has_unchecked_kernel;
+
+bool standin_kernels_are_checked(void)
+{
+    return !has_unchecked_kernel;
+}
 
 static Symbol *add_symbol(const char *mangled_name)
 {
@@ -74,6 +80,7 @@ EXPORTED(Module *, standin_add_module, void (*list_shared)(void))
 EXPORTED(void, standin_add_kernel, const char *mangled_name, const char *name, StandinEntry *entry,
          int checked, int waits, int most_threads)
 {
+    has_unchecked_kernel |= !checked;
     add_symbol(mangled_name)->kernel =
         (StandinKernel){name, entry, checked, waits, .most_threads = most_threads};
 }

@@ -7,3 +7,6 @@
 
 // The kernel that a launch names by this address, or NULL.
 StandinKernel *standin_find_kernel(const void *stub);
+
+// False if any was built with --fast.
+bool standin_kernels_are_checked(void);

@@ -254,8 +254,11 @@ __attribute__((always_inline)) static inline void check(char *address, size_t si
 
     // The word around a small variable is in its gap, and so can be read.
     size_t word = offset / WORD * WORD;
-    if (kind != ACCESS_WRITE && !is_copy && is_poison(word_at(target->start + word)))
-        note_poison(target, word, site);
+    if (kind != ACCESS_WRITE && is_poison(word_at(target->start + word))) {
+        if (!is_copy)
+            note_poison(target, word, site);
+        standin_bring_back(target->use->allocation, word, offset + size);
+    }
     if (kind == ACCESS_READ) {
         standin_check_read(target->use, offset, size, site);
         return;

@@ -45,8 +45,7 @@ cudaError_t count_call(const char *name)
 
 static void on_fault(const StandinFault *fault)
 {
-    if (fault->rule == RULE_NULL_POINTER && !fault->fatal &&
-        g_str_equal(standin_call, "the launch")) {
+    if (fault->rule == RULE_NULL_POINTER && !fault->fatal) {
         ended = true; // as on a GPU
         return;
     }
