@@ -1,6 +1,7 @@
 // Register, map, unmap and unregister. A map copies OpenGL's data into fresh memory, and the unmap
 // copies it back.
 #include <stdlib.h>
+#include <string.h>
 
 #include "gl_objects.h"
 #include "gl_storage.h"
