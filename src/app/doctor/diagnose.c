@@ -143,8 +143,7 @@ static void explain_foreign_egl(GArray *findings, const Facts *facts)
     if (facts->container)
         add(findings, "container-no-egl", cause,
             "Start the container with '-e NVIDIA_DRIVER_CAPABILITIES=all'. It also needs the "
-            "libegl1 package, and a file /usr/share/glvnd/egl_vendor.d/10_nvidia.json that names "
-            "libEGL_nvidia.so.0.");
+            "libegl1 package.");
     else
         add(findings, "no-nvidia-egl", cause,
             "Install the driver's OpenGL part (libegl-nvidia0 on Debian, libnvidia-gl-VERSION on "

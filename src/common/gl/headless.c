@@ -10,6 +10,7 @@
 #include "common/messages.h"
 #include "framebuffer.h"
 #include "gl_debug.h"
+#include "nvidia_egl.h"
 
 enum { MAX_GL_DEVICES = 64 };
 
@@ -124,6 +125,7 @@ static Headless *open_first_that_works(const GlDevice *devices, int count, Swell
 
 Headless *headless_open(SwellPath path, SwellError *error)
 {
+    find_nvidia_egl();
     GlDevice devices[MAX_GL_DEVICES];
     return open_first_that_works(devices, list_devices(devices, path != SWELL_PATH_CPU), error);
 }
