@@ -24,7 +24,8 @@ static void every_lab_starts_with_a_handout_a_rubric_and_starters(void **state G
     {
         const char *name = string_of(lab, "name");
         assert_contains(run_ok("swell lab list").out, name);
-        run_ok("swell lab start %s && diff -r %s \"$ROOT\"/labs/%s", name, name, name);
+        run_ok("swell lab start %s && diff -r -x host -x CMakeLists.txt %s \"$ROOT\"/labs/%s", name,
+               name, name);
         const char *handout = run_ok("cat %s/README.md", name).out;
         const char *const parts[] = {"**Goal.**", "## Background", "## Task", "## Questions",
                                      text_of("**Time.** %d minutes", number_of(lab, "minutes"))};

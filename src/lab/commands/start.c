@@ -9,6 +9,7 @@
 #include "common/messages.h"
 #include "lab.h"
 #include "lab/catalogue/built_in.h"
+#include "lab/catalogue/portable_host.h"
 
 typedef struct Handout {
     const LabOptions *options;
@@ -19,6 +20,8 @@ static bool hand_out(const char *name, GBytes *contents, void *data)
 {
     const Handout *handout = data;
     g_autofree char *path = g_build_filename(handout->options->lab->name, name, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0777); // if this fails, so does the next step
     // Creating it is the one sure test that nothing is there, not even a link to nowhere.
     int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (claim < 0 && errno != EEXIST)
@@ -49,7 +52,8 @@ int lab_start(const LabOptions *options)
     json_t *summary =
         json_pack("{ss so so}", "lab", lab->name, "written", handout.written, "kept", handout.kept);
     g_autofree char *folder = g_strconcat("/source/labs/", lab->name, NULL);
-    if (!visit_built_in(folder, hand_out, &handout)) {
+    if (!visit_built_in(folder, hand_out, &handout) ||
+        !visit_portable_host(lab, hand_out, &handout)) {
         if (!was_there)
             rmdir(lab->name); // which spares it if some files were written
         json_decref(summary);

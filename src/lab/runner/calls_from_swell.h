@@ -1,7 +1,11 @@
 // Compiled at the end of every lab file. Its names avoid any macro that the file may define.
 #include "lab_program.h"
 
-extern "C" __attribute__((visibility("default"))) void swell_lab_program(LabProgram *swell_)
+#ifdef __GNUC__ // the portable host is also built by Visual Studio
+extern "C" __attribute__((visibility("default"))) void swell_lab_program(LabProgram *);
+#endif
+
+extern "C" void swell_lab_program(LabProgram *swell_)
 {
     swell_->setup = [](int swell_w, int swell_h) { setup(swell_w, swell_h); };
     swell_->frame = [](float swell_t) { frame(swell_t); };
