@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-dev libcglm-dev \
     libgdk-pixbuf-2.0-dev libjansson-dev libpng-dev libgif-dev libfreetype-dev fonts-jetbrains-mono \
-    libx11-dev libzip-dev libseccomp-dev
+    libx11-dev libzip-dev libseccomp-dev libcsv-dev
 RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info bubblewrap clang libglm-dev
 TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick ffmpeg dpkg-dev groff-base mono-mcs zip unzip \
     cmake
@@ -37,7 +37,7 @@ endef
 .PHONY: have-packages
 have-packages:
 	@{ pkg-config --print-errors --exists $(LIBRARY_MODULES) $(APP_MODULES) && \
-	    printf '#include <%s>\n' GL/freeglut.h cglm/version.h gif_lib.h | \
+	    printf '#include <%s>\n' GL/freeglut.h cglm/version.h gif_lib.h csv.h | \
 	    $(CXX) $(CPPFLAGS) -x c++ -E - >/dev/null; } || { \
 	    $(call find_missing,$(BUILD_PACKAGES) $(RUN_PACKAGES)); \
 	    echo "Packages are missing. On Debian or Ubuntu 'make run' installs them, or do it yourself:"; \

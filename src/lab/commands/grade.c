@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "app/options.h"
 #include "common/files/files.h"
@@ -11,6 +12,7 @@
 #include "common/text.h"
 #include "lab.h"
 #include "lab/sandbox/sandbox.h"
+#include "lab/submissions/fill_roster.h"
 #include "lab/submissions/gradebook.h"
 #include "lab/submissions/students.h"
 
@@ -135,10 +137,10 @@ static GPtrArray *read_one_student(const Lab *lab, const char *path)
     return submissions;
 }
 
-static char *format_results(const LabOptions *options, json_t *rows)
+static char *format_results(const LabOptions *options, json_t *rows, bool is_file)
 {
     if (!options->json && !options->gradescope)
-        return gradebook_csv(options->lab, options->seed, rows);
+        return gradebook_csv(options->lab, options->seed, rows, is_file);
     json_t *object = options->gradescope
                          ? gradescope_results(options->lab, options->seed, json_array_get(rows, 0))
                          : json_pack("{ss sI sO}", "lab", options->lab->name, "seed",
@@ -202,12 +204,57 @@ static bool all_exist(char **paths)
     return all;
 }
 
+static bool check_usage(const LabOptions *options)
+{
+    if (options->gradescope && (options->operands[1] || options->gradebook))
+        return complain("--gradescope takes one submission, and no gradebook");
+    if (options->column && !options->gradebook)
+        return complain("--column needs --gradebook");
+    if (options->gradebook && options->json && !options->output)
+        return complain("with --json, name the gradebook's copy with -o");
+    return true;
+}
+
+// To the file, or to stdout if that is NULL.
+static bool write_text(const char *path, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    if (!path)
+        fputs(text, stdout);
+    else if (!file_save(path, text, strlen(text), &error))
+        return complain("%s", error->message);
+    return flush_result();
+}
+
+static bool write_results(const LabOptions *options, json_t *rows, const char *path)
+{
+    struct stat about;
+    bool is_file = path || (fstat(STDOUT_FILENO, &about) == 0 && S_ISREG(about.st_mode));
+    g_autofree char *text = format_results(options, rows, is_file);
+    return write_text(path, text);
+}
+
+// If the copy goes to a file, the usual results are printed, since they have the feedback.
+static bool write_gradebook(const LabOptions *options, json_t *rows, Roster *roster)
+{
+    g_autofree char *report = fill_roster(roster, options->lab, rows);
+    g_autofree char *copy = spreadsheet_text(roster->sheet);
+    bool written = write_text(options->output, copy);
+    if (options->output)
+        written &= write_results(options, rows, NULL);
+    if (written)
+        say("%s", report);
+    return written;
+}
+
 int lab_grade(const LabOptions *options)
 {
-    if (options->gradescope && options->operands[1]) {
-        say("--gradescope takes one submission");
+    if (!check_usage(options))
         return EXIT_USAGE;
-    }
+    g_autoptr(Roster) roster =
+        options->gradebook ? roster_read(options->gradebook, options->lab, options->column) : NULL;
+    if (options->gradebook && !roster)
+        return EXIT_FAILURE;
     g_autoptr(GPtrArray) submissions = options->gradescope
                                            ? read_one_student(options->lab, options->operands[0])
                                            : read_class(options->lab, options->operands);
@@ -218,14 +265,9 @@ int lab_grade(const LabOptions *options)
     json_t *rows = submissions ? grade_all(options, submissions) : NULL;
     if (!rows)
         return EXIT_FAILURE;
-    g_autofree char *text = format_results(options, rows);
+    bool written = roster ? write_gradebook(options, rows, roster)
+                          : write_results(options, rows, options->output);
     summarise(rows);
     json_decref(rows);
-
-    g_autoptr(GError) error = NULL;
-    if (!options->output)
-        fputs(text, stdout);
-    else if (!file_save(options->output, text, strlen(text), &error))
-        return fail_for(error);
-    return all_exist(options->operands) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return written && all_exist(options->operands) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

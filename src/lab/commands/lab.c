@@ -50,6 +50,10 @@ static const Option lab_options[] = {
      .help = "no sandbox: only inside a throwaway container"},
     {"gradescope", OPTION_FLAG, FIELD(gradescope), .only_for = "grade",
      .help = "one submission, as Gradescope's results.json"},
+    {"gradebook", OPTION_FILE, FIELD(gradebook), "FILE.csv",
+     "copy this Canvas or Moodle export, with the marks", .only_for = "grade"},
+    {"column", OPTION_FILE, FIELD(column), "HEADING", "where in the gradebook they go",
+     .only_for = "grade"},
     {"help", OPTION_FLAG, FIELD(help), .help = "print this", .letter = 'h'},
     {0},
 };

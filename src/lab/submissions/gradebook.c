@@ -87,18 +87,37 @@ static void append_row(GString *csv, guint32 seed, const json_t *row)
     csv_append_text(csv, text_in(row, "student"));
     g_string_append_c(csv, ',');
     csv_append_text(csv, text_in(row, "id"));
-    g_string_append(csv, json_is_true(json_object_get(row, "late")) ? ",true\r\n" : ",false\r\n");
+    g_string_append(csv, json_is_true(json_object_get(row, "late")) ? ",true" : ",false");
 }
 
-char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows)
+// A script that does not expect a byte-order mark takes it for part of the first heading. So with
+// the mark, `submission` is also the last column, where such a script finds it by name.
+static char *format_csv(const Lab *lab, guint32 seed, const json_t *rows, bool with_mark)
 {
-    GString *csv = g_string_new("submission,score,max_score,unjudged,status,");
+    GString *csv = g_string_new(with_mark ? BYTE_ORDER_MARK : "");
+    g_string_append(csv, "submission,score,max_score,unjudged,status,");
     for (int i = 0; i < lab->exercise_count; i++)
         g_string_append_printf(csv, "%s.cu,", lab->exercises[i].name);
-    g_string_append(csv, "rules,seed,feedback,student,id,late\r\n");
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        append_row(csv, seed, json_array_get(rows, i));
+    g_string_append(csv, "rules,seed,feedback,student,id,late");
+    g_string_append(csv, with_mark ? ",submission\r\n" : "\r\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        append_row(csv, seed, row);
+        if (with_mark) {
+            g_string_append_c(csv, ',');
+            csv_append_text(csv, text_in(row, "submission"));
+        }
+        g_string_append(csv, "\r\n");
+    }
     return g_string_free(csv, FALSE);
+}
+
+char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows, bool is_file)
+{
+    bool has_accents = false;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        has_accents |= !g_str_is_ascii(text_in(json_array_get(rows, i), "submission"));
+    return format_csv(lab, seed, rows, is_file && has_accents);
 }
 
 // ---- Gradescope ---------------------------------------------------------------------------------

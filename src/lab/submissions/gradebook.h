@@ -10,8 +10,8 @@
 // machine failed to mark.
 json_t *gradebook_row(const Submission *submission, Marking *const *markings);
 
-// The rows as CSV, as RFC 4180 has it; g_free it.
-char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows);
+// The rows as CSV, as RFC 4180 has it; g_free it. `is_file` says that a spreadsheet may open it.
+char *gradebook_csv(const Lab *lab, guint32 seed, const json_t *rows, bool is_file);
 
 // One row as Gradescope's results.json.
 json_t *gradescope_results(const Lab *lab, guint32 seed, const json_t *row);

@@ -3,6 +3,7 @@
 #include <fts.h>
 #include <stdio.h>
 
+#include "common/csv.h"
 #include "common/files/output_guard.h"
 
 enum { MAX_INNER_ZIP_BYTES = 64 << 20 };
@@ -51,6 +52,7 @@ bool is_earlier_results(const char *path)
     size_t size = fread(start, 1, sizeof start - 1, stream);
     fclose(stream);
     return size > 0 && (g_str_has_prefix(start, "submission,score,") ||
+                        g_str_has_prefix(start, BYTE_ORDER_MARK "submission,score,") ||
                         g_str_has_prefix(start, "{\n  \"lab\": "));
 }
 

@@ -1,0 +1,296 @@
+#include "roster.h"
+
+#include <stdlib.h>
+
+#include "common/files/output_guard.h"
+#include "common/messages.h"
+#include "common/text.h"
+
+// What a column can hold.
+typedef enum Heading {
+    CANVAS_ID,
+    MOODLE_ID,
+    FULL_NAME,
+    FIRST_NAME,
+    LAST_NAME,
+    STUDENT_NUMBER,
+    LOGIN,
+    EMAIL,
+    MAXIMUM,
+    CHANGEABLE,
+    SCALE,
+    HEADING_COUNT,
+} Heading;
+
+// As plain_name writes them.
+static const char *const heading_patterns[HEADING_COUNT] = {
+    [CANVAS_ID] = "^id$",
+    [MOODLE_ID] = "^identifier$",
+    [FULL_NAME] = "^(student|fullname)$",
+    [FIRST_NAME] = "^firstname$",
+    [LAST_NAME] = "^(lastname|surname)$",
+    [STUDENT_NUMBER] = "^(sisuserid|idnumber)$",
+    [LOGIN] = "^(sisloginid|username)$",
+    [EMAIL] = "^email(address)?$",
+    [MAXIMUM] = "^maximumgrade$",
+    [CHANGEABLE] = "^gradecanbechanged$",
+    [SCALE] = "^scale$",
+};
+
+// The headings of the columns that take marks. `title` is the assignment's own name.
+static const char *const mark_patterns[] = {
+    [ROSTER_CANVAS] = "^(?<title>.*?)\\s*\\(\\d+\\)$",
+    [ROSTER_MOODLE_WORKSHEET] = "^(?<title>grade)$",
+    [ROSTER_MOODLE_GRADES] = "^(?!.* total\\s*\\()([^:]+:\\s*)?(?<title>.*?)\\s*\\(real\\)$",
+};
+
+char *plain_name(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = g_utf8_casefold(valid, -1);
+    g_autofree char *apart = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKD);
+    GString *plain = g_string_new(NULL);
+    for (const char *at = apart; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        bool is_accent = character >= 0x300 && character <= 0x36f; // other marks may be vowels
+        if (g_unichar_isalnum(character) || (g_unichar_ismark(character) && !is_accent))
+            g_string_append_unichar(plain, character);
+    }
+    return g_string_free(plain, FALSE);
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS, 0);
+}
+
+// ---- The headings -------------------------------------------------------------------------------
+
+// The first column with each heading, or -1.
+static void find_columns(const Spreadsheet *sheet, int row, int *columns)
+{
+    for (Heading heading = 0; heading < HEADING_COUNT; heading++)
+        columns[heading] = -1;
+    for (int column = 0; column < spreadsheet_columns(sheet, row); column++) {
+        g_autofree char *plain = plain_name(spreadsheet_cell(sheet, row, column));
+        for (Heading heading = 0; heading < HEADING_COUNT; heading++) {
+            if (columns[heading] < 0 && matches(heading_patterns[heading], plain))
+                columns[heading] = column;
+        }
+    }
+}
+
+static bool find_headings(Roster *roster, int *columns)
+{
+    enum { MAX_TITLE_ROWS = 20 };
+    for (int row = 0; row < MIN(spreadsheet_rows(roster->sheet), MAX_TITLE_ROWS); row++) {
+        find_columns(roster->sheet, row, columns);
+        bool has_both_names = columns[FIRST_NAME] >= 0 && columns[LAST_NAME] >= 0;
+        if (columns[MOODLE_ID] >= 0)
+            roster->format = ROSTER_MOODLE_WORKSHEET;
+        else if (columns[CANVAS_ID] >= 0 && (columns[FULL_NAME] >= 0 || has_both_names))
+            roster->format = ROSTER_CANVAS;
+        else if (has_both_names)
+            roster->format = ROSTER_MOODLE_GRADES;
+        else
+            continue;
+        roster->heading_row = row;
+        return true;
+    }
+    return false;
+}
+
+// ---- The column for the marks -------------------------------------------------------------------
+
+// The N of "Lab N", or 0.
+static long lab_number_in(const char *title)
+{
+    g_autoptr(GRegex) regex = g_regex_new("\\blab\\D{0,2}(\\d+)", G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, title, 0, &match))
+        return 0;
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    return strtol(digits, NULL, 10);
+}
+
+static bool is_same_name(const char *a, const char *b)
+{
+    g_autofree char *plain_a = plain_name(a), *plain_b = plain_name(b);
+    return g_str_equal(plain_a, plain_b);
+}
+
+// For 02-any-size, such as "Lab 2", "Lab 02: grids", "CUDA: any size" or the lab's title.
+static bool names_lab(const char *title, const Lab *lab)
+{
+    char *after_number;
+    long number = strtol(lab->name, &after_number, 10);
+    g_autofree char *plain = plain_name(title), *name = plain_name(after_number);
+    if (number > 0 && lab_number_in(title) == number)
+        return true;
+    if (*name && !g_ascii_isdigit(name[strlen(name) - 1])) // or hw1 would be found in hw12
+        return strstr(plain, name) || is_same_name(title, lab->title);
+    return is_same_name(title, lab->name) || is_same_name(title, lab->title);
+}
+
+// Columns that suit in one way.
+typedef struct Candidates {
+    int count, last;
+} Candidates;
+
+static void consider(Candidates *candidates, int column, bool suits)
+{
+    if (suits)
+        *candidates = (Candidates){candidates->count + 1, column};
+}
+
+static bool find_mark_column(Roster *roster, const char *path, const Lab *lab, const char *wanted)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(mark_patterns[roster->format], G_REGEX_CASELESS | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GString) list = g_string_new(NULL);
+    Candidates all = {0}, named = {0}, exact = {0}, for_another_lab = {0};
+    for (int i = 0; i < spreadsheet_columns(roster->sheet, roster->heading_row); i++) {
+        const char *heading = spreadsheet_cell(roster->sheet, roster->heading_row, i);
+        consider(&exact, i, wanted && g_str_equal(heading, wanted));
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(regex, heading, 0, &match))
+            continue;
+        g_autofree char *title = g_match_info_fetch_named(match, "title");
+        g_autofree char *shown = printable(heading, strlen(heading), 200);
+        g_string_append_printf(list, "\n  %s", shown);
+        consider(&all, i, true);
+        consider(&named, i, wanted ? is_same_name(title, wanted) : names_lab(title, lab));
+        consider(&for_another_lab, i, lab_number_in(title) > 0 && !names_lab(title, lab));
+    }
+
+    Candidates chosen = exact.count > 0 ? exact : named;
+    if (!wanted && all.count == 1 && for_another_lab.count == 0)
+        chosen = all;
+    roster->mark_column = chosen.last;
+    if (chosen.count == 1)
+        return true;
+    if (all.count == 0)
+        return complain("%s has no assignment's column. Export it again once the assignment "
+                        "exists, or name a column with --column HEADING",
+                        path);
+    return complain("%s has %s column for %s. Choose one with --column HEADING:%s", path,
+                    chosen.count == 0 ? "no" : "more than one", wanted ? wanted : lab->name,
+                    list->str);
+}
+
+// ---- The students -------------------------------------------------------------------------------
+
+// "1,000" could be one or a thousand, so it is refused.
+static bool read_maximum(RosterStudent *student, const char *text)
+{
+    if (*text && !matches("^\\d+([.,](\\d\\d?|\\d{4,}))?$", text))
+        return false;
+    g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
+    student->out_of = g_ascii_strtod(with_point, NULL);
+    student->decimal_comma = strchr(text, ',');
+    return true;
+}
+
+static void add_both_orders(GPtrArray *names, const char *first, const char *last)
+{
+    g_ptr_array_add(names, g_strconcat(first, last, NULL));
+    g_ptr_array_add(names, g_strconcat(last, first, NULL));
+}
+
+static RosterStudent read_student(const Roster *roster, int row, const char *const *cells)
+{
+    RosterStudent student = {row, .id = "", .also = g_ptr_array_new_with_free_func(g_free)};
+    if (roster->format == ROSTER_CANVAS)
+        student.id = cells[CANVAS_ID];
+    if (roster->format == ROSTER_MOODLE_WORKSHEET) // "Participant 123"
+        student.id = cells[MOODLE_ID] + strcspn(cells[MOODLE_ID], "0123456789");
+    student.locked = matches("^(no|false)$", cells[CHANGEABLE]);
+    g_autofree char *name =
+        g_strstrip(g_strjoin(" ", cells[FULL_NAME], cells[FIRST_NAME], cells[LAST_NAME], NULL));
+    const char *shown = *name ? name : cells[MOODLE_ID]; // where marking is anonymous
+    student.name = printable(shown, strlen(shown), 200);
+
+    add_both_orders(student.also, cells[FIRST_NAME], cells[LAST_NAME]);
+    g_auto(GStrv) halves = g_strsplit(cells[FULL_NAME], ",", 2); // Canvas writes "Last, First"
+    if (halves[0])
+        add_both_orders(student.also, halves[0], halves[1] ? halves[1] : "");
+    for (Heading heading = STUDENT_NUMBER; heading <= EMAIL; heading++) {
+        g_ptr_array_add(student.also, g_strdup(cells[heading]));
+        g_ptr_array_add(student.also, g_strndup(cells[heading], strcspn(cells[heading], "@")));
+    }
+    g_ptr_array_add(student.also, g_strdup(student.id));
+    return student;
+}
+
+static void clear_student(void *data)
+{
+    RosterStudent *student = data;
+    g_free(student->name);
+    g_ptr_array_unref(student->also);
+}
+
+// Canvas has a row that gives each assignment's points, where the student's name would be.
+static int find_points_row(const Roster *roster, const int *columns)
+{
+    int name_column = columns[FULL_NAME] >= 0 ? columns[FULL_NAME] : columns[LAST_NAME];
+    for (int row = roster->heading_row + 1; row < spreadsheet_rows(roster->sheet); row++) {
+        if (matches("^points\\s+possible$", spreadsheet_cell(roster->sheet, row, name_column)))
+            return row;
+    }
+    return -1;
+}
+
+static bool read_students(Roster *roster, const char *path, const int *columns)
+{
+    const Spreadsheet *sheet = roster->sheet;
+    int points_row = find_points_row(roster, columns);
+    for (int row = roster->heading_row + 1; row < spreadsheet_rows(sheet); row++) {
+        const char *cells[HEADING_COUNT];
+        for (Heading heading = 0; heading < HEADING_COUNT; heading++)
+            cells[heading] = spreadsheet_cell(sheet, row, columns[heading]);
+        RosterStudent student = read_student(roster, row, cells);
+        if (row == points_row || (!*student.name && !*student.id)) {
+            clear_student(&student);
+            continue;
+        }
+        const char *maximum = points_row >= 0
+                                  ? spreadsheet_cell(sheet, points_row, roster->mark_column)
+                                  : cells[MAXIMUM];
+        bool has_maximum = read_maximum(&student, maximum);
+        g_array_append_val(roster->students, student);
+        if (!has_maximum)
+            return complain("%s gives the column's points as '%s'; make that a plain number", path,
+                            maximum);
+        if (spreadsheet_columns(sheet, row) > spreadsheet_columns(sheet, roster->heading_row))
+            return complain("row %d of %s has more cells than there are headings", row + 1, path);
+        if (*cells[SCALE])
+            return complain("%s is graded on a scale; set the assignment to points", path);
+    }
+    return true;
+}
+
+Roster *roster_read(const char *path, const Lab *lab, const char *column)
+{
+    protect_input(path);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Roster) roster = g_new0(Roster, 1);
+    roster->students = g_array_new(FALSE, FALSE, sizeof(RosterStudent));
+    g_array_set_clear_func(roster->students, clear_student);
+    roster->sheet = spreadsheet_read(path, &error);
+    int columns[HEADING_COUNT];
+    if (!roster->sheet)
+        say("cannot read %s: %s", path, error->message);
+    else if (!find_headings(roster, columns))
+        say("%s is not a gradebook as Canvas or Moodle exports it in English: no row has the "
+            "headings 'Student' and 'ID', or 'Identifier', or 'First name' and 'Last name'",
+            path);
+    else if (find_mark_column(roster, path, lab, column) && read_students(roster, path, columns))
+        return g_steal_pointer(&roster);
+    return NULL;
+}
+
+void roster_free(Roster *roster)
+{
+    g_clear_pointer(&roster->sheet, spreadsheet_free);
+    g_array_unref(roster->students);
+    g_free(roster);
+}
