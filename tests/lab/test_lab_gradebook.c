@@ -93,6 +93,7 @@ static void names_are_matched_only_where_one_student_fits(void **state G_GNUC_UN
                               "cng.cu|cng||2|graded\n15.cu|15||3|graded\n王明.cu|王明||4|graded");
     export = edited(edited(export, "jn@example.org,-", "jn@example.org,10"), "16,,-", "16,,4");
     assert_string_equal(copy, edited(export, "wu@example.org,-", "wu@example.org,0"));
+    assert_contains(report, "gives no maximum: check that the assignment's is 10.");
     assert_contains(report, "li an.cu: more than one student");
     assert_contains(report, "Cy Ng: more than one submission");
 }
@@ -129,7 +130,8 @@ static void an_export_is_read_as_spreadsheets_save_it(void **state G_GNUC_UNUSED
                          "1;Šimon, Éva;2,5;\xc2\xa0"},
         {"STUDENT\tId\tSection\tLab 2 (1)\r\"A, B\"\t 1\r\t\t\t\r",
          "STUDENT\tId\tSection\tLab 2 (1)\r\"A, B\"\t 1\t\t5\r\t\t\t\r"},
-        {"LastName,FirstName,ID,Lab 2 (1)\nA,B,1,\"\"", "LastName,FirstName,ID,Lab 2 (1)\nA,B,1,5"},
+        {"LastName,FirstName,ID,Lab 2 (1)\nA,B,1.0,\"\"",
+         "LastName,FirstName,ID,Lab 2 (1)\nA,B,1.0,5"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_string_equal(filled(cases[i][0], NULL, "a.cu|a|1|5|graded"), cases[i][1]);

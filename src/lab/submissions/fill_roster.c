@@ -137,7 +137,7 @@ char *fill_roster(Roster *roster, const Lab *lab, const json_t *results)
     match_submissions(roster, results, matches, report);
 
     guint filled = 0;
-    double out_of = lab->points;
+    double out_of = 0;
     for (guint i = 0; i < roster->students->len; i++) {
         const RosterStudent *student = student_at(roster, i);
         const char *reason = reason_for_no_mark(student, matches[i]);
@@ -146,8 +146,12 @@ char *fill_roster(Roster *roster, const Lab *lab, const json_t *results)
                                    *student->id ? ", ID " : "", student->id, reason);
         else
             filled += fill_cell(roster, student, mark_for(student, lab, matches[i].result), report);
-        if (student->out_of > 0)
-            out_of = student->out_of;
+        out_of = MAX(out_of, student->out_of);
+    }
+    if (out_of == 0) {
+        out_of = lab->points;
+        g_string_append_printf(
+            report, "\n  The export gives no maximum: check that the assignment's is %g.", out_of);
     }
     const char *heading = spreadsheet_cell(roster->sheet, roster->heading_row, roster->mark_column);
     g_autofree char *shown = printable(heading, strlen(heading), 200);

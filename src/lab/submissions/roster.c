@@ -196,13 +196,18 @@ static void add_both_orders(GPtrArray *names, const char *first, const char *las
     g_ptr_array_add(names, g_strconcat(last, first, NULL));
 }
 
+// The number in "123", in "Participant 123", or in "123.0" as a script may have saved it.
+static char *number_in(const char *text)
+{
+    const char *digits = text + strcspn(text, "0123456789");
+    size_t length = strspn(digits, "0123456789");
+    return matches("^([.,]00?)?$", digits + length) ? g_strndup(digits, length) : g_strdup("");
+}
+
 static RosterStudent read_student(const Roster *roster, int row, const char *const *cells)
 {
-    RosterStudent student = {row, .id = "", .also = g_ptr_array_new_with_free_func(g_free)};
-    if (roster->format == ROSTER_CANVAS)
-        student.id = cells[CANVAS_ID];
-    if (roster->format == ROSTER_MOODLE_WORKSHEET) // "Participant 123"
-        student.id = cells[MOODLE_ID] + strcspn(cells[MOODLE_ID], "0123456789");
+    RosterStudent student = {row, .also = g_ptr_array_new_with_free_func(g_free)};
+    student.id = number_in(cells[roster->format == ROSTER_CANVAS ? CANVAS_ID : MOODLE_ID]);
     student.locked = matches("^(no|false)$", cells[CHANGEABLE]);
     g_autofree char *name =
         g_strstrip(g_strjoin(" ", cells[FULL_NAME], cells[FIRST_NAME], cells[LAST_NAME], NULL));
@@ -225,6 +230,7 @@ static void clear_student(void *data)
 {
     RosterStudent *student = data;
     g_free(student->name);
+    g_free(student->id);
     g_ptr_array_unref(student->also);
 }
 
@@ -233,7 +239,7 @@ static int find_points_row(const Roster *roster, const int *columns)
 {
     int name_column = columns[FULL_NAME] >= 0 ? columns[FULL_NAME] : columns[LAST_NAME];
     for (int row = roster->heading_row + 1; row < spreadsheet_rows(roster->sheet); row++) {
-        if (matches("^points\\s+possible$", spreadsheet_cell(roster->sheet, row, name_column)))
+        if (is_same_name("Points Possible", spreadsheet_cell(roster->sheet, row, name_column)))
             return row;
     }
     return -1;

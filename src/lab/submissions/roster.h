@@ -13,7 +13,7 @@ typedef enum RosterFormat {
 typedef struct RosterStudent {
     int row;
     char *name;
-    const char *id;  // the number in the names of the system's downloads, or ""
+    char *id;        // the number in the names of the system's downloads, or ""
     GPtrArray *also; // all that a file may be named by: the name in either order, logins, numbers
     double out_of;   // 0 if the export does not say
     bool decimal_comma, locked;
