@@ -129,7 +129,8 @@ const RuleText rules[RULE_COUNT] = {
     [RULE_UNINITIALISED_READ] = {"uninitialised-read",
         "cudaMalloc and glBufferData with NULL do not clear memory. It is often zero at first, "
         "and stops being so when it is reused.",
-        "Fill it first, with cudaMemset, cudaMemcpy or a kernel."},
+        "Fill it first, with cudaMemset, cudaMemcpy or a kernel. Each block must fill its own shared "
+        "memory: see that the threads which should do so have not returned."},
     [RULE_BAD_ARGUMENT] = {"bad-argument",
         "CUDA refuses the call, or does something that you did not mean.",
         "Compare the arguments with the handout's. In copies the destination comes first, and "

@@ -19,6 +19,8 @@ static const struct {
     {"error: (?:no matching (?:member )?function for call to|reference to __host__ function) "
      "'([^']*)'.*/usr/.*(?:call to __host__ function|declared here)",
      "\\1 is the host's: device code cannot call the standard library"},
+    {"error: no matching function for call to '((?:cuda|gl)[A-Z]\\w+)'.*call to __host__ function",
+     "\\1 is for the host: call it before or after the launch, and not in the kernel"},
     {"error: no matching constructor for initialization of '(std::[^']*)'.*call to __host__",
      "\\1 is the host's: device code cannot use the standard library"},
     {"error: no matching (?:(?:member )?function for call to|constructor for initialization of|"

@@ -116,6 +116,32 @@ static void check_alignment(const char *line, const char *place, GString *out)
     }
 }
 
+// Accesses to a thread's own variables are not watched, so an index into one is checked as such.
+// The next line tells a use of the element from a pointer to just past the end.
+static void check_local_index(GHashTable *arrays, char *const *lines, const char *place,
+                              GString *out)
+{
+    const char *rest = lines[0];
+    if (strstr(rest, " = alloca ["))
+        g_hash_table_add(arrays, ir_next_name(&rest, '%'));
+    if (!g_str_has_prefix(lines[0], "  %arrayidx") || !count_locals(arrays, lines[0]) || !lines[1])
+        return;
+    g_autoptr(GRegex) subscript =
+        g_regex_new("^  (%\\w+) = getelementptr [a-z ]*\\[(\\d+) x .*, i64 0, i64 ([-%\\w.]+)",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(subscript, lines[0], 0, &match))
+        return;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    g_autofree char *use = g_strconcat(parts[1], ", ", NULL);
+    const char *next = lines[1];
+    bool is_used = strstr(next, " = load ") || strstr(next, " = getelementptr ") ||
+                   g_str_has_prefix(next, "  store ");
+    if (is_used && strstr(next + ir_item_length(next), use))
+        g_string_append_printf(out, "  call void @standin.within(i64 %s, i64 %s)%s\n", parts[3],
+                               parts[2], place);
+}
+
 static char *label_of(const char *line)
 {
     return g_strdup_printf("%%%.*s", (int)strcspn(line, ":"), line);
@@ -150,6 +176,7 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
 {
     GString *out = g_string_new(NULL);
     g_autoptr(GHashTable) locals = new_set();
+    g_autoptr(GHashTable) arrays = new_set();
     g_autoptr(GHashTable) exits = find_exits(module, function);
     bool marks_returns = checked && strstr(module->lines[function->first_line], " void @") &&
                          may_wait(module, function);
@@ -164,6 +191,8 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
             g_string_append_printf(out, "  call void @standin_keep_in_step(i32 %d)%s\n", i, place);
         if (marks_returns && is_early_return(exits, module->lines + i))
             g_string_append_printf(out, "  call void @standin_return_early()%s\n", place);
+        if (checked)
+            check_local_index(arrays, module->lines + i, place, out);
         if (is_watched)
             check_alignment(line, place, out);
         if (!widen_conversion(line, i, out))
@@ -187,26 +216,38 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
     "declare void @standin_keep_in_step(i32)\n"                                                    \
     "@standin_dynamic_shared = external thread_local(initialexec) global i8, align 16\n"
 
+// Calls `report` unless the test passes. Once inlined, it mostly folds away.
+#define ASSERTION(name, parameters, test, report)                                                  \
+    "define internal void @standin." name "(" parameters ") alwaysinline {\n" test                 \
+    "  br i1 %passes, label %end, label %fault\n"                                                  \
+    "fault:\n  call void " report " cold nomerge\n  br label %end\n"                               \
+    "end:\n  ret void\n}\n"
+
+// Before clang 16, ThreadSanitizer leaves the check of a copy to a memcpy of its own.
+#define CHECK_HELPERS                                                                              \
+    "module asm \".set memcpy, __tsan_memcpy\"\n"                                                  \
+    "module asm \".set memmove, __tsan_memmove\"\n"                                                \
+    "module asm \".set memset, __tsan_memset\"\n"                                                  \
+    "declare void @standin_return_early()\n"                                                       \
+    "declare void @standin_misaligned(i64, i64)\n"                                                 \
+    "declare void @standin_bad_index(i64, i64)\n"
+
+#define ALIGNED                                                                                    \
+    ASSERTION("aligned", "i8* %pointer, i64 %size",                                                \
+              "  %address = ptrtoint i8* %pointer to i64\n"                                        \
+              "  %over = urem i64 %address, %size\n"                                               \
+              "  %passes = icmp eq i64 %over, 0\n",                                                \
+              "@standin_misaligned(i64 %over, i64 %size)")
+
+#define WITHIN                                                                                     \
+    ASSERTION("within", "i64 %index, i64 %count", "  %passes = icmp ult i64 %index, %count\n",     \
+              "@standin_bad_index(i64 %index, i64 %count)")
+
+// To a checked thread, its place never changes. An unchecked row of threads counts in it.
 const char *instruction_helpers(bool checked)
 {
     if (!checked)
         return HELPERS "@standin_place = external thread_local(initialexec) global i8, align 4\n";
-    // Before clang 16, ThreadSanitizer leaves the check of a copy to a memcpy of its own.
-    return HELPERS "@standin_place = external thread_local(initialexec) constant i8, align 4\n"
-                   "module asm \".set memcpy, __tsan_memcpy\"\n"
-                   "module asm \".set memmove, __tsan_memmove\"\n"
-                   "module asm \".set memset, __tsan_memset\"\n"
-                   "declare void @standin_return_early()\n"
-                   "declare void @standin_misaligned(i64, i64)\n"
-                   "define internal void @standin.aligned(i8* %pointer, i64 %size) alwaysinline {\n"
-                   "  %address = ptrtoint i8* %pointer to i64\n"
-                   "  %over = urem i64 %address, %size\n"
-                   "  %aligned = icmp eq i64 %over, 0\n"
-                   "  br i1 %aligned, label %end, label %fault\n"
-                   "fault:\n"
-                   "  call void @standin_misaligned(i64 %over, i64 %size) cold nomerge\n"
-                   "  br label %end\n"
-                   "end:\n"
-                   "  ret void\n"
-                   "}\n";
+    return HELPERS CHECK_HELPERS ALIGNED WITHIN
+        "@standin_place = external thread_local(initialexec) constant i8, align 4\n";
 }

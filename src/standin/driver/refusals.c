@@ -64,9 +64,12 @@ static void find_host_call(const IrModule *device, const char *line, GString *lo
         why = g_strdup_printf("device code has %.*s for floats alone or doubles alone, and not for "
                               "an integer or a mixture: write %.*sf",
                               length, name, length, name);
+    else if (strstr(callee, "numeric_limits"))
+        why = g_strdup("std::numeric_limits is the host's: in device code, use FLT_MAX and its kin "
+                       "from <float.h> and <limits.h>");
     else if (g_regex_match_simple("^@_ZN?K?St", callee, 0, 0))
         why = g_strdup_printf("std::%.*s is a host function, which device code cannot call (CUDA "
-                              "has its own min and max, and <float.h> has FLT_MAX)",
+                              "has its own min and max)",
                               length, name);
     else
         why = g_strdup_printf("%.*s is a host function, even if constexpr: mark it __device__",
@@ -114,6 +117,17 @@ static void find_host_constant(const IrModule *device, const char *line, GString
     }
 }
 
+// A shared library is made of one file, so no other can define the function.
+static void find_undefined_call(const IrModule *device, const char *line, GString *log)
+{
+    g_autofree char *callee = ir_callee(line);
+    const IrFunction *function =
+        callee ? g_hash_table_lookup(device->function_named, callee) : NULL;
+    if (function && !function->is_defined && g_str_has_prefix(callee, "@_Z"))
+        refuse(device, line, "this calls a __device__ function that is declared but never defined",
+               log);
+}
+
 // From a __host__ __device__ function, nvcc only warns of such a call.
 static bool is_users_device_code(const CompileJob *job, const IrModule *device,
                                  const IrFunction *function)
@@ -137,6 +151,8 @@ static void check_device_function(const CompileJob *job, const IrModule *device,
             refuse(device, line, STANDIN_LACKS "inline PTX assembly", log);
         if (is_users && !job->relaxed_constexpr)
             find_host_call(device, line, log);
+        if (g_str_has_suffix(job->output, ".so"))
+            find_undefined_call(device, line, log);
         if (is_users)
             find_host_constant(device, line, log);
     }

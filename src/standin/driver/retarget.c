@@ -139,7 +139,14 @@ static void define_variable(Editor *editor, const IrVariable *variable)
     bool is_undefined = g_str_has_prefix(variable->rest, " undef");
     if (is_undefined)
         g_string_append(editor->out, " zeroinitializer");
-    copy_line(editor, variable->rest + (is_undefined ? strlen(" undef") : 0));
+    copy_text(editor, variable->rest + (is_undefined ? strlen(" undef") : 0));
+    long page = sysconf(_SC_PAGESIZE);
+    if (is_managed(variable)) // on pages of its own, which are locked until the host has waited
+        g_string_append_printf(editor->out,
+                               ", align %ld\n@end.%d.%s = weak hidden global i8 1, section "
+                               "\"standin_managed\", align %ld",
+                               page, variable->line, editor->id, page);
+    g_string_append_c(editor->out, '\n');
     if (has_gaps)
         add_gap(editor, variable, "after");
 

@@ -83,8 +83,7 @@ void standin_free_allocation(Allocation *allocation)
 
 static bool host_can_reach(const Allocation *allocation)
 {
-    // A __managed__ variable has no pages of its own to lock.
-    return !allocation->name && allocation->kind >= MEMORY_MANAGED;
+    return allocation->kind >= MEMORY_MANAGED;
 }
 
 void standin_note_write(const Timeline *timeline, Allocation *allocation, size_t offset,

@@ -352,6 +352,13 @@ HOOK(void, standin_misaligned, size_t over, size_t size)
 {
     misaligned(over, size, CALL_SITE());
 }
+
+HOOK(void, standin_bad_index, long index, long count)
+{
+    standin_note_fault((KernelFault){RULE_OVERRUN, CALL_SITE(), .error = cudaSuccess},
+                       "used index %ld of a local array that has %ld elements", index, count);
+    standin_abandon_thread();
+}
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
 void standin_check_atomic(void *address, size_t size, enum StandinAtomic atomic)
