@@ -3,8 +3,9 @@
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-dev libcglm-dev \
     libgdk-pixbuf-2.0-dev libjansson-dev libpng-dev libgif-dev libfreetype-dev fonts-jetbrains-mono \
     libx11-dev libzip-dev libseccomp-dev libcsv-dev
-RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info bubblewrap clang libglm-dev
-TEST_PACKAGES := libcmocka-dev xvfb xdotool x11-apps imagemagick ffmpeg dpkg-dev groff-base mono-mcs zip unzip \
+RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info bubblewrap clang \
+    libglm-dev libglfw3-dev xvfb
+TEST_PACKAGES := libcmocka-dev gdb xdotool x11-apps imagemagick ffmpeg dpkg-dev groff-base mono-mcs zip unzip \
     cmake
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 

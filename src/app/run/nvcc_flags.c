@@ -115,6 +115,8 @@ static bool matches(const char *pattern, const char *word)
 
 static void set_standard(const FlagReader *reader, const char *standard)
 {
+    if (matches("\\+\\+(98|0.|1[14y])$", standard)) // the stand-in's headers need C++17
+        return;
     Build *build = reader->build;
     g_autofree char *flag = g_strconcat("-std=", standard, NULL);
     char **setting = strstr(standard, "++") ? &build->cpp_standard : &build->c_standard;

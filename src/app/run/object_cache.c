@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 #include <unistd.h>
+#include <utime.h>
 
 // The lists are rules for make: "target: name name \", with some characters escaped.
 static void read_header_list(const char *path, GPtrArray *files, GHashTable *known)

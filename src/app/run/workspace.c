@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <stdint.h>
+#include <utime.h>
 
 #include "common/messages.h"
 #include "lib/base/embed.h"

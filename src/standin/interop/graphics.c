@@ -1,7 +1,6 @@
 // Register, map, unmap and unregister. A map copies OpenGL's data into fresh memory, and the unmap
 // copies it back.
 #include <stdlib.h>
-#include <string.h>
 
 #include "gl_objects.h"
 #include "gl_storage.h"
@@ -89,24 +88,18 @@ static void transfer(const Resource *resource, int level, void *bytes, bool to_g
     }
 }
 
-static bool is_untouched(const Allocation *copy)
-{
-    const uint32_t poison = POISON_DISCARDED, step = sizeof poison;
-    return copy->discarded && copy->size >= step && memcmp(copy->start, &poison, step) == 0 &&
-           memcmp(copy->start, copy->start + step, copy->size - step) == 0;
-}
-
 static void transfer_copy(const Resource *resource, int level, bool to_gl)
 {
     Allocation *copy = resource->copies[level];
     standin_allocation_open(copy, true);
-    if (!to_gl || !is_untouched(copy))
-        transfer(resource, level, copy->start, to_gl);
+    if (to_gl)
+        standin_bring_back(copy, 0, copy->size);
+    transfer(resource, level, copy->start, to_gl);
     standin_allocation_open(copy, false);
 }
 
 // A GPU may throw away what is mapped with write-discard, but seldom does. So a whole program still
-// gets the old contents: as it reads them or, if its kernels are not checked, from the start.
+// gets the old contents: as it reads them, at the unmap or, with unchecked kernels, at once.
 static bool make_copy(Resource *resource, int level, size_t size)
 {
     Allocation *copy = standin_allocation_new(MEMORY_MAPPED, size, POISON_DISCARDED);

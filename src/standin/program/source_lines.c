@@ -65,12 +65,16 @@ static void run_addr2line(const StandinTrace *trace, char *output, size_t capaci
         waitpid(child, NULL, 0);
 }
 
-// Not the system's headers, the stand-in's, or the stub that clang writes for a launch.
+// Not the headers of the system, the stand-in or the usual vector maths, nor a launch's stub.
 static bool is_users(const char *function, const char *file)
 {
-    return file[0] != '?' && strncmp(file, "/usr/include/", 13) != 0 &&
-           strncmp(file, "/usr/lib/", 9) != 0 && strncmp(file, "/usr/bin/../", 12) != 0 &&
-           !strstr(file, "/stand-in-") && !strstr(function, "__device_stub__");
+    const char *const others[] = {"/usr/include/", "/usr/lib/",      "/usr/bin/../", "/stand-in-",
+                                  "/glm/",         "/helper_math.h", "/cutil_math.h"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+        if (strstr(file, others[i]))
+            return false;
+    }
+    return file[0] != '?' && !strstr(function, "__device_stub__");
 }
 
 static const char *from_start_folder(const char *file)

@@ -1,5 +1,6 @@
 #include "allocate.h"
 
+#include "modules.h"
 #include "objects.h"
 #include "standin/poison.h"
 #include "streams.h"
@@ -34,7 +35,9 @@ Allocation *standin_reserve(MemoryKind kind, size_t size)
 {
     if (size > STANDIN_MEMORY - in_use)
         return NULL;
-    Allocation *allocation = standin_allocation_new(kind, size, POISON_FRESH);
+    // Where nothing would report the poison, memory starts as it usually does on a GPU.
+    uint32_t contents = standin_kernels_are_checked() ? POISON_FRESH : 0;
+    Allocation *allocation = standin_allocation_new(kind, size, contents);
     if (allocation)
         in_use += size;
     return allocation;

@@ -7,6 +7,11 @@
 
 #include <thrust/standin_algorithms.h>
 
+// Programs rely on the real Thrust to include these.
+#include <algorithm>
+#include <iostream>
+#include <limits>
+#include <memory>
 #include <vector>
 
 // clang-format off
