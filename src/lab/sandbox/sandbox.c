@@ -7,6 +7,7 @@
 
 #include "common/text.h"
 #include "lab/runner/protocol.h"
+#include "own_tools.h"
 
 #define MAX_MEMORY ((rlim_t)2 << 30)
 enum { MAX_FILE_BYTES = 64 << 20, MAX_OPEN_FILES = 256, CPU_SECONDS = 20, SECONDS_TO_START = 60 };
@@ -38,6 +39,9 @@ static GStrv command_line(const WorkDir *dir, const SandboxCommand *command)
         ADD(line, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
         for (size_t i = 0; i < G_N_ELEMENTS(visible); i++)
             ADD(line, "--ro-bind-try", visible[i], visible[i]);
+        g_auto(GStrv) own = own_tool_folders();
+        for (char **folder = own; *folder; folder++)
+            ADD(line, "--ro-bind-try", *folder, *folder);
         ADD(line, "--ro-bind", tools, "/tools");
         ADD(line, command->is_runner ? "--ro-bind" : "--bind", dir->folder, "/job");
         ADD(line, "--dev-bind", "/dev/null", "/dev/null", "--remount-ro", "/");
@@ -59,7 +63,10 @@ static GStrv environment_for(Confinement confinement)
     if (confinement < CONFINE_CONTAINER) {
         environment = g_get_environ();
     } else { // where programs and libraries are; nothing that may be secret
-        set(&environment, "PATH", "/usr/bin:/bin");
+        g_autofree char *own = own_compiler_folder();
+        g_autofree char *path = g_strconcat(own ? own : "", own ? ":" : "", "/usr/bin:/bin", NULL);
+        set(&environment, "PATH", path);
+        set(&environment, "LD_ORIGIN_PATH", own); // with no /proc, a tool cannot tell where it is
         set(&environment, "LD_LIBRARY_PATH", getenv("LD_LIBRARY_PATH"));
         set(&environment, "__EGL_VENDOR_LIBRARY_FILENAMES",
             getenv("__EGL_VENDOR_LIBRARY_FILENAMES"));
