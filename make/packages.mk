@@ -6,7 +6,7 @@ BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-
 RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info bubblewrap clang \
     libglm-dev libglfw3-dev xvfb
 TEST_PACKAGES := libcmocka-dev gdb xdotool x11-apps imagemagick ffmpeg dpkg-dev groff-base mono-mcs zip unzip \
-    cmake
+    cmake jupyter-nbconvert python3-ipykernel
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 
 # The same libraries as pkg-config names them.
