@@ -113,7 +113,7 @@ static const char *const MESH_VERTEX_SHADER = R"(#version 330 core
         seen.xz = rotation(turn.x) * seen.xz;
         seen.yz = rotation(turn.y) * seen.yz;
         float depth = 4.0 - seen.z;
-        gl_Position = vec4(2.4 * fit * seen.xy, depth - 0.2, depth);
+        gl_Position = vec4(2.8 * fit * seen.xy, depth - 0.2, depth);
         uv = coordinates;
         level = clamp(position.y + 0.5, 0.0, 1.0);
     })";
@@ -165,7 +165,8 @@ static void draw_picture()
     glUniform1i(glGetUniformLocation(shaders, "picture"), OUR_TEXTURE_UNIT);
     glActiveTexture(GL_TEXTURE0 + OUR_TEXTURE_UNIT); // so your own binding stays as it is
     glBindTexture(GL_TEXTURE_2D, lab.output(0));
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR); // it has no mipmaps
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST); // it has no mipmaps
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     glActiveTexture(GL_TEXTURE0);
 }
