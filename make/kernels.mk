@@ -2,19 +2,26 @@
 # by the C++ compiler into an object for the cpu path.
 
 KERNEL_HEADERS := $(wildcard kernels/*/*.h)
-KERNEL_INCLUDES := -Ikernels/dialect -Ikernels/scenes -Ikernels/wrapper -Ikernels/dense
+KERNEL_INCLUDES := -Ikernels/dialect -Ikernels/scenes -Ikernels/wrapper -Ikernels/dense \
+                   -Ikernels/neighbours
 
-# What each file in kernels/scenes computes. The files in kernels/dense need no wrapper.
+# What each file in kernels/scenes computes. The other kernels need no wrapper.
 KIND_grid := VERTICES
 KIND_sphere := VERTICES
 KIND_particles := PARTICLES
 KIND_pattern := PIXELS
+KIND_ripples := MESH_STATE
+KIND_cloth := MESH_STATE
+KIND_flock := MEETING
+KIND_balls := MEETING
+KIND_galaxy := MEETING
 KIND_planet := PIXELS
-KERNELS := grid sphere particles pattern planet rasterise resolve
+KERNELS := grid sphere particles pattern ripples cloth flock balls galaxy planet \
+           plot rasterise resolve sort
 
 KERNEL_OBJECTS := $(KERNELS:%=$(OBJ)/kernels/%.o)
 KERNEL_IMAGES := $(if $(HAVE_CUDA),$(KERNELS:%=$(BUILD)/fatbin/%.fatbin))
-vpath %.cu kernels/scenes kernels/dense
+vpath %.cu kernels/scenes kernels/dense kernels/neighbours
 
 # The maths flags let loops vectorise and, unlike -ffast-math, keep NaN. -fno-tree-sink stops GCC
 # from moving a sinf into a branch, where it could not be vectorised.

@@ -11,6 +11,8 @@ SHARED unsigned texel_for(const Job &job, int, int, PointSample sample)
 {
     int colour = job.palettes[job.view.palette_start + (sample >> 8 & 255)],
         fade = int(sample & 255);
+    if (job.view.sphere_radius > 0)
+        return lit_colour(colour, fade) | 0xff000000;
     return (fade ? glowing(job.view.background, colour, 255 - fade) : colour) | 0xff000000;
 }
 

@@ -16,6 +16,11 @@ SWELL_ENTRY_POINT
     swell::run_vertices(SWELL_WORK, SWELL_CALLING(vertex));
 #elif defined(SWELL_PARTICLES)
     swell::run_particles(SWELL_WORK, SWELL_CALLING(seed), SWELL_CALLING(step));
+#elif defined(SWELL_MESH_STATE)
+    swell::run_mesh(SWELL_WORK, SWELL_CALLING(seed), SWELL_CALLING(step));
+#elif defined(SWELL_MEETING)
+    swell::run_meeting(swell_job, SWELL_BLOCK, SWELL_CALLING(seed), SWELL_IF_DEFINED(reach),
+                       SWELL_CALLING(meet), SWELL_CALLING(step));
 #elif defined(SWELL_PIXELS)
     swell::run_pixels(SWELL_WORK, SWELL_CALLING(pixel));
 #endif

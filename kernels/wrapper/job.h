@@ -14,6 +14,8 @@ typedef struct Row Row;
 typedef struct View View;
 #include "view.h"
 
+#include "neighbour_job.h"
+
 // How a CUDA launch covers a grid. Each thread walks down `rows_per_thread` rows of one column.
 typedef struct LaunchShape {
     int block_width, block_height, rows_per_thread;
@@ -38,6 +40,7 @@ typedef struct Moment {
 typedef struct Job {
     Params params; // its width and height are what the launch covers
     LaunchShape shape;
+    int blocks; // or if this is not 0, so many blocks; on the CPU a tile's x is its block's number
     int scalar; // on the CPU: one thread and no vector instructions, as in the classic loop
 
     // Where the output goes. Texels go through the surface object if there is one.
@@ -48,11 +51,13 @@ typedef struct Job {
     // Particles are seeded at params.time if `seeding`, and then stepped to each moment.
     int seeding, steps;
     Moment moments[MAX_STEPS_PER_LAUNCH];
+    NeighbourJob neighbours;
 
     // Dense drawing.
     void *nearest; // a sample for each pixel: see nearest.h
     const unsigned *palettes;
     Box *covered;  // on the CPU: grows to hold every pixel that has a sample
+    int by_speed;  // points are coloured by their speed, as opposed to their height
     int solid;     // triangles, as opposed to lines or points
     int backwards; // on the CPU: the last row first, so that near points hide far ones early
     int slices;    // on the GPU: how many threads share each quad, taking its pixel rows in turn

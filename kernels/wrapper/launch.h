@@ -98,6 +98,18 @@ template <class Work> static void for_each_lane(const Job &job, Tile tile, Work 
         work(i, tile.x + min(i, tile.width - 1));
 }
 
+// Calls work(lane) for each lane of one vector, all at once.
+template <class Work> static void in_one_vector(const Job &job, Work work)
+{
+    if (job.scalar) {
+        for_each_lane(job, {0, 0, LANES, 1}, [&](int lane, int) { work(lane); });
+        return;
+    }
+#pragma GCC unroll 1 // unrolled first, it would not be vectorised
+    for (int lane = 0; lane < LANES; lane++)
+        work(lane);
+}
+
 // Calls work(i) for each i that passes the test. Listing them first takes no branch, where an `if`
 // would be mispredicted half the time.
 template <class Test, class Work> static void for_each_chosen(int count, Test test, Work work)

@@ -1,5 +1,5 @@
 // Comes before a user's file, as entry.h comes after it.
-#include "wrapper.h"
+#include "form.h"
 
 // The wrapper has names that people want for their own. In their text, these stand for others.
 #undef MESH
@@ -9,6 +9,7 @@
 #define Job Job_
 #define LaunchShape LaunchShape_
 #define Moment Moment_
+#define NeighbourJob NeighbourJob_
 #define Row Row_
 #define Tile Tile_
 #define View View_

@@ -88,6 +88,61 @@ SHARED int glowing(int background, int colour, int brightness)
            glowing_channel(background, colour, brightness, 16);
 }
 
+// ---- Spheres ------------------------------------------------------------------------------------
+
+// A sphere as the camera sees it. Its centre and its radius are in pixels.
+struct Sphere {
+    float x, y, depth, radius;
+};
+
+// However small, it covers a pixel.
+SHARED Sphere project_sphere(VIEW view, vec3 position)
+{
+    vec3 clip = to_clip(view, position), screen = to_screen(view, clip);
+    float focal_length = sqrtf(along(view.to_x, vec3(view.to_x.x, view.to_x.y, view.to_x.z)));
+    Sphere sphere;
+    sphere.x = screen.x;
+    sphere.y = screen.y;
+    sphere.depth = clip.z;
+    sphere.radius = fmaxf(view.sphere_radius * focal_length * screen.z, 0.75f);
+    return sphere;
+}
+
+SHARED bool sphere_in_sight(VIEW view, Sphere sphere)
+{
+    return sphere.depth - view.sphere_radius > view.near_plane && sphere.x > -sphere.radius &&
+           sphere.x < float(view.width) + sphere.radius && sphere.y > -sphere.radius &&
+           sphere.y < float(view.height) + sphere.radius;
+}
+
+// Which way the surface faces at a place in the picture. z is towards us, and 0 off the sphere.
+SHARED vec3 sphere_normal(Sphere sphere, float x, float y)
+{
+    float scale = 1.0f / sphere.radius, right = (x - sphere.x) * scale, up = (y - sphere.y) * scale;
+    return vec3(right, up, sqrtf(fmaxf(1.0f - right * right - up * up, 0.0f)));
+}
+
+SHARED float sphere_depth(VIEW view, Sphere sphere, vec3 normal)
+{
+    return sphere.depth - normal.z * view.sphere_radius;
+}
+
+// From 0 for black, through FULL_LIGHT for the sphere's own colour, to 255 for a white highlight.
+#define FULL_LIGHT 192
+SHARED int sphere_light(vec3 normal)
+{
+    float facing = fmaxf(dot(normal, vec3(-0.42f, 0.58f, 0.7f)), 0.0f); // a lamp at the upper left
+    float shine = fmaxf(dot(normal, vec3(-0.228f, 0.315f, 0.921f)) * 14.0f - 13.0f, 0.0f);
+    return int(fminf(34.0f + 162.0f * facing + 66.0f * shine * shine, 255.0f));
+}
+
+SHARED int lit_colour(int colour, int light)
+{
+    if (light <= FULL_LIGHT)
+        return glowing(0, colour, light * 255 / FULL_LIGHT);
+    return glowing(0xffffff, colour, (255 - light) * 4);
+}
+
 // ---- Solid meshes -------------------------------------------------------------------------------
 
 // How brightly vertex (x, y) is lit. Its normal comes from its four neighbours, so a kernel need

@@ -35,5 +35,5 @@ struct View {
 
     int picture_width, picture_height; // 0 if the mesh has none
     int picture_bottom_first;
-    int unused; // std140 rounds a struct up to 16 bytes
+    float sphere_radius; // of particles that are drawn at their true size, or 0
 };

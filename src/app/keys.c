@@ -1,7 +1,8 @@
 #include "keys.h"
 
 const Control controls[] = {
-    {false, "g s p t", "grid, sphere, particles, pattern"},
+    {false, "1 2 3 4, g s p t", "grid, sphere, particles, pattern"},
+    {false, "5 6 7 8 9", "ripples, cloth, flock, balls, galaxy"},
     {false, "Tab", "next scene"},
     {true, "+ -", "double or halve each side"},
     {true, "m", "points, wire, solid"},

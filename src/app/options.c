@@ -18,8 +18,9 @@ static bool store_camera(const char *text, void *values)
 }
 
 const Option option_table[] = {
-    {"grid", OPTION_CUSTOM, 0, "N|WxH", "vertices a side, 256 by default; bench takes a list",
-     .parse = store_grids, .takes = "N or WxH in whole numbers from 1, such as 256 or 640x360"},
+    {"grid", OPTION_CUSTOM, 0, "N|WxH",
+     "elements a side, 256 or less by default; bench takes a list", .parse = store_grids,
+     .takes = "N or WxH in whole numbers from 1, such as 256 or 640x360"},
     {"size", OPTION_SIZE, FIELD(size), "WxH", "the window or picture, 1280x720 by default",
      .least = 1, .most = MAX_PICTURE_SIDE},
     {"time", OPTION_NUMBER, FIELD(time), "T", "start time in seconds", .least = -1e12,
@@ -33,7 +34,7 @@ const Option option_table[] = {
     {"draw", OPTION_CHOICE, FIELD(draw), .choices = swell_draw_names,
      .help = "what makes the pixels: OpenGL, or a kernel"},
     {"style", OPTION_CHOICE, FIELD(style), .choices = swell_style_names,
-     .help = "points for the grid and solid for the sphere by default"},
+     .help = "points for the grid and solid for other meshes by default"},
     {"colour", OPTION_CHOICE, FIELD(colouring), .choices = swell_colouring_names,
      .help = "show which thread block or warp computes each vertex"},
     {"color", .type = OPTION_CHOICE},
@@ -44,7 +45,7 @@ const Option option_table[] = {
      .takes = "YAW,PITCH,DISTANCE with a pitch from -90 to 90 and a distance above 0, such as "
               "30,20,3"},
     {"texture", OPTION_FILE, FIELD(texture), "FILE|pattern",
-     .help = "the picture on the sphere, or on the solid grid"},
+     .help = "the picture on the sphere, the cloth or any solid mesh"},
     {"route", OPTION_CHOICE, FIELD(route), .choices = swell_route_names,
      .help = "how CUDA's pixels reach an OpenGL texture"},
     {"kernel", OPTION_FILE, FIELD(kernel), "FILE",
@@ -54,6 +55,8 @@ const Option option_table[] = {
      ".png, name%04d.png, .gif, .mp4, .webm, .ply or .bin", 'o', .only_for = "render"},
     {"json", OPTION_FLAG, FIELD(json), .help = "print the result as one JSON object"},
     {"csv", OPTION_FLAG, FIELD(csv), .help = "print the table as CSV", .only_for = "bench"},
+    {"steps", OPTION_WHOLE, FIELD(steps), "N", "time this many steps from the seed", .least = 1,
+     .most = INT_MAX, .only_for = "bench"},
     {"plot", OPTION_FILE, FIELD(plot), "FILE.svg", "draw a chart", .only_for = "bench"},
     {"help", OPTION_FLAG, FIELD(help), .help = "print this", .letter = 'h'},
     {"version", OPTION_FLAG, FIELD(version), .help = "print the version"},

@@ -17,6 +17,7 @@ typedef struct Options {
     bool has_time;
     double time;
     int frames;       // 0 if not given
+    int steps;        // 0 if not given
     double fps;       // 0 if not given
     double freq, amp; // NAN if not given
     bool has_camera;

@@ -5,6 +5,7 @@
 #include "lib/draw/view_uniforms.h"
 #include "lib/gl/gl_context.h"
 #include "lib/instance/dense.h"
+#include "lib/instance/jobs.h"
 #include "lib/instance/mesh_texture.h"
 #include "lib/instance/settings.h"
 
@@ -15,6 +16,7 @@ static void leave_path(Swell *swell)
     processor_of(swell)->enter(swell->choice.device, NULL);
     forget_targets(&swell->draw_objects);
     release_dense(swell);
+    simulation_release(&swell->simulation);
     target_release(&swell->live_picture);
     target_release(&swell->output);
     for (int slot = 0; slot < MODULE_COUNT; slot++)
@@ -46,7 +48,10 @@ static bool build(Swell *swell, const SwellSettings *settings, PathChoice choice
         unload_module(swell, MODULE_PICTURE); // the old kernel may be destroyed next
     swell->choice = choice;
     swell->settings = *settings;
-    if (!processor_of(swell)->enter(choice.device, error) || !prepare_output(swell, error))
+    if (!processor_of(swell)->enter(choice.device, error) || !load_scene(swell, error))
+        return false;
+    // In this order, a size that is too slow is refused while the old buffer is still there.
+    if (!prepare_simulation(swell, error) || !prepare_output(swell, error))
         return false;
     return !particles || copy_particles(swell, particles, false, error);
 }
@@ -77,8 +82,11 @@ static bool rebuild(Swell *swell, const SwellSettings *settings, PathChoice choi
     }
     bool built = build(swell, settings, choice, saved, error);
     bool goes_on = same_particles;
-    if (!built)
+    if (!built) {
+        TargetSpec old_spec = output_spec(&old, old_choice.path);
+        keeps_buffer = target_matches(&swell->output, &old_spec);
         goes_on = old_choice.path && build(swell, &old, old_choice, saved, NULL);
+    }
     swell->particles.seeded &= goes_on && (keeps_buffer || saved);
     return built;
 }
@@ -164,7 +172,7 @@ SwellInfo swell_info(const Swell *swell)
     if (!swell)
         return (SwellInfo){0};
     const SwellSettings *settings = &swell->settings;
-    LaunchShape shape = launch_shape(settings->width, settings->height, settings->classic);
+    LaunchShape shape = launch_shape(settings, settings->width, settings->height);
     SwellInfo info = swell->last_frame;
     info.path = swell->choice.path->id;
     info.path_reason = swell->choice.reason;

@@ -109,7 +109,17 @@ static bool poison(Swell *swell, const Frame *frame, SwellError *error)
                                     error);
 }
 
-static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
+// Only after the steps is the reach known, and so the size of the spheres.
+static bool run_simulation(Swell *swell, Frame *frame, const Job *job, SwellError *error)
+{
+    if (!advance_particles(swell, job, frame->time, error))
+        return false;
+    if (scenes[swell->settings.scene].spheres)
+        frame->draw.view.sphere_radius = swell->simulation.reach / 2;
+    return !job->nearest || plot_buffer(swell, &frame->draw.view, error);
+}
+
+static bool run_scene(Swell *swell, Frame *frame, SwellError *error)
 {
     if (swell->settings.filled_by_host)
         return true;
@@ -120,12 +130,14 @@ static bool run_scene(Swell *swell, const Frame *frame, SwellError *error)
         job.view = frame->draw.view;
         job.backwards = frame->draw.view.to_w.z < 0;
     }
+    if (sees_others(swell))
+        return run_simulation(swell, frame, &job, error);
     if (kind_of(swell) == SWELL_KIND_PARTICLES)
         return advance_particles(swell, &job, frame->time, error);
     return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &job, error);
 }
 
-static bool run_kernels(Swell *swell, const Frame *frame, SwellError *error)
+static bool run_kernels(Swell *swell, Frame *frame, SwellError *error)
 {
     if (!poison(swell, frame, error) || !run_scene(swell, frame, error))
         return false;
@@ -154,8 +166,7 @@ static void end_stage(Swell *swell, SwellStage stage, double *started_ms)
 }
 
 // While the targets are mapped, it is the processor that has to be waited for, not OpenGL.
-static bool run_timed_kernels(Swell *swell, const Frame *frame, double *started_ms,
-                              SwellError *error)
+static bool run_timed_kernels(Swell *swell, Frame *frame, double *started_ms, SwellError *error)
 {
     double *stage_ms = swell->last_frame.stage_ms;
     Stopwatch stopwatch;

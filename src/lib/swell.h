@@ -40,6 +40,8 @@ typedef enum SwellStatus {
     SWELL_ERROR_COMPILE,     // your kernel does not compile; the message is the compiler's
     SWELL_ERROR_CUDA,
     SWELL_ERROR_GL,
+    SWELL_ERROR_TOO_SLOW, // one step would take too long; the message has the estimate
+    SWELL_ERROR_KERNEL,   // your kernel's reach() gave something other than a positive number
 } SwellStatus;
 
 typedef struct SwellError {
@@ -54,14 +56,20 @@ typedef enum SwellScene {
     SWELL_SCENE_SPHERE,
     SWELL_SCENE_PARTICLES,
     SWELL_SCENE_PATTERN,
+    SWELL_SCENE_RIPPLES,
+    SWELL_SCENE_CLOTH,
+    SWELL_SCENE_FLOCK,
+    SWELL_SCENE_BALLS,
+    SWELL_SCENE_GALAXY,
     SWELL_SCENE_COUNT
 } SwellScene;
 
 // What a kernel computes.
 typedef enum SwellKind {
-    SWELL_KIND_VERTICES,  // vertex(): a float4 each, into a buffer
-    SWELL_KIND_PARTICLES, // seed() and step(): all float4 positions, then all float4 velocities
-    SWELL_KIND_PIXELS,    // pixel(): an RGBA8 texel each, into a texture, row 0 at the bottom
+    SWELL_KIND_VERTICES,   // vertex(): a float4 each, into a buffer
+    SWELL_KIND_PARTICLES,  // seed() and step(): all float4 positions, then all float4 velocities
+    SWELL_KIND_PIXELS,     // pixel(): an RGBA8 texel each, into a texture, row 0 at the bottom
+    SWELL_KIND_MESH_STATE, // a step() with a swell::Grid: stored like particles, drawn as a mesh
 } SwellKind;
 
 // Where the kernel runs, and how its output reaches OpenGL.
@@ -111,6 +119,8 @@ extern const char *const swell_style_names[SWELL_STYLE_COUNT + 1];
 extern const char *const swell_colouring_names[SWELL_COLOURING_COUNT + 1];
 
 SwellKind swell_scene_kind(SwellScene scene);
+bool swell_scene_is_mesh(SwellScene scene);   // so it can be drawn as wire or solid
+bool swell_scene_has_state(SwellScene scene); // so it is seeded, and then moves in steps
 
 // The text of a scene's built-in kernel.
 const char *swell_scene_source(SwellScene scene);
@@ -125,6 +135,7 @@ SwellKernel *swell_kernel_create(const char *name, const char *source, size_t le
                                  SwellError *error);
 
 SwellKind swell_kernel_kind(const SwellKernel *kernel);
+SwellScene swell_kernel_scene(const SwellKernel *kernel);   // the one that suits it best
 const char *swell_kernel_source(const SwellKernel *kernel); // UTF-8, with LF line ends
 
 // Whether it defines pixel(): alone, or beside vertex() to paint that mesh. False for NULL.
@@ -186,6 +197,10 @@ typedef struct SwellSettings {
     // The most seconds that particles catch up on in one frame. The rest is skipped, so that a slow
     // frame cannot cause a slower one. INFINITY makes the state independent of the frame rate.
     double max_catch_up;
+
+    // Particles that meet each other can take very long. A step that would take more than this many
+    // seconds fails with SWELL_ERROR_TOO_SLOW, and the particles start over.
+    double longest_step;
 
     // ---- For checkers and benchmarks: leave these at 0 in an ordinary program ----
 
@@ -300,6 +315,7 @@ typedef struct SwellInfo {
     int point_diameter;                             // in pixels, in the last swell_draw
     bool timed;                                     // whether the last frame was
     double stage_ms[SWELL_STAGE_COUNT];             // of the last one that was
+    double step_ms; // about how long the caller waited for a step that sees others; otherwise 0
 } SwellInfo;
 
 SwellInfo swell_info(const Swell *swell);

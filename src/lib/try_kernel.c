@@ -7,6 +7,7 @@
 #include "lib/instance/settings.h"
 
 enum { MOST_ELEMENTS = 1 << 20, MOST_FRAMES = 32, BYTES_PER_ELEMENT = 32 /* of a particle */ };
+enum { MOST_NEIGHBOURS = 2048 };
 enum { ENOUGH_MS = 500 }; // a slow kernel is tried on fewer elements, and in fewer frames
 
 #define SECONDS_BETWEEN_FRAMES 0.41 // no divisor of 2 pi, so that the frames see many phases
@@ -51,6 +52,30 @@ static bool run_frames(const Processor *processor, const Module *module,
     return ran;
 }
 
+// Elements that see each other are tried on so few that even all pairs of them are soon done.
+static bool run_simulation(const Processor *processor, const Module *module,
+                           const SwellSettings *settings, double time, SwellError *error)
+{
+    int width = MIN(settings->width, MOST_NEIGHBOURS);
+    int height = MIN(settings->height, MOST_NEIGHBOURS / width);
+    Target output = {.spec = output_spec(settings, NULL)};
+    if (!processor->allocate(&output.pointer, (size_t)width * height * BYTES_PER_ELEMENT, error))
+        return false;
+
+    Simulation simulation = {processor, module, .longest_step = settings->longest_step};
+    Job job = make_job(settings, width, height, time, &output);
+    bool ran = simulation_seed(&simulation, &job, moment_at(time + SWELL_PARTICLE_STEP), error);
+    double deadline = wall_clock_ms() + ENOUGH_MS;
+    for (int i = 1; ran && i <= MOST_FRAMES && wall_clock_ms() < deadline; i++) {
+        Moment moment = moment_at(time + i * SECONDS_BETWEEN_FRAMES);
+        ran = simulation_step(&simulation, &job, &moment, 1, error) &&
+              processor->copy(&(char){0}, output.pointer, 1, error);
+    }
+    simulation_release(&simulation);
+    processor->release(output.pointer);
+    return ran;
+}
+
 static bool try_on(const Processor *processor, const SwellSettings *settings, double time,
                    SwellError *error)
 {
@@ -62,10 +87,12 @@ static bool try_on(const Processor *processor, const SwellSettings *settings, do
     if (!ran)
         describe(error, SWELL_ERROR_UNAVAILABLE, "cannot try the kernel: %s", why.message);
 
-    SwellKind kind = swell_scene_kind(settings->scene);
-    if (ran && kind == swell_kernel_kind(settings->kernel))
+    if (ran && module.code.form != FORM_ALONE)
+        ran = run_simulation(processor->is_gpu ? processor : &cpu_processor, &module, settings,
+                             time, error);
+    else if (ran && swell_scene_kind(settings->scene) == swell_kernel_kind(settings->kernel))
         ran = run_frames(processor, &module, settings, time, error);
-    if (ran && kind == SWELL_KIND_VERTICES && swell_kernel_has_pixels(settings->kernel)) {
+    if (ran && swell_scene_is_mesh(settings->scene) && swell_kernel_has_pixels(settings->kernel)) {
         SwellSettings picture = *settings;
         picture.scene = SWELL_SCENE_PATTERN;
         picture.width = picture.height = LIVE_SIDE;

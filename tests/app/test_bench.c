@@ -57,9 +57,10 @@ static void what_is_not_named_is_swept(void **state)
         g_string_append_printf(seen, "%s ",
                                text_in(row, text_in(row, "route") ? "route" : "scene"));
     }
-    assert_string_equal(seen->str, g_str_equal(path_of(state), "interop")
-                                       ? "grid sphere particles surface array pbo "
-                                       : "grid sphere particles pattern ");
+    assert_string_equal(
+        seen->str, g_str_equal(path_of(state), "interop")
+                       ? "grid sphere particles surface array pbo ripples cloth flock balls galaxy "
+                       : "grid sphere particles pattern ripples cloth flock balls galaxy ");
     json_decref(result);
 }
 

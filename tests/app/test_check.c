@@ -37,16 +37,18 @@ static void any_wave_size_time_and_drawing_passes(void **state)
 {
     const char *path = path_of(state);
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    for (int i = 0; i < 24; i++) {
+    for (int i = 0; i < 36; i++) {
+        SwellScene scene = i < 24 ? i % 4 : SWELL_SCENE_RIPPLES + i % 5;
+        double longest = scene < SWELL_SCENE_RIPPLES ? 300 : 60;
         double draws[5];
         for (int d = 0; d < 5; d++)
             draws[d] = g_rand_double(random);
         run_ok("swell check %s --path %s --draw %s --size 64x48 --grid %dx%d --freq %g --amp %g "
                "--time %.15g",
-               swell_scene_names[i % SWELL_SCENE_COUNT], path,
-               swell_draw_names[i % SWELL_DRAW_COUNT], (int)pow(300, draws[0]) + 1,
-               (int)pow(300, draws[1]) + 1, pow(1e4, draws[2]) / 2,
-               pow(1e4, draws[3]) / (i % 5 ? 20 : -20), pow(1e12, draws[4]) * (i % 7 ? 1 : -1));
+               swell_scene_names[scene], path, swell_draw_names[i % SWELL_DRAW_COUNT],
+               (int)pow(longest, draws[0]) + 1, (int)pow(longest, draws[1]) + 1,
+               pow(1e4, draws[2]) / 2, pow(1e4, draws[3]) / (i % 5 ? 20 : -20),
+               pow(1e12, draws[4]) * (i % 7 ? 1 : -1));
     }
 }
 
@@ -82,6 +84,22 @@ static void assert_caught(const char *path, SwellScene scene, const char *functi
     assert_true(json_is_false(json_object_get(json, "passed")));
     assert_string_equal(
         json_string_value(json_object_get(json_object_get(json, "first_bad"), "fault")), fault);
+}
+
+static void wrong_physics_fails(void **state)
+{
+    const char *const mistakes[][2] = {{"ripples", "s/x - dx, y - dy/x - dx, y/"},
+                                       {"cloth", "s/k < 9/k < 8/"},
+                                       {"flock", "s/return 1.6f/return 1.5f/"},
+                                       {"balls", "s/drag = 0.07f/drag = 0.06f/"},
+                                       {"galaxy", "s/2 \\* DISC_MASS/DISC_MASS/"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
+        Run result = run("swell kernel %s | sed '%s' > my.cu && swell check %s --kernel my.cu "
+                         "--path %s --grid 33x17",
+                         mistakes[i][0], mistakes[i][1], mistakes[i][0], path_of(state));
+        assert_int_equal(result.status, 1);
+        assert_contains(result.err, "it should be");
+    }
 }
 
 static void wrong_kernels_fail(void **state)
@@ -275,6 +293,7 @@ int main(void)
         on_every_path(any_wave_size_time_and_drawing_passes),
         on_every_path(grids_larger_than_a_piece_pass),
         on_every_path(wrong_kernels_fail),
+        on_every_path(wrong_physics_fails),
         on_every_path(a_float_clock_fails_only_late),
         with_rig(damaged_vertices_are_named),
         with_rig(the_first_is_named_whichever_thread_or_piece_finds_it),

@@ -54,7 +54,8 @@ static void wrong_usage_is_refused(void **state)
     (void)state;
     const char *cases[][2] = {
         {"torus", "no scene or command called 'torus'"},
-        {"render torus -o a.png", "grid, sphere, particles or pattern"},
+        {"render torus -o a.png",
+         "grid, sphere, particles, pattern, ripples, cloth, flock, balls or galaxy"},
         {"render grid sphere -o a.png", "'sphere' is one word too many"},
         {"my.cu", "'my.cu' needs an option before it, such as --kernel"},
         {"render sphere Earth.PNG", "'Earth.PNG' needs an option"},

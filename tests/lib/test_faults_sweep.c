@@ -38,7 +38,7 @@ static bool fill(Host *host, double time)
     SwellInfo info = swell_info(host->swell);
     if (settings->scene == SWELL_SCENE_PATTERN)
         assert_holds_pattern(info.texture, settings->width, settings->height, time);
-    else if (settings->scene == SWELL_SCENE_PARTICLES)
+    else if (swell_scene_has_state(settings->scene))
         assert_particles_are_numbers(host);
     else
         assert_holds_mesh(info.buffer, settings, time);
@@ -278,6 +278,19 @@ static void mapping_timing_and_leaving(void **state G_GNUC_UNUSED)
         }
 }
 
+static bool change_and_step(Host *host, const SwellSettings *wanted)
+{
+    return change(host, wanted) && fill(host, 0.05 + SWELL_PARTICLE_STEP);
+}
+
+static void simulating(void **state G_GNUC_UNUSED)
+{
+    const SwellScene scenes[] = {SWELL_SCENE_CLOTH, SWELL_SCENE_BALLS, SWELL_SCENE_GALAXY};
+    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++)
+        sweep((Episode){change_and_step, tiny(SWELL_SCENE_GRID, SWELL_PATH_INTEROP),
+                        .wanted = tiny(scenes[i], SWELL_PATH_INTEROP)});
+}
+
 static void changing_the_kernel(void **state G_GNUC_UNUSED)
 {
     const char *source = swell_scene_source(SWELL_SCENE_GRID);
@@ -309,6 +322,7 @@ int main(void)
         on_standin(painting_meshes),
         on_standin(changing_size_scene_and_path),
         on_standin(mapping_timing_and_leaving),
+        on_standin(simulating),
         on_standin(changing_the_kernel),
         on_standin(no_function_was_spared),
     };

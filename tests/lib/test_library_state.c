@@ -155,6 +155,8 @@ static void a_life_leaves_nothing_behind(void **state)
         view.draw = turn / 12 % 2 ? SWELL_DRAW_GL : SWELL_DRAW_DENSE;
         // A software OpenGL holds on to its last frames' triangles, so it is given few.
         int side = view.draw == SWELL_DRAW_GL ? 24 : path == SWELL_PATH_CPU ? 300 : 600;
+        if (scene >= SWELL_SCENE_FLOCK)
+            side = MIN(side, 100);
         SwellSettings settings = sized(scene, path, side, side);
         settings.route = turn % SWELL_ROUTE_COUNT;
         view.style = turn % SWELL_STYLE_COUNT;

@@ -19,6 +19,11 @@ static const struct {
     [SWELL_SCENE_SPHERE] = {{16, 256, 1024, 2048, 4096}, {0, 4096, 2048, 2048}},
     [SWELL_SCENE_PARTICLES] = {{16, 256, 1024, 4096}, {0, 4096, 1024, 1024}},
     [SWELL_SCENE_PATTERN] = {{64, 512}, {0, 512, 512, 512}},
+    [SWELL_SCENE_RIPPLES] = {{256, 4096}, {0, 4096, 256, 256}},
+    [SWELL_SCENE_CLOTH] = {{128, 1024}, {0, 1024, 128, 128}},
+    [SWELL_SCENE_FLOCK] = {{128, 1024}, {0, 1024, 128, 128}},
+    [SWELL_SCENE_BALLS] = {{128, 1024}, {0, 1024, 128, 128}},
+    [SWELL_SCENE_GALAXY] = {{64, 256}, {0, 256, 64, 64}},
 };
 
 // Shared out among the cases, each of which makes about this many measurements.

@@ -17,6 +17,8 @@ typedef struct BenchCase {
     Pixels classic_picture;
     Contender classic; // timed alternately with the first row; its ms stays 0 if it is left out
     bool classic_timed;
+    int steps; // 0 for a scene with no state
+    double step_ms;
     SwellError *error;
 } BenchCase;
 
@@ -80,6 +82,12 @@ static bool check_picture(const BenchCase *work)
 
 // ---- The classic loop ---------------------------------------------------------------------------
 
+// Such a case is left out, and the others go on.
+static bool is_too_large(const SwellError *error)
+{
+    return error->status == SWELL_ERROR_MEMORY || error->status == SWELL_ERROR_TOO_SLOW;
+}
+
 static bool classic_runs(const BenchCase *work)
 {
     return work->classic.ms > 0;
@@ -110,11 +118,15 @@ static bool prepare_classic(BenchCase *work)
     // For a texture, what the tutorials improve on is the round trip through host memory.
     if (work->is_texture && classic.path == SWELL_PATH_INTEROP)
         classic.path = SWELL_PATH_COPY;
+    // On the CPU its steps are scalar, and on one core.
+    double classic_step_ms = work->step_ms * 4 * g_get_num_processors();
+    if (classic.path == SWELL_PATH_CPU && classic_step_ms > LONGEST_GL_FRAME_MS / 4)
+        return true;
     if (!gl_is_affordable(work, classic))
         return true;
     double started_ms = now_ms();
     if (!draw_first_frame(work, &classic))
-        return work->error->status == SWELL_ERROR_MEMORY; // ours needs less, and may still fit
+        return is_too_large(work->error); // ours needs less, and may still fit
 
     work->classic_picture = read_picture(work);
     work->classic = (Contender){classic, .ms = now_ms() - started_ms}; // a first guess
@@ -134,8 +146,7 @@ static json_t *make_row(const BenchCase *work, Contender frame, StageTimes times
     double count = (double)swell_element_count(settings);
     double megabytes = count * (double)swell_element_bytes(settings) / 1e6;
     // Particles are read as well as written.
-    double moved =
-        swell_scene_kind(settings->scene) == SWELL_KIND_PARTICLES ? 2 * megabytes : megabytes;
+    double moved = swell_scene_has_state(settings->scene) ? 2 * megabytes : megabytes;
     json_t *row = renderer_json(work->renderer);
     // clang-format off
     json_object_update_new(row, json_pack("{sb sf sf so so sf sf sf sf so so so}",
@@ -152,6 +163,9 @@ static json_t *make_row(const BenchCase *work, Contender frame, StageTimes times
         "kernel_gb_per_second", real_or_null(true, moved / times.kernel_ms),
         "memset_gb_per_second", real_or_null(true, megabytes / times.memset_ms)));
     // clang-format on
+    if (work->steps > 0)
+        json_object_update_new(
+            row, json_pack("{si sf}", "steps", work->steps, "step_ms", work->step_ms));
     return row;
 }
 
@@ -203,16 +217,32 @@ static bool time_draws(BenchCase *work)
     return time_ours(work, *settings, false);
 }
 
+// Two steps warm up, and tell how many there is time for if --steps does not say.
+static bool time_first_steps(BenchCase *work)
+{
+    enum { USUAL_STEPS = 300 };
+    Bench *bench = work->bench;
+    if (!swell_scene_has_state(work->settings.scene))
+        return true;
+    if (!time_steps(bench, work->settings, 2, &work->step_ms))
+        return false;
+    work->steps = bench->options.steps;
+    if (work->steps == 0)
+        work->steps = (int)CLAMP(1e3 * bench->seconds / work->step_ms, 2, USUAL_STEPS);
+    return time_steps(bench, work->settings, work->steps, &work->step_ms);
+}
+
 bool run_case(Bench *bench, const SwellSettings *settings)
 {
     BenchCase work = {bench, &bench->offscreen.renderer, *settings,
                       swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS,
                       .error = &bench->error};
-    bool timed = renderer_apply(work.renderer, settings, work.error) && prepare_classic(&work);
+    bool timed = renderer_apply(work.renderer, settings, work.error) && time_first_steps(&work) &&
+                 prepare_classic(&work);
     if (timed)
         timed = work.is_texture ? time_routes(&work) : time_draws(&work);
     g_free(work.classic_picture.rgba);
-    if (timed || bench->error.status != SWELL_ERROR_MEMORY)
+    if (timed || !is_too_large(&bench->error))
         return timed;
     json_array_append_new(bench->skipped,
                           json_pack("{ss si si ss so}", "scene", swell_scene_names[settings->scene],

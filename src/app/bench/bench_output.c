@@ -41,6 +41,7 @@ static const struct {
     {"points_per_second", "Mpoint/s", 9, 1e6},
     {"kernel_gb_per_second", "GB/s", 7, 1},
     {"memset_gb_per_second", "memset", 7, 1},
+    {"step_ms", "step", 8, 1},
 };
 
 void print_table_heading(void)
@@ -83,7 +84,8 @@ void print_table_notes(void)
 {
     puts("\nTimes are in ms. * is what swell does by default, and gain is classic / frame.\n"
          "The stages are timed apart, with a wait after each; off interop, unmap is the copy.\n"
-         "GB/s is the scene's kernel alone, and memset fills the same memory, for comparison.");
+         "GB/s is the scene's kernel alone, and memset fills the same memory, for comparison.\n"
+         "step is one step of a simulation, with no map or drawing.");
 }
 
 // ---- CSV ----------------------------------------------------------------------------------------

@@ -1,6 +1,7 @@
 #include "timing.h"
 
 #include <GL/glew.h>
+#include <math.h>
 
 #include "common/median.h"
 
@@ -100,5 +101,21 @@ bool time_stages(Bench *bench, StageTimes *times)
             return false;
     times->kernel_ms = fill_ms[SWELL_STAGE_KERNEL];
     times->memset_ms = median(ms, samples);
+    return true;
+}
+
+bool time_steps(Bench *bench, SwellSettings settings, int steps, double *step_ms)
+{
+    Renderer *renderer = &bench->offscreen.renderer;
+    settings.time_stages = true;
+    settings.max_catch_up = INFINITY;
+    if (!renderer_apply(renderer, &settings, &bench->error))
+        return false;
+    double start = bench->options.time;
+    swell_restart(renderer->swell);
+    if (!swell_fill(renderer->swell, start, &bench->error) ||
+        !swell_fill(renderer->swell, start + (steps + 0.25) * SWELL_PARTICLE_STEP, &bench->error))
+        return false;
+    *step_ms = swell_info(renderer->swell).stage_ms[SWELL_STAGE_KERNEL] / steps;
     return true;
 }

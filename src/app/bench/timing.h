@@ -33,3 +33,6 @@ typedef struct StageTimes {
 
 // It needs SwellSettings.time_stages.
 bool time_stages(Bench *bench, StageTimes *times);
+
+// Seeds a scene with state, and finds the mean time of its first steps, with no map or drawing.
+bool time_steps(Bench *bench, SwellSettings settings, int steps, double *step_ms);

@@ -8,9 +8,15 @@
 #include "common/messages.h"
 #include "judges.h"
 
+enum { SIZE_COUNT = 9 };
+
 // A size that is a multiple of the block hides mistakes in bounds and rounding. These show them.
-static const Size awkward_sizes[] = {{4, 4},     {1, 5},     {7, 9},    {17, 9},   {33, 17},
-                                     {256, 256}, {257, 257}, {3, 2003}, {1031, 37}};
+static const Size awkward_sizes[SIZE_COUNT] = {
+    {4, 4}, {1, 5}, {7, 9}, {17, 9}, {33, 17}, {256, 256}, {257, 257}, {3, 2003}, {1031, 37}};
+
+// Brute force and a long leap take time, so elements that see each other get smaller ones.
+static const Size simulation_sizes[SIZE_COUNT] = {{1, 1},   {4, 4},   {1, 5},   {7, 9},  {17, 9},
+                                                  {16, 16}, {33, 17}, {3, 301}, {261, 5}};
 
 // Either side of where the phase wraps, then a frame into day 31, then after 31 years.
 static const double awkward_times[] = {0, 1.7, 6.283, 6.2832, 30 * 86400 + 1.0 / 60, 1e9 + 0.3};
@@ -63,6 +69,9 @@ static bool check_particles(Check *check, double start)
     uint64_t count = swell_element_count(&check->offscreen.renderer.settings);
     int64_t steps = check->options->frames ? check->options->frames : count > LARGE_GRID ? 2 : 4;
     int64_t leap = CLAMP((1 << 24) / (int64_t)count, 20, 700);
+    SwellScene scene = check->offscreen.renderer.first_scene;
+    if (is_simulation(scene)) // on a small grid the steps after it include the ripples' first drop
+        leap = CLAMP((1 << 16) / (int64_t)count, 2, 293);
     Float4 *known = g_try_new0(Float4, 2 * count);
     if (!known)
         return fail_with(&check->error, SWELL_ERROR_MEMORY,
@@ -86,7 +95,8 @@ static bool check_particles(Check *check, double start)
 static bool check_times(Check *check)
 {
     bool (*check_from)(Check *, double) =
-        kind_of(check) == SWELL_KIND_PARTICLES ? check_particles : check_frames;
+        swell_scene_has_state(check->offscreen.renderer.first_scene) ? check_particles
+                                                                     : check_frames;
     if (check->options->has_time)
         return check_from(check, check->options->time);
     if (swell_element_count(&check->offscreen.renderer.settings) > LARGE_GRID)
@@ -142,7 +152,8 @@ static void record_case(Check *check)
 static bool suspects_the_clock(const Check *check)
 {
     const SwellKernel *kernel = check->offscreen.renderer.settings.kernel;
-    return kernel && fabs(check->time) > 100 && strstr(swell_kernel_source(kernel), ".time");
+    return kernel && !is_simulation(check->offscreen.renderer.first_scene) &&
+           fabs(check->time) > 100 && strstr(swell_kernel_source(kernel), ".time");
 }
 
 static json_t *report_flaw(const Check *check)
@@ -227,9 +238,10 @@ static bool check_sizes(Check *check)
     if (check->options->grid_count > 0)
         return check_routes(check, settings);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(awkward_sizes); i++) {
-        settings.width = awkward_sizes[i].width;
-        settings.height = awkward_sizes[i].height;
+    const Size *sizes = is_simulation(settings.scene) ? simulation_sizes : awkward_sizes;
+    for (size_t i = 0; i < SIZE_COUNT; i++) {
+        settings.width = sizes[i].width;
+        settings.height = sizes[i].height;
         if (!check_routes(check, settings))
             return false;
     }

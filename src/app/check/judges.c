@@ -8,5 +8,7 @@ bool judge_frame(const Swell *swell, const SwellSettings *settings, double time,
         return judge_pattern(info.texture, settings, time, verdict, error);
     if (settings->scene == SWELL_SCENE_PARTICLES)
         return judge_particles(info.buffer, settings, time, history, known, verdict, error);
+    if (is_simulation(settings->scene))
+        return judge_simulation(info.buffer, settings, time, history, known, verdict, error);
     return judge_mesh(info.buffer, settings, time, verdict, error);
 }

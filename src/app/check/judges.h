@@ -9,11 +9,13 @@
 
 #include "verdict.h"
 
+bool is_simulation(SwellScene scene); // its elements see each other
+
 // A new scene has no reference until a judge learns its formula.
 static inline bool has_reference(SwellScene scene)
 {
     return scene == SWELL_SCENE_GRID || scene == SWELL_SCENE_SPHERE ||
-           scene == SWELL_SCENE_PARTICLES || scene == SWELL_SCENE_PATTERN;
+           scene == SWELL_SCENE_PARTICLES || scene == SWELL_SCENE_PATTERN || is_simulation(scene);
 }
 
 bool judge_mesh(SwellBuffer buffer, const SwellSettings *settings, double time, Verdict *verdict,
@@ -34,8 +36,10 @@ typedef enum History {
 // for ONE_STEP_ON.
 bool judge_particles(SwellBuffer buffer, const SwellSettings *settings, double time,
                      History history, Float4 *known, Verdict *verdict, SwellError *error);
+bool judge_simulation(SwellBuffer buffer, const SwellSettings *settings, double time,
+                      History history, Float4 *known, Verdict *verdict, SwellError *error);
 
-// Calls the judge that suits the scene. `history` and `known` are for particles alone.
+// Calls the judge that suits the scene. `history` and `known` are for scenes with state.
 bool judge_frame(const Swell *swell, const SwellSettings *settings, double time, History history,
                  Float4 *known, Verdict *verdict, SwellError *error);
 

@@ -36,18 +36,6 @@ static Flaw broken_rule(const World *world, uint64_t index, StoredParticle parti
     return (Flaw){FAULT_NONE};
 }
 
-// Raises *error to the largest difference. Large values get a few of their own last bits as well.
-static bool agree(const double got[4], const double expected[4], double tolerance, double *error)
-{
-    bool within = true;
-    for (int c = 0; c < 4; c++) {
-        double difference = fabs(got[c] - expected[c]);
-        within &= difference <= tolerance + 4 * FLT_EPSILON * fabs(expected[c]);
-        *error = MAX(*error, difference);
-    }
-    return within;
-}
-
 static Drop expected_drop(const World *world, uint64_t index, const StoredParticle *before,
                           unsigned flips)
 {

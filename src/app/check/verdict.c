@@ -1,5 +1,6 @@
 #include "verdict.h"
 
+#include <float.h>
 #include <glib.h>
 #include <math.h>
 #include <string.h>
@@ -44,6 +45,17 @@ Fault fault_in(Float4 value, Fault otherwise)
     if (isfinite(value.x) && isfinite(value.y) && isfinite(value.z) && isfinite(value.w))
         return otherwise;
     return unwritten_parts(value) > 0 ? FAULT_UNWRITTEN : FAULT_NOT_FINITE;
+}
+
+bool agree(const double got[4], const double expected[4], double tolerance, double *error)
+{
+    bool within = true;
+    for (int c = 0; c < 4; c++) {
+        double difference = fabs(got[c] - expected[c]);
+        within &= difference <= tolerance + 4 * FLT_EPSILON * fabs(expected[c]);
+        *error = MAX(*error, difference);
+    }
+    return within;
 }
 
 Flaw flaw_in(Float4 value, Fault fault, const char *what, uint64_t index, const double expected[4])

@@ -51,6 +51,9 @@ void verdict_merge(Verdict *into, const Verdict *part);
 // FAULT_UNWRITTEN, FAULT_NOT_FINITE, or failing those, `otherwise`.
 Fault fault_in(Float4 value, Fault otherwise);
 
+// Raises *error to the largest difference. Large values get a few of their own last bits as well.
+bool agree(const double got[4], const double expected[4], double tolerance, double *error);
+
 Flaw flaw_in(Float4 value, Fault fault, const char *what, uint64_t index, const double expected[4]);
 
 // Looks at the `guard_bytes` that follow the buffer's first `count` values.

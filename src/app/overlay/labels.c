@@ -14,7 +14,8 @@ static int read_positions(const Renderer *renderer, double time, float positions
     const SwellSettings *settings = &renderer->settings;
     SwellKind kind = swell_scene_kind(settings->scene);
     uint64_t count = swell_element_count(settings);
-    bool solid = kind == SWELL_KIND_VERTICES && renderer->view.style == SWELL_STYLE_SOLID;
+    bool solid =
+        swell_scene_is_mesh(renderer->settings.scene) && renderer->view.style == SWELL_STYLE_SOLID;
     if (count > MAX_LABELS || kind == SWELL_KIND_PIXELS || solid ||
         !swell_fill(renderer->swell, time, NULL))
         return 0;

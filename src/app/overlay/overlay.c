@@ -69,7 +69,7 @@ static void add_count(Text *text, Pen pen, uint64_t count)
 
 static void describe_scene(Text *text, Sizes sizes, const Renderer *renderer)
 {
-    static const char *const elements[] = {"vertices", "particles", "texels"};
+    static const char *const elements[] = {"vertices", "particles", "texels", "vertices"};
     static const Rgba path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
     const SwellSettings *settings = &renderer->settings;
     const FrameSource *source = renderer->options->source;
@@ -89,7 +89,7 @@ static void describe_scene(Text *text, Sizes sizes, const Renderer *renderer)
 
     text_add(text, (Pen){sizes.normal, path_colours[info.path]}, "%s path",
              swell_path_names[info.path]);
-    if (kind == SWELL_KIND_VERTICES)
+    if (swell_scene_is_mesh(settings->scene))
         text_add(text, dim, " · %s", swell_style_names[renderer->view.style]);
     if (kind != SWELL_KIND_PIXELS)
         text_add(text, dim, " · %s drawing%s", swell_draw_names[info.draw],

@@ -64,7 +64,7 @@ static bool has_poles(const SwellSettings *settings)
 
 static uint64_t face_count(const SwellSettings *settings)
 {
-    if (swell_scene_kind(settings->scene) != SWELL_KIND_VERTICES || settings->height < 2)
+    if (!swell_scene_is_mesh(settings->scene) || settings->height < 2)
         return 0;
     return (uint64_t)2 * (settings->width - 1) * (settings->height - 1 - has_poles(settings));
 }

@@ -24,6 +24,11 @@ typedef struct RenderJob {
     SwellError error;
 } RenderJob;
 
+static bool has_state(const RenderJob *job)
+{
+    return swell_scene_has_state(job->offscreen.renderer.settings.scene);
+}
+
 static SwellKind kind_of(const RenderJob *job)
 {
     return swell_scene_kind(job->offscreen.renderer.first_scene);
@@ -43,8 +48,7 @@ static int choose_timing(RenderJob *job)
         return MAX(options->frames, 1);
 
     int frames = options->frames;
-    if (job->files.format == FORMAT_GIF && options->fps == 0 &&
-        kind_of(job) != SWELL_KIND_PARTICLES) {
+    if (job->files.format == FORMAT_GIF && options->fps == 0 && !has_state(job)) {
         // The frame after the last would be the first again, so the loop has no jump.
         frames = frames ? frames : GIF_FRAMES;
         job->fps = frames / PERIOD;
@@ -85,7 +89,7 @@ static bool draw_frame(void *data, int frame, Pixels *pixels, SwellError *error)
 
 static bool save_pictures(RenderJob *job)
 {
-    bool rate_is_chosen = job->options->fps > 0 || kind_of(job) != SWELL_KIND_PARTICLES;
+    bool rate_is_chosen = job->options->fps > 0 || !has_state(job);
     if (job->files.format == FORMAT_GIF && rate_is_chosen && job->fps > GIF_MAX_FPS)
         say("a GIF shows at most %d frames a second, so this one will play slowly", GIF_MAX_FPS);
     const SwellView *view = &job->offscreen.renderer.view;
@@ -122,7 +126,7 @@ static bool prepare(RenderJob *job)
 // Only particles have a past: they are seeded at frame 0 even if that is not saved.
 static bool skip_to_first_frame(RenderJob *job)
 {
-    if (kind_of(job) != SWELL_KIND_PARTICLES)
+    if (!has_state(job))
         return true;
     // Filling is less work, but gives OpenGL a copy of them, which dense drawing does without.
     const Renderer *renderer = &job->offscreen.renderer;

@@ -27,17 +27,9 @@ SwellKernel *read_kernel_file(const char *path, SwellError *error)
     return kernel;
 }
 
-SwellScene scene_for_kernel(const SwellKernel *kernel)
-{
-    SwellScene scene = SWELL_SCENE_GRID;
-    while (kernel && swell_scene_kind(scene) != swell_kernel_kind(kernel))
-        scene++;
-    return scene;
-}
-
 void show_kernels_picture(SwellView *view, const SwellSettings *settings, const Options *options)
 {
-    if (options->style == NOT_GIVEN && swell_scene_kind(settings->scene) == SWELL_KIND_VERTICES &&
+    if (options->style == NOT_GIVEN && swell_scene_is_mesh(settings->scene) &&
         swell_kernel_has_pixels(settings->kernel))
         view->style = SWELL_STYLE_SOLID;
 }

@@ -6,8 +6,5 @@
 // Reads it, but does not compile it yet. It may be a pipe.
 SwellKernel *read_kernel_file(const char *path, SwellError *error);
 
-// The first scene of its kind; with NULL, the grid.
-SwellScene scene_for_kernel(const SwellKernel *kernel);
-
 // Makes the mesh solid if the kernel paints it, unless --style says otherwise.
 void show_kernels_picture(SwellView *view, const SwellSettings *settings, const Options *options);

@@ -1,6 +1,7 @@
 #include "renderer.h"
 
 #include <GL/glew.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/messages.h"
@@ -9,16 +10,12 @@
 #include "kernel_trial.h"
 #include "warm_up.h"
 
-static bool is_mesh(SwellScene scene)
-{
-    return swell_scene_kind(scene) == SWELL_KIND_VERTICES;
-}
-
 // A pixel kernel can also paint a mesh.
 static bool can_run_in(const SwellKernel *kernel, SwellScene scene)
 {
     SwellKind kind = swell_kernel_kind(kernel);
-    return kind == swell_scene_kind(scene) || (kind == SWELL_KIND_PIXELS && is_mesh(scene));
+    return kind == swell_scene_kind(scene) ||
+           (kind == SWELL_KIND_PIXELS && swell_scene_is_mesh(scene));
 }
 
 static bool wants_pattern(const Options *options)
@@ -34,14 +31,14 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
         if (!renderer->kernel)
             return false;
     }
-    SwellScene implied = scene_for_kernel(renderer->kernel);
+    SwellScene implied = swell_kernel_scene(renderer->kernel);
     renderer->first_scene = options->scene == NOT_GIVEN ? implied : (SwellScene)options->scene;
     if (renderer->kernel && !can_run_in(renderer->kernel, renderer->first_scene))
         return fail_with(error, SWELL_ERROR_ARGUMENT,
                          "%s is a kernel for the %s, not the %s: name that scene, or none",
                          options->kernel, swell_scene_names[implied],
                          swell_scene_names[renderer->first_scene]);
-    if (options->texture && is_mesh(renderer->first_scene) &&
+    if (options->texture && swell_scene_is_mesh(renderer->first_scene) &&
         swell_kernel_has_pixels(renderer->kernel) &&
         !(wants_pattern(options) && implied == SWELL_SCENE_PATTERN))
         return fail_with(
@@ -64,7 +61,7 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
 SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene)
 {
     SwellSettings settings = options_settings(renderer->options, scene);
-    settings.live_picture = is_mesh(scene) && wants_pattern(renderer->options);
+    settings.live_picture = swell_scene_is_mesh(scene) && wants_pattern(renderer->options);
     settings.filled_by_host = renderer->options->source != NULL;
     if (!renderer->kernel || !can_run_in(renderer->kernel, scene))
         return settings;
@@ -72,9 +69,10 @@ SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene)
     // A vertex kernel replaces one mesh and leaves the other. A pixel kernel replaces the pattern
     // wherever that shows.
     bool paints = swell_kernel_kind(renderer->kernel) == SWELL_KIND_PIXELS;
-    if (scene == renderer->first_scene || (paints && (settings.live_picture || !is_mesh(scene)))) {
+    if (scene == renderer->first_scene ||
+        (paints && (settings.live_picture || !swell_scene_is_mesh(scene)))) {
         settings.kernel = renderer->kernel;
-        settings.live_picture |= paints && is_mesh(scene);
+        settings.live_picture |= paints && swell_scene_is_mesh(scene);
     }
     return settings;
 }
@@ -143,6 +141,7 @@ bool renderer_apply(Renderer *renderer, const SwellSettings *settings, SwellErro
     bool existed = renderer->swell;
     SwellSettings old = renderer->settings, wanted = *settings, trial = wanted;
     trial.kernel = NULL;
+    trial.longest_step = INFINITY; // it takes no step, and the user's kernel may be far quicker
     if (!apply(renderer, &trial, error))
         return false;
     trial.kernel = wanted.kernel;
@@ -198,7 +197,7 @@ json_t *renderer_json(const Renderer *renderer)
                      "draw", swell_draw_names[info.draw],
                      "renderer", json_text((const char *)glGetString(GL_RENDERER)),
                      "route", routed ? swell_route_names[settings->route] : NULL,
-                     "style", is_mesh(settings->scene) ? swell_style_names[renderer->view.style] : NULL,
+                     "style", swell_scene_is_mesh(settings->scene) ? swell_style_names[renderer->view.style] : NULL,
                      "kernel", settings->kernel ? json_text(renderer->options->kernel) : NULL);
     // clang-format on
 }

@@ -28,6 +28,9 @@ static void press_kernel_key(Viewer *viewer, KeySym key)
     case 'b': view->colouring = (view->colouring + 1) % SWELL_COLOURING_COUNT; break;
     case 'i': viewer_next_path(viewer); break;
     case 'd': viewer_next_draw(viewer); break;
+    default:
+        if (key >= '1' && key < '1' + SWELL_SCENE_COUNT)
+            viewer_set_scene(viewer, (SwellScene)(key - '1'));
     }
 }
 

@@ -29,20 +29,20 @@ static void add_file(GString *command, const char *option, const char *name)
 static void add_time(GString *command, Viewer *viewer)
 {
     double time = viewer_time(viewer);
-    bool replayed = swell_scene_kind(viewer->renderer.settings.scene) == SWELL_KIND_PARTICLES;
+    bool replayed = swell_scene_has_state(viewer->renderer.settings.scene);
     add_number(command, " --time ", replayed ? viewer->seeded_at : time, false);
     if (replayed)
         g_string_append_printf(command, " --fps %g --frames %.0f", 1 / SWELL_PARTICLE_STEP,
                                1 + round((time - viewer->seeded_at) / SWELL_PARTICLE_STEP));
 }
 
-static void add_view(GString *command, const SwellView *view, SwellKind kind, SwellDraw draw)
+static void add_view(GString *command, const SwellView *view, bool is_mesh, SwellDraw draw)
 {
     add_number(command, " --camera ", view->camera.yaw, true);
     add_number(command, ",", view->camera.pitch, true);
     add_number(command, ",", view->camera.distance, true);
     g_string_append_printf(command, " --draw %s", swell_draw_names[draw]);
-    if (kind == SWELL_KIND_VERTICES)
+    if (is_mesh)
         g_string_append_printf(command, " --style %s", swell_style_names[view->style]);
     if (view->colouring != SWELL_COLOURING_NATURAL)
         g_string_append_printf(command, " --colour %s", swell_colouring_names[view->colouring]);
@@ -61,12 +61,12 @@ static void print_command(Viewer *viewer, const char *file)
                     renderer->view.width, renderer->view.height, swell_path_names[info.path]);
     add_time(command, viewer);
     if (kind != SWELL_KIND_PIXELS)
-        add_view(command, &renderer->view, kind, info.draw);
+        add_view(command, &renderer->view, swell_scene_is_mesh(settings->scene), info.draw);
     if (!isnan(renderer->options->freq))
         add_number(command, " --freq ", settings->freq, true);
     if (!isnan(renderer->options->amp))
         add_number(command, " --amp ", settings->amp, true);
-    if (renderer->options->texture && kind == SWELL_KIND_VERTICES)
+    if (renderer->options->texture && swell_scene_is_mesh(settings->scene))
         add_file(command, "--texture", renderer->options->texture);
     if (settings->kernel)
         add_file(command, "--kernel", renderer->options->kernel);

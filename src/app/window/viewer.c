@@ -7,6 +7,7 @@
 
 enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000, TIMED_FRAMES_PER_SECOND = 25 };
 
+#define LONGEST_STEP 0.5 // seconds, so that keys are still answered
 #define NEAREST 0.05
 #define FARTHEST 500.0
 
@@ -39,6 +40,7 @@ static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
     settings.time_stages = viewer->overlay_shown;
     settings.timing_interval = 1.0 / TIMED_FRAMES_PER_SECOND;
     settings.max_catch_up = INFINITY; // the window's clock slows down instead
+    settings.longest_step = LONGEST_STEP;
     Size chosen = is_pattern(scene) ? viewer->pattern_size : viewer->mesh_size;
     if (chosen.width > 0)
         return with_size(settings, chosen);
@@ -99,9 +101,19 @@ static bool apply(Viewer *viewer, SwellSettings wanted)
     return changed;
 }
 
+// A size that suits one scene can be far too slow for another, which then starts at its usual size.
 void viewer_set_scene(Viewer *viewer, SwellScene scene)
 {
-    apply(viewer, settings_for(viewer, scene));
+    SwellSettings wanted = settings_for(viewer, scene), usual = swell_defaults(scene);
+    SwellError error;
+    if (change(viewer, wanted, &error))
+        return;
+    if (error.status == SWELL_ERROR_TOO_SLOW &&
+        apply(viewer, with_size(wanted, (Size){usual.width, usual.height})))
+        viewer_remark(viewer, "%dx%d is too slow for the %s here, so this is %dx%d", wanted.width,
+                      wanted.height, swell_scene_names[scene], usual.width, usual.height);
+    else
+        viewer_remark(viewer, "%s", error.message);
 }
 
 static int scale_side(int side, double factor)
@@ -165,7 +177,7 @@ void viewer_resize(Viewer *viewer, int width, int height)
 static Viewer with_kernel(Viewer viewer, SwellKernel *kernel)
 {
     if (swell_kernel_kind(kernel) != swell_kernel_kind(viewer.renderer.kernel))
-        viewer.renderer.first_scene = scene_for_kernel(kernel);
+        viewer.renderer.first_scene = swell_kernel_scene(kernel);
     viewer.renderer.kernel = kernel;
     return viewer;
 }
@@ -280,7 +292,7 @@ double viewer_frame_seconds(const Viewer *viewer)
 
 double viewer_time(Viewer *viewer)
 {
-    if (swell_scene_kind(viewer->renderer.settings.scene) != SWELL_KIND_PARTICLES)
+    if (!swell_scene_has_state(viewer->renderer.settings.scene))
         return viewer->clock.time;
     if (isnan(viewer->seeded_at)) {
         swell_restart(viewer->renderer.swell);

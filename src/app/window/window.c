@@ -14,6 +14,7 @@
 #include "input.h"
 #include "reload.h"
 
+#define MOST_STEPPING_MS 100.0  // in one frame, unless a single step takes longer
 #define DEGREES_PER_SECOND 15.0 // of turning by itself
 
 static Viewer viewer;
@@ -23,9 +24,14 @@ static void advance(gint64 now)
 {
     // Particles take a step for each 1/120 s. If a slow frame meant more steps in the next frame,
     // that one would be slower still. So their clock slows down instead.
-    bool stepped = swell_scene_kind(viewer.renderer.settings.scene) == SWELL_KIND_PARTICLES ||
-                   (source && source->has_state);
+    bool stepped =
+        swell_scene_has_state(viewer.renderer.settings.scene) || (source && source->has_state);
     double longest = stepped ? fmax(1.0 / 30, viewer_frame_seconds(&viewer)) : INFINITY;
+    double step_ms = swell_info(viewer.renderer.swell).step_ms;
+    if (step_ms > 0) {
+        double steps = fmax(floor(MOST_STEPPING_MS / step_ms), 1);
+        longest = fmin(longest, steps * SWELL_PARTICLE_STEP / viewer.clock.speed);
+    }
     double seconds = clock_tick(&viewer.clock, now, longest);
     if (viewer.turning)
         viewer_orbit(&viewer, seconds * DEGREES_PER_SECOND, 0);
@@ -70,6 +76,14 @@ static bool recover(const SwellError *error)
 {
     if (error->status == SWELL_ERROR_MEMORY && viewer_fall_back(&viewer)) {
         viewer_remark(&viewer, "%s", error->message);
+        return true;
+    }
+    bool was_stepping = viewer.clock.time > viewer.seeded_at;
+    if (was_stepping &&
+        (error->status == SWELL_ERROR_TOO_SLOW || error->status == SWELL_ERROR_KERNEL)) {
+        viewer_restart_clock(&viewer);
+        viewer.clock.paused = true;
+        viewer_remark(&viewer, "%s. Paused at the start", error->message);
         return true;
     }
     if (error->status == SWELL_ERROR_CUDA && viewer.source_was_saved) { // a save may mend it

@@ -12,10 +12,7 @@
 #define BUILT_IN(name)                                                                             \
     CpuEntry cpu_##name;                                                                           \
     EMBED_IMAGE(name)
-#define CODE_OF(name)                                                                              \
-    {                                                                                              \
-        name##_image, cpu_##name                                                                   \
-    }
+#define CODE_OF(name) .gpu_image = name##_image, .cpu_entry = cpu_##name
 
 #define SCENE(name)                                                                                \
     BUILT_IN(name);                                                                                \
@@ -25,26 +22,47 @@ SCENE(grid);
 SCENE(sphere);
 SCENE(particles);
 SCENE(pattern);
+SCENE(ripples);
+SCENE(cloth);
+SCENE(flock);
+SCENE(balls);
+SCENE(galaxy);
+
+#define ROW(name, kind, code_form)                                                                 \
+    SWELL_KIND_##kind, name##_source,                                                              \
+    {                                                                                              \
+        CODE_OF(name), .form = FORM_##code_form                                                    \
+    }
 
 // clang-format off
-const char *const swell_scene_names[] = {"grid", "sphere", "particles", "pattern", NULL};
+const char *const swell_scene_names[] = {"grid", "sphere", "particles", "pattern", "ripples",
+                                         "cloth", "flock", "balls", "galaxy", NULL};
 
 const Scene scenes[] = {
-    // kind                source            code                amp    style               camera            wraps
-    {SWELL_KIND_VERTICES,  grid_source,      CODE_OF(grid),      0.5f,  SWELL_STYLE_POINTS, {28, 32, 2.8f},   false},
-    {SWELL_KIND_VERTICES,  sphere_source,    CODE_OF(sphere),    0.04f, SWELL_STYLE_SOLID,  {0, 15, 2.5f},    true},
-    {SWELL_KIND_PARTICLES, particles_source, CODE_OF(particles), 0.5f,  SWELL_STYLE_POINTS, {28, 30, 2.9f},   false},
-    {SWELL_KIND_PIXELS,    pattern_source,   CODE_OF(pattern),   0.5f,  SWELL_STYLE_POINTS, {0, 0, 3},        false},
+    //   name       kind        form      side amp     tone  style               camera
+    {ROW(grid,      VERTICES,   ALONE),   256, 0.5f,   1,    SWELL_STYLE_POINTS, {28, 32, 2.8f},  .wraps = false},
+    {ROW(sphere,    VERTICES,   ALONE),   256, 0.04f,  1,    SWELL_STYLE_SOLID,  {0, 15, 2.5f},   .wraps = true},
+    {ROW(particles, PARTICLES,  ALONE),   256, 0.5f,   2.2f, SWELL_STYLE_POINTS, {28, 30, 2.9f},  .spheres = false},
+    {ROW(pattern,   PIXELS,     ALONE),   256, 0.5f,   0,    SWELL_STYLE_POINTS, {0, 0, 3},       .wraps = false},
+    {ROW(ripples,   MESH_STATE, MESH),    256, 0.5f,   .04f, SWELL_STYLE_SOLID,  {8, 55, 2.35f},  .wraps = false},
+    {ROW(cloth,     MESH_STATE, MESH),    128, 0.5f,   1.6f, SWELL_STYLE_SOLID,  {-10, 6, 1.8f},  .wraps = false},
+    {ROW(flock,     PARTICLES,  MEETING), 128, 0.5f,   1.2f, SWELL_STYLE_POINTS, {20, 28, 2.2f},  .spheres = false},
+    {ROW(balls,     PARTICLES,  MEETING), 128, 0.5f,   1.6f, SWELL_STYLE_POINTS, {28, 24, 2.7f},  .spheres = true},
+    {ROW(galaxy,    PARTICLES,  MEETING), 64,  0.5f,   1.0f, SWELL_STYLE_POINTS, {10, 55, 2.3f},  .spheres = false},
 };
 // clang-format on
 
 BUILT_IN(planet);
+BUILT_IN(plot);
+BUILT_IN(sort);
 BUILT_IN(rasterise);
 BUILT_IN(resolve);
 
-const Code planet_code = CODE_OF(planet);
-const Code rasterise_code = CODE_OF(rasterise);
-const Code resolve_code = CODE_OF(resolve);
+const Code planet_code = {CODE_OF(planet)};
+const Code plot_code = {CODE_OF(plot)};
+const Code sort_code = {CODE_OF(sort)};
+const Code rasterise_code = {CODE_OF(rasterise)};
+const Code resolve_code = {CODE_OF(resolve)};
 
 const char *const swell_path_names[] = {"auto", "interop", "copy", "cpu", NULL};
 const char *const swell_route_names[] = {"surface", "array", "pbo", NULL};
@@ -63,6 +81,18 @@ SwellKind swell_scene_kind(SwellScene scene)
     return scene_or_grid(scene)->kind;
 }
 
+bool swell_scene_is_mesh(SwellScene scene)
+{
+    SwellKind kind = swell_scene_kind(scene);
+    return kind == SWELL_KIND_VERTICES || kind == SWELL_KIND_MESH_STATE;
+}
+
+bool swell_scene_has_state(SwellScene scene)
+{
+    SwellKind kind = swell_scene_kind(scene);
+    return kind == SWELL_KIND_PARTICLES || kind == SWELL_KIND_MESH_STATE;
+}
+
 const char *swell_scene_source(SwellScene scene)
 {
     return scene_or_grid(scene)->source;
@@ -71,11 +101,12 @@ const char *swell_scene_source(SwellScene scene)
 SwellSettings swell_defaults(SwellScene scene)
 {
     return (SwellSettings){.scene = scene,
-                           .width = SWELL_DEFAULT_SIDE,
-                           .height = SWELL_DEFAULT_SIDE,
+                           .width = scene_or_grid(scene)->side,
+                           .height = scene_or_grid(scene)->side,
                            .freq = 4,
                            .amp = scene_or_grid(scene)->amp,
-                           .max_catch_up = 0.1};
+                           .max_catch_up = 0.1,
+                           .longest_step = 10};
 }
 
 SwellView swell_default_view(SwellScene scene)

@@ -8,10 +8,13 @@ typedef struct Scene {
     SwellKind kind;
     const char *source;
     Code code;
+    int side; // of its usual grid
     float amp;
+    float top_tone; // at the top of the palette: a particle's speed, or a height in amps
     SwellStyle style;
     SwellCamera camera;
-    bool wraps; // closed like a sphere, rather than a sheet
+    bool wraps;   // closed like a sphere, rather than a sheet
+    bool spheres; // its particles are drawn as spheres, as wide as their reach
 } Scene;
 
 extern const Scene scenes[SWELL_SCENE_COUNT];

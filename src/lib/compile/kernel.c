@@ -69,6 +69,11 @@ bool swell_kernel_has_pixels(const SwellKernel *kernel)
     return kernel && kernel->source.has_pixels;
 }
 
+SwellScene swell_kernel_scene(const SwellKernel *kernel)
+{
+    return kernel ? kernel->source.scene : SWELL_SCENE_GRID;
+}
+
 const char *swell_kernel_source(const SwellKernel *kernel)
 {
     return kernel->source.text;
@@ -219,7 +224,7 @@ bool kernel_code(SwellKernel *kernel, bool for_gpu, Code *code, SwellError *erro
         return false;
     if (!for_gpu && !build->entry && !load(build, error))
         return false;
-    *code = (Code){for_gpu ? build->binary->bytes : NULL, build->entry};
+    *code = (Code){for_gpu ? build->binary->bytes : NULL, build->entry, kernel->source.form};
     return true;
 }
 

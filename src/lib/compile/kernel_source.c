@@ -83,6 +83,38 @@ static int line_at(const char *text, int offset)
     return line;
 }
 
+// The parameters of a step() that takes a fifth argument, up to that argument's type; and those of
+// one that can be called without.
+#define FOUR_PARAMETERS "([^,()]*,){2}[^,()]*\\bParams\\b[^,()]*,[^,()]*"
+#define FIFTH_PARAMETER FOUR_PARAMETERS ",[^,()=]*"
+#define NO_FIFTH_PARAMETER FOUR_PARAMETERS "(\\)|,[^,()]*=)"
+
+static bool has_step(const char *code, const char *parameters)
+{
+    return find_function(code, SWELL_KIND_PARTICLES, parameters) >= 0;
+}
+
+// A step() with five arguments sees other elements, unless it is a helper of one with four.
+static void find_form(KernelSource *source, const char *code)
+{
+    if (has_step(code, NO_FIFTH_PARAMETER) || !has_step(code, FIFTH_PARAMETER "\\)"))
+        return;
+    // A file may call its own sum Grid, or have a name of its own for swell::Grid.
+    bool meets = search(code, "\\bmeet\\s*\\(", NULL).count > 0;
+    if (has_step(code, FIFTH_PARAMETER "\\bswell\\s*::\\s*Grid\\b") ||
+        (!meets && search(code, "\\bswell\\b.*\\bGrid\\b", NULL).count > 0)) {
+        source->kind = SWELL_KIND_MESH_STATE;
+        source->form = FORM_MESH;
+        source->scene = SWELL_SCENE_RIPPLES;
+        return;
+    }
+    // Only the compiler knows for sure whether there is a reach(). This just picks a size and a
+    // view.
+    bool has_reach = search(code, "\\breach\\s*\\(", NULL).count > 0;
+    source->form = FORM_MEETING;
+    source->scene = has_reach ? SWELL_SCENE_FLOCK : SWELL_SCENE_GALAXY;
+}
+
 // Helpers come before their callers, so of several functions the last one gives the kind.
 static bool find_kind(KernelSource *source, const char *code, SwellError *error)
 {
@@ -107,16 +139,27 @@ static bool find_kind(KernelSource *source, const char *code, SwellError *error)
         source->kind = SWELL_KIND_VERTICES;
         source->has_pixels = true;
     }
+    static const SwellScene usual_scenes[] = {SWELL_SCENE_GRID, SWELL_SCENE_PARTICLES,
+                                              SWELL_SCENE_PATTERN};
+    source->scene = usual_scenes[source->kind];
+    if (source->kind == SWELL_KIND_PARTICLES)
+        find_form(source, code);
     return true;
 }
 
 // ---- The program ----
 
+// The function that gave the file its kind.
+static int main_function(const KernelSource *source)
+{
+    return source->kind == SWELL_KIND_MESH_STATE ? SWELL_KIND_PARTICLES : (int)source->kind;
+}
+
 static bool swell_calls(const KernelSource *source, int function)
 {
     if (function == SEED)
-        return source->kind == SWELL_KIND_PARTICLES;
-    return function == SWELL_KIND_PIXELS ? source->has_pixels : function == (int)source->kind;
+        return main_function(source) == SWELL_KIND_PARTICLES;
+    return function == SWELL_KIND_PIXELS ? source->has_pixels : function == main_function(source);
 }
 
 // Refuses a function that looks meant for swell, but that neither swell nor the file would call.
@@ -130,9 +173,19 @@ static bool check_all_called(const KernelSource *source, const char *code, Swell
                         "%s:%d: error: this %s() would never run, because swell runs the file's "
                         "%s(). Define vertex() and pixel(), one of them, or seed() and step()",
                         source->name, line_at(source->text, offset), functions[i].name,
-                        functions[source->kind].name);
+                        functions[main_function(source)].name);
     }
     return true;
+}
+
+// For a step() that sees others, the form's header has the calls and their checks.
+static char *wrap_with_neighbours(const KernelSource *source, const char *code)
+{
+    int line = line_at(source->text, find_function(code, SWELL_KIND_PARTICLES, ""));
+    return g_strdup_printf("#define SWELL_%s\n#include \"prologue.h\"\n#line 1 \"%s\"\n%s\n\n"
+                           "#line %d\nSWELL_CHECK_FUNCTIONS\n#include \"entry.h\"\n",
+                           source->form == FORM_MESH ? "MESH_STATE" : "MEETING", source->name,
+                           source->text, line);
 }
 
 // After the text comes a call of each function, on that function's line, so that wrong parameters
@@ -165,7 +218,8 @@ bool source_read(KernelSource *source, const char *name, const char *bytes, size
     g_autofree char *code = code_only(source->text);
     if (!find_kind(source, code, error) || !check_all_called(source, code, error))
         return false;
-    source->program = wrap(source, code);
+    source->program =
+        source->form == FORM_ALONE ? wrap(source, code) : wrap_with_neighbours(source, code);
     return true;
 }
 

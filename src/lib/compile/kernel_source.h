@@ -1,15 +1,17 @@
 // From a kernel file as an editor saved it to the program that the compilers are given.
 #pragma once
 
-#include "swell.h"
+#include "lib/base/code.h"
 
 typedef struct KernelSource {
     char *name;   // for messages
     char *folder; // where its own #include "files" are
     char *text;   // UTF-8 with LF line ends
     SwellKind kind;
-    bool has_pixels; // it defines pixel(), alone or to paint the mesh of its vertex()
-    char *program;   // the text inside the wrapper
+    Form form;
+    SwellScene scene; // the one that suits it best
+    bool has_pixels;  // it defines pixel(), alone or to paint the mesh of its vertex()
+    char *program;    // the text inside the wrapper
 } KernelSource;
 
 // Call source_free even if it fails.

@@ -76,6 +76,8 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
         return SWELL_DRAW_GL;
     if (view->draw != SWELL_DRAW_AUTO)
         return view->draw;
+    if (scenes[settings->scene].spheres && software_gl)
+        return SWELL_DRAW_DENSE; // it shades each hidden pixel of each sphere
     if (swell_element_count(settings) <= (uint64_t)SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE)
         return SWELL_DRAW_GL; // what people first see is the classic demo
 

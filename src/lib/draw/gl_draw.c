@@ -69,9 +69,26 @@ static void read_attribute(GLuint location, GLuint buffer, size_t first_vertex)
     glEnableVertexAttribArray(location);
 }
 
+// One for each particle. Unlike a point, a square has no largest size.
+static void draw_squares(GLsizei count)
+{
+    glVertexAttribDivisor(0, 1);
+    glVertexAttribDivisor(1, 1);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
+    glVertexAttribDivisor(0, 0);
+    glVertexAttribDivisor(1, 0);
+}
+
+static Program points_program(const View *view)
+{
+    if (view->sphere_radius > 0)
+        return PROGRAM_SPHERES;
+    return view->point_diameter > 2 ? PROGRAM_DISCS : PROGRAM_POINTS;
+}
+
 static bool draw_points(DrawObjects *objects, const DrawRequest *request, SwellError *error)
 {
-    Program program = request->view.point_diameter > 2 ? PROGRAM_DISCS : PROGRAM_POINTS;
+    Program program = points_program(&request->view);
     GLuint name = use_program(objects->programs, program, error);
     if (!name)
         return false;
@@ -86,7 +103,10 @@ static bool draw_points(DrawObjects *objects, const DrawRequest *request, SwellE
         if (request->particles)
             read_attribute(1, request->source->name, count + first);
         glUniform1i(glGetUniformLocation(name, "first_vertex"), (GLint)first);
-        glDrawArrays(GL_POINTS, 0, (GLsizei)MIN(count - first, part));
+        if (program == PROGRAM_SPHERES)
+            draw_squares((GLsizei)MIN(count - first, part));
+        else
+            glDrawArrays(GL_POINTS, 0, (GLsizei)MIN(count - first, part));
     }
     glDisableVertexAttribArray(1);
     return true;

@@ -12,6 +12,8 @@ EMBED(prelude_glsl, "shaders/prelude.glsl");
 EMBED(colours_glsl, "shaders/colours.glsl");
 EMBED(points_vert, "shaders/points.vert");
 EMBED(points_frag, "shaders/points.frag");
+EMBED(spheres_vert, "shaders/spheres.vert");
+EMBED(spheres_frag, "shaders/spheres.frag");
 EMBED(mesh_vert, "shaders/mesh.vert");
 EMBED(mesh_frag, "shaders/mesh.frag");
 EMBED(screen_vert, "shaders/screen.vert");
@@ -25,6 +27,7 @@ typedef struct ProgramSource {
 static const ProgramSource sources[PROGRAM_COUNT] = {
     [PROGRAM_POINTS] = {points_vert, points_frag, .discs = false},
     [PROGRAM_DISCS] = {points_vert, points_frag, .discs = true},
+    [PROGRAM_SPHERES] = {spheres_vert, spheres_frag, .discs = false},
     [PROGRAM_WIRE] = {mesh_vert, mesh_frag, .solid = false},
     [PROGRAM_SOLID] = {mesh_vert, mesh_frag, .solid = true},
     [PROGRAM_SOLID_TEXTURED] = {mesh_vert, mesh_frag, .solid = true, .textured = true},

@@ -6,12 +6,10 @@
 #include "colour_tables.h"
 #include "lib/base/scenes.h"
 
-static const float FASTEST_COLOUR = 2.2f; // the speed at the top of the particles' palette
-
-LaunchShape launch_shape(int width, int height, bool classic)
+LaunchShape launch_shape(const SwellSettings *settings, int width, int height)
 {
     enum { THREADS = 256 };
-    if (classic)
+    if (settings->classic)
         return (LaunchShape){8, 8, 1};
     // A small grid needs a thread per element to keep the GPU busy. A large one runs at the speed
     // of its memory if a block writes long rows, and shares a thread's set-up between 16 of them.
@@ -19,12 +17,14 @@ LaunchShape launch_shape(int width, int height, bool classic)
     int block_width = large ? THREADS : 32;
     while (block_width / 2 >= width)
         block_width /= 2;
-    return (LaunchShape){block_width, THREADS / block_width, large ? 16 : 1};
+    // A mesh with state reads as well as writes, and is 12% faster with one row a thread.
+    bool walks = large && scenes[settings->scene].kind != SWELL_KIND_MESH_STATE;
+    return (LaunchShape){block_width, THREADS / block_width, walks ? 16 : 1};
 }
 
 SwellStyle style_of(const SwellSettings *settings, const SwellView *view)
 {
-    return scenes[settings->scene].kind == SWELL_KIND_VERTICES ? view->style : SWELL_STYLE_POINTS;
+    return swell_scene_is_mesh(settings->scene) ? view->style : SWELL_STYLE_POINTS;
 }
 
 // Points are as large as they can be while staying apart.
@@ -42,10 +42,10 @@ static int point_diameter(const SwellSettings *settings, const SwellView *view)
 static void choose_colours(const SwellSettings *settings, const SwellView *view, View *uniforms)
 {
     const Scene *scene = &scenes[settings->scene];
-    float low = 0, high = FASTEST_COLOUR;
+    float low = 0, high = scene->top_tone;
     int palette = PALETTE_SPEED;
     if (scene->kind != SWELL_KIND_PARTICLES) {
-        high = fmaxf((float)scene->wraps + fabsf(settings->amp), 1e-6f);
+        high = fmaxf((float)scene->wraps + scene->top_tone * fabsf(settings->amp), 1e-6f);
         low = -high;
         palette = PALETTE_HEIGHT;
     }
@@ -68,7 +68,7 @@ View make_view_uniforms(const SwellSettings *settings, const SwellView *view)
     uniforms.wraps = scenes[settings->scene].wraps;
     uniforms.point_diameter = point_diameter(settings, view);
 
-    LaunchShape shape = launch_shape(settings->width, settings->height, settings->classic);
+    LaunchShape shape = launch_shape(settings, settings->width, settings->height);
     uniforms.block_width_log2 = ilogb(shape.block_width);
     uniforms.block_height_log2 = ilogb(shape.block_height);
     uniforms.rows_per_thread_log2 = ilogb(shape.rows_per_thread);

@@ -5,7 +5,7 @@
 #include "kernels/wrapper/job.h"
 #include "swell.h"
 
-LaunchShape launch_shape(int width, int height, bool classic);
+LaunchShape launch_shape(const SwellSettings *settings, int width, int height);
 
 // Particles are points whatever was asked.
 SwellStyle style_of(const SwellSettings *settings, const SwellView *view);

@@ -65,15 +65,31 @@ static Job dense_job(const Swell *swell, int width, int height, const View *view
     return job;
 }
 
-static bool rasterise(Swell *swell, const View *view, SwellStyle style, SwellError *error)
+// On a GPU, how many threads share an element, so that a few large ones still keep it busy.
+static int slices_for(const Swell *swell)
 {
     enum { THREADS_TO_FILL_A_GPU = 1 << 18, MOST_SLICES = 256 };
+    if (!processor_of(swell)->is_gpu)
+        return 1;
+    return (int)MIN(THREADS_TO_FILL_A_GPU / swell_element_count(&swell->settings) + 1, MOST_SLICES);
+}
+
+static bool rasterise(Swell *swell, const View *view, SwellStyle style, SwellError *error)
+{
     Job job = dense_job(swell, view->grid_width, view->grid_height, view, style);
     job.shape.rows_per_thread = MIN(job.shape.rows_per_thread, 4); // the work per row is uneven
-    if (processor_of(swell)->is_gpu)
-        job.slices = (int)MIN(THREADS_TO_FILL_A_GPU / swell_element_count(&swell->settings) + 1,
-                              MOST_SLICES);
+    job.slices = slices_for(swell);
     return processor_of(swell)->launch(&swell->modules[MODULE_RASTERISE], &job, error);
+}
+
+bool plot_buffer(Swell *swell, const View *view, SwellError *error)
+{
+    if (!load_module(swell, MODULE_PLOT, plot_code, error))
+        return false;
+    Job job = dense_job(swell, view->grid_width, view->grid_height, view, SWELL_STYLE_POINTS);
+    job.by_speed = !swell_scene_is_mesh(swell->settings.scene);
+    job.slices = view->sphere_radius > 0 ? slices_for(swell) : 1;
+    return processor_of(swell)->launch(&swell->modules[MODULE_PLOT], &job, error);
 }
 
 bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *error)

@@ -78,12 +78,17 @@ bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellErro
     return target_make(target, spec, error);
 }
 
+bool load_scene(Swell *swell, SwellError *error)
+{
+    Code code;
+    return code_for(swell, swell->settings.scene, &code, error) &&
+           load_module(swell, MODULE_SCENE, code, error);
+}
+
 bool prepare_output(Swell *swell, SwellError *error)
 {
     TargetSpec spec = output_spec(&swell->settings, swell->choice.path);
-    Code code;
-    if (!code_for(swell, swell->settings.scene, &code, error) ||
-        !load_module(swell, MODULE_SCENE, code, error))
+    if (!load_scene(swell, error))
         return false;
     return check_host_object(&spec, error) && make_target(swell, &swell->output, &spec, error);
 }

@@ -3,9 +3,10 @@
 
 #include "lib/draw/gl_draw.h"
 #include "lib/gl/gl_state.h"
+#include "lib/neighbours/simulation.h"
 #include "lib/paths/target.h"
 
-enum { MODULE_SCENE, MODULE_PICTURE, MODULE_RASTERISE, MODULE_RESOLVE, MODULE_COUNT };
+enum { MODULE_SCENE, MODULE_PICTURE, MODULE_PLOT, MODULE_RASTERISE, MODULE_RESOLVE, MODULE_COUNT };
 enum { LIVE_SIDE = 1024 }; // texels, of a picture that a kernel paints on a mesh
 
 // Particles move in whole steps from the time at which they were seeded.
@@ -42,6 +43,7 @@ struct Swell {
     Target output; // the scene's vertices, particles or pixels
     Target live_picture;
     Dense dense;
+    Simulation simulation;
 
     ParticleClock particles;
     Picture given_picture, planet;
@@ -68,6 +70,8 @@ bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *erro
 
 // Like target_make, but first has drawing let go of the old object.
 bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellError *error);
+
+bool load_scene(Swell *swell, SwellError *error);
 
 // Has the scene's kernel loaded and its target made. Both usually are.
 bool prepare_output(Swell *swell, SwellError *error);

@@ -5,8 +5,7 @@
 
 #include "lib/draw/view_uniforms.h"
 
-// The phase is taken while the time is still a double, so day 30 is as smooth as second 1.
-static Moment moment_at(double time)
+Moment moment_at(double time)
 {
     double phase = fmod(time, 2 * M_PI);
     return (Moment){(float)time, (float)(phase < 0 ? phase + 2 * M_PI : phase)};
@@ -18,7 +17,7 @@ Job make_job(const SwellSettings *settings, int width, int height, double time,
     Moment moment = moment_at(time);
     Job job = {.params = {width, height, moment.time, moment.phase, settings->freq, settings->amp,
                           (float)SWELL_PARTICLE_STEP},
-               .shape = launch_shape(width, height, settings->classic),
+               .shape = launch_shape(settings, width, height),
                .scalar = settings->classic,
                .slices = 1};
     if (target && target_is_texture(target)) {
@@ -45,12 +44,78 @@ static int64_t steps_due(const ParticleClock *clock, double time)
     return (int64_t)fmin((time - clock->start) / SWELL_PARTICLE_STEP + 1e-3, 0x1p62);
 }
 
-bool advance_particles(Swell *swell, const Job *job, double time, SwellError *error)
+// Moves the clock on by up to `most` of the steps that are due, and returns how many.
+static int take_moments(ParticleClock *clock, int64_t due, int most, Moment *moments)
+{
+    int steps = (int)MIN(due - clock->steps, most);
+    for (int i = 0; i < steps; i++)
+        moments[i] = moment_at(clock->start + (double)++clock->steps * SWELL_PARTICLE_STEP);
+    return steps;
+}
+
+// One launch takes each particle through several steps, and the last launch plots it.
+static bool step_alone(Swell *swell, const Job *job, bool seeding, int64_t due, SwellError *error)
 {
     ParticleClock *clock = &swell->particles;
     Job batch = *job;
-    batch.seeding = !clock->seeded || time < clock->latest;
-    if (batch.seeding)
+    batch.seeding = seeding;
+    do {
+        batch.steps = take_moments(clock, due, MAX_STEPS_PER_LAUNCH, batch.moments);
+        batch.nearest = clock->steps == due ? job->nearest : NULL;
+        if (!processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &batch, error))
+            return false;
+        batch.seeding = false;
+    } while (clock->steps < due);
+    return true;
+}
+
+bool sees_others(const Swell *swell)
+{
+    return swell->modules[MODULE_SCENE].code.form != FORM_ALONE;
+}
+
+bool prepare_simulation(Swell *swell, SwellError *error)
+{
+    const SwellSettings *settings = &swell->settings;
+    Simulation *simulation = &swell->simulation;
+    if (!sees_others(swell)) {
+        simulation_release(simulation);
+        swell->last_frame.step_ms = 0;
+        return true;
+    }
+    simulation->processor = processor_of(swell);
+    simulation->scene = &swell->modules[MODULE_SCENE];
+    simulation->longest_step = settings->longest_step;
+    Job job = make_job(settings, settings->width, settings->height, swell->particles.latest, NULL);
+    return simulation_prepare(simulation, &job, error);
+}
+
+static bool step_together(Swell *swell, const Job *job, bool seeding, int64_t due,
+                          SwellError *error)
+{
+    ParticleClock *clock = &swell->particles;
+    if (seeding) {
+        swell->last_frame.step_ms = 0;
+        Moment first_step = moment_at(clock->start + SWELL_PARTICLE_STEP);
+        if (!simulation_seed(&swell->simulation, job, first_step, error))
+            return false;
+    }
+    while (clock->steps < due) {
+        Moment moments[MAX_STEPS_PER_BATCH];
+        int steps = take_moments(clock, due, MAX_STEPS_PER_BATCH, moments);
+        double started_ms = wall_clock_ms();
+        if (!simulation_step(&swell->simulation, job, moments, steps, error))
+            return false;
+        swell->last_frame.step_ms = (wall_clock_ms() - started_ms) / steps;
+    }
+    return true;
+}
+
+bool advance_particles(Swell *swell, const Job *job, double time, SwellError *error)
+{
+    ParticleClock *clock = &swell->particles;
+    bool seeding = !clock->seeded || time < clock->latest;
+    if (seeding)
         *clock = (ParticleClock){.start = time};
     clock->latest = time;
 
@@ -59,14 +124,9 @@ bool advance_particles(Swell *swell, const Job *job, double time, SwellError *er
     if ((double)(due - clock->steps) > most)
         clock->steps = due - (int64_t)most;
 
-    do {
-        batch.steps = (int)MIN(due - clock->steps, MAX_STEPS_PER_LAUNCH);
-        for (int i = 0; i < batch.steps; i++)
-            batch.moments[i] =
-                moment_at(clock->start + (double)++clock->steps * SWELL_PARTICLE_STEP);
-        batch.nearest = clock->steps == due ? job->nearest : NULL;
-        clock->seeded = processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &batch, error);
-        batch.seeding = false;
-    } while (clock->seeded && clock->steps < due);
+    if (sees_others(swell))
+        clock->seeded = step_together(swell, job, seeding, due, error);
+    else
+        clock->seeded = step_alone(swell, job, seeding, due, error);
     return clock->seeded;
 }

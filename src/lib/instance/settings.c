@@ -8,14 +8,14 @@
 
 enum { LONGEST_SIDE = 1 << 30, MOST_GUARD_BYTES = 1 << 30 };
 
-static const char *const kind_names[] = {"vertices", "particles", "pixels"};
+static const char *const kind_names[] = {"vertices", "particles", "pixels", "a mesh with state"};
 
 static bool check_kernel_kind(const SwellSettings *settings, SwellError *error)
 {
     if (!settings->kernel)
         return true;
     SwellKind needed = scenes[settings->scene].kind, given = swell_kernel_kind(settings->kernel);
-    if (given == needed || (given == SWELL_KIND_PIXELS && needed == SWELL_KIND_VERTICES))
+    if (given == needed || (given == SWELL_KIND_PIXELS && swell_scene_is_mesh(settings->scene)))
         return true;
     return FAIL(error, SWELL_ERROR_ARGUMENT, "the kernel computes %s, but the %s scene needs %s",
                 kind_names[given], swell_scene_names[settings->scene], kind_names[needed]);
@@ -42,6 +42,9 @@ bool check_settings(const SwellSettings *settings, SwellError *error)
         return FAIL(error, SWELL_ERROR_ARGUMENT,
                     "max_catch_up must be at least one step, and guard_bytes at most 1 GiB; start "
                     "from swell_defaults");
+    if (!(settings->longest_step > 0))
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "longest_step must be above 0; start from swell_defaults");
 
     bool pixels = scenes[settings->scene].kind == SWELL_KIND_PIXELS;
     if (pixels ? settings->buffer.name : settings->texture.name)
@@ -78,8 +81,10 @@ uint64_t swell_element_count(const SwellSettings *settings)
 
 size_t swell_element_bytes(const SwellSettings *settings)
 {
-    static const size_t bytes[] = {
-        [SWELL_KIND_VERTICES] = 16, [SWELL_KIND_PARTICLES] = 32, [SWELL_KIND_PIXELS] = 4};
+    static const size_t bytes[] = {[SWELL_KIND_VERTICES] = 16,
+                                   [SWELL_KIND_PARTICLES] = 32,
+                                   [SWELL_KIND_PIXELS] = 4,
+                                   [SWELL_KIND_MESH_STATE] = 32};
     return bytes[swell_scene_kind(settings->scene)];
 }
 
@@ -97,7 +102,7 @@ TargetSpec output_spec(const SwellSettings *settings, const Path *path)
         spec.bytes =
             swell_element_count(settings) * swell_element_bytes(settings) + settings->guard_bytes;
     }
-    spec.keeps_state = kind == SWELL_KIND_PARTICLES;
+    spec.keeps_state = swell_scene_has_state(settings->scene);
     spec.classic = settings->classic;
     return spec;
 }

@@ -37,6 +37,10 @@ static void unload(Module *module G_GNUC_UNUSED)
 
 static void run_tile(const Module *module, const Job *job, int across, int index)
 {
+    if (job->blocks) {
+        module->code.cpu_entry(job, (Tile){.x = index});
+        return;
+    }
     int row =
         job->backwards ? (job->params.height - 1) / TILE_HEIGHT - index / across : index / across;
     int x = index % across * TILE_WIDTH, y = row * TILE_HEIGHT;
@@ -48,7 +52,7 @@ static void run_tile(const Module *module, const Job *job, int across, int index
 static bool launch(const Module *module, const Job *job, SwellError *error G_GNUC_UNUSED)
 {
     int across = (job->params.width - 1) / TILE_WIDTH + 1;
-    int tiles = across * ((job->params.height - 1) / TILE_HEIGHT + 1);
+    int tiles = job->blocks ? job->blocks : across * ((job->params.height - 1) / TILE_HEIGHT + 1);
 
     // Starting threads is not worth it for a short job, and only running it tells how long it is.
     int done = 0;
@@ -62,6 +66,13 @@ static bool launch(const Module *module, const Job *job, SwellError *error G_GNU
 #pragma omp parallel for schedule(guided) if (done < tiles)
     for (int i = done; i < tiles; i++)
         run_tile(module, job, across, i);
+    return true;
+}
+
+static bool count_lanes(int *lanes, SwellError *error)
+{
+    (void)error;
+    *lanes = 16 * omp_get_max_threads();
     return true;
 }
 
@@ -108,6 +119,7 @@ const Processor cpu_processor = {
     .load = load,
     .unload = unload,
     .launch = launch,
+    .count_lanes = count_lanes,
     .memory_available = host_memory_available,
     .allocate = allocate,
     .release = free,

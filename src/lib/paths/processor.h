@@ -26,6 +26,7 @@ typedef struct Processor {
     bool (*load)(Module *module, SwellError *error);
     void (*unload)(Module *module);
     bool (*launch)(const Module *module, const Job *job, SwellError *error);
+    bool (*count_lanes)(int *lanes, SwellError *error); // about how many floats it takes at once
 
     uint64_t (*memory_available)(void);
     bool (*allocate)(void **memory, size_t bytes, SwellError *error);

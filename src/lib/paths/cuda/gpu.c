@@ -48,9 +48,22 @@ static bool launch(const Module *module, const Job *job, SwellError *error)
     unsigned across = divide_rounding_up(job->params.width, shape.block_width);
     unsigned down =
         divide_rounding_up(job->params.height, shape.block_height * shape.rows_per_thread);
+    unsigned blocks = job->blocks ? (unsigned)job->blocks : across * down;
     Job argument = *job;
-    return CHECKED(error, cuLaunchKernel, module->kernel, across * down, job->slices, 1,
-                   shape.block_width, shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
+    return CHECKED(error, cuLaunchKernel, module->kernel, blocks, job->slices, 1, shape.block_width,
+                   shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
+}
+
+static bool count_lanes(int *lanes, SwellError *error)
+{
+    enum { LANES_PER_MULTIPROCESSOR = 128 };
+    int device = 0, multiprocessors = 0;
+    if (!CHECKED(error, cudaGetDevice, &device) ||
+        !CHECKED(error, cudaDeviceGetAttribute, &multiprocessors, cudaDevAttrMultiProcessorCount,
+                 device))
+        return false;
+    *lanes = multiprocessors * LANES_PER_MULTIPROCESSOR;
+    return true;
 }
 
 static uint64_t memory_available(void)
@@ -124,6 +137,7 @@ const Processor gpu_processor = {
     .load = load,
     .unload = unload,
     .launch = launch,
+    .count_lanes = count_lanes,
     .memory_available = memory_available,
     .allocate = allocate,
     .release = release,

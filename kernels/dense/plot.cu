@@ -1,0 +1,90 @@
+// Dense points or spheres from a buffer that is already written. A simulation whose elements see
+// each other is drawn in this way, after its last step.
+#include "wrapper.h"
+
+namespace swell
+{
+
+SHARED float4 position_at(const Job &job, int x, int y)
+{
+    return static_cast<const float4 *>(job.vertices)[size_t(y) * job.params.width + x];
+}
+
+// What gives an element its colour: a particle's speed, or a vertex's height.
+SHARED float tone_at(const Job &job, int x, int y)
+{
+    if (!job.by_speed)
+        return position_at(job, x, y).y;
+    vec3 velocity = xyz(velocities_of(job)[size_t(y) * job.params.width + x]);
+    return sqrtf(dot(velocity, velocity));
+}
+
+// The low byte of a sphere's sample is how brightly it is lit there.
+SHARED PointSample sphere_sample(VIEW view, Sphere sphere, int colour_index, int x, int y)
+{
+    vec3 normal = sphere_normal(sphere, x + 0.5f, y + 0.5f);
+    PointSample sample = make_sample(view, sphere_depth(view, sphere, normal), colour_index);
+    return normal.z > 0 ? sample | sphere_light(normal) : NO_SAMPLE;
+}
+
+// On a GPU several threads may share a sphere, and take its rows of pixels in turn.
+SHARED void plot_sphere(const Job &job, int x, int y, int slice)
+{
+    const View &view = job.view;
+    Sphere sphere = project_sphere(view, xyz(position_at(job, x, y)));
+    if (!sphere_in_sight(view, sphere))
+        return;
+    int colour_index = colour_index_of(view, x, y, tone_at(job, x, y));
+    int left = int(fmaxf(sphere.x - sphere.radius + 0.5f, 0.0f));
+    int right = int(fminf(sphere.x + sphere.radius + 0.5f, float(view.width)));
+    int bottom = int(fmaxf(sphere.y - sphere.radius + 0.5f, 0.0f));
+    int top = int(fminf(sphere.y + sphere.radius + 0.5f, float(view.height)));
+
+    for (int row = bottom + slice; row < top; row += job.slices) {
+#ifdef __CUDACC__
+        for (int column = left; column < right; column++) {
+            PointSample sample = sphere_sample(view, sphere, colour_index, column, row);
+            if (would_show(job, row * view.width + column, sample))
+                keep_nearest(job, row * view.width + column, sample);
+        }
+#else
+        for (int first = left; first < right; first += LANES) {
+            PointSample samples[LANES];
+            in_one_vector(job, [&](int lane) {
+                samples[lane] = sphere_sample(view, sphere, colour_index, first + lane, row);
+            });
+            int pixel = row * view.width + first;
+            for_each_chosen(
+                min(right - first, int(LANES)),
+                [&](int lane) { return would_show(job, pixel + lane, samples[lane]); },
+                [&](int lane) { keep_nearest(job, pixel + lane, samples[lane]); });
+        }
+#endif
+    }
+}
+
+SHARED void plot_element(const Job &job, int x, int y, int slice)
+{
+    if (job.view.sphere_radius > 0) {
+        plot_sphere(job, x, y, slice);
+        return;
+    }
+    Dot dot = project_dot(job.view, x, y, position_at(job, x, y), tone_at(job, x, y));
+    if (dot.sample != NO_SAMPLE && worth_plotting(job, dot))
+        plot_dot(job, dot);
+}
+
+} // namespace swell
+
+SWELL_ENTRY_POINT
+{
+#ifdef __CUDACC__
+    swell::Column column = swell::my_column(swell_job);
+    for (int y = column.top; y < column.bottom; y++)
+        swell::plot_element(swell_job, column.x, y, blockIdx.y);
+#else
+    for (int y = swell_tile.y; y < swell_tile.y + swell_tile.height; y++)
+        for (int x = swell_tile.x; x < swell_tile.x + swell_tile.width; x++)
+            swell::plot_element(swell_job, x, y, 0);
+#endif
+}

@@ -1,0 +1,207 @@
+// Sorts the particles by cell, with a counting sort:
+//
+//     count    each particle adds 1 to its cell's count
+//     add up   each block adds up the counts in its chunk of the table
+//     scan     a running total of the counts says where each cell starts
+//     list     each particle takes 1 from the count again, and writes its id at start + count
+//     place    each particle moves to its cell, behind those there that have lower ids
+//
+// The list's order depends on which thread came first. The order of the ids does not, so every run
+// adds up the same sums in the same order. Within a batch the step does the next count itself.
+#include "cells.h"
+
+namespace swell
+{
+
+#ifdef __CUDACC__
+enum { IDS_AT_ONCE = 4 };
+#else
+enum { IDS_AT_ONCE = LANES };
+#endif
+
+SHARED void count(const Job &job, int i)
+{
+    // Taken in the order of the last sort, nearby threads count into nearby cells.
+    const NeighbourJob &sort = job.neighbours;
+    unsigned id = sort.ids_unset ? i : sort.ids[i];
+    sort.ids[i] = id;
+    float4 position = load_particle(job.vertices, sort.count, id).position;
+    count_particle(sort, i, key_of(sort.cells, position, id));
+}
+
+// It leaves every count at 0, ready for the next sort.
+SHARED void list(const NeighbourJob &sort, int i)
+{
+    unsigned key = sort.tags[i], id = sort.ids[i];
+    if (is_too_crowded(sort))
+        return;
+    sort.listed_ids[sort.starts[key] + atomicSub(&sort.counts[key], 1U) - 1] = id;
+    sort.tags[i] = id; // the next pass overwrites `ids`
+}
+
+SHARED void place(const Job &job, int i)
+{
+    const NeighbourJob &sort = job.neighbours;
+    if (is_too_crowded(sort))
+        return;
+    unsigned id = sort.tags[i];
+    Particle particle = sort.reads_by_id ? load_particle(job.vertices, sort.count, id)
+                                         : load_unchanging(job.vertices, sort.count, i);
+    unsigned key = key_of(sort.cells, particle.position, id);
+    unsigned begin = sort.starts[key], end = sort.starts[key + 1], index = begin;
+    for (unsigned first = begin; first < end; first += IDS_AT_ONCE)
+        for (unsigned j = 0; j < IDS_AT_ONCE; j++)
+            index += (sort.listed_ids[size_t(first) + j] < id) & (first + j < end);
+
+    store_sorted(sort, index, particle);
+    sort.ids[index] = id;
+    sort.rough_positions[index] = rough_position(sort.cells, particle.position);
+}
+
+SHARED ChunkTotal operator+(ChunkTotal a, ChunkTotal b)
+{
+    return {a.particles + b.particles, a.crowding + b.crowding};
+}
+
+SHARED ChunkTotal total_of(unsigned count)
+{
+    return {count, float(count) * float(count)};
+}
+
+// The last chunk knows the totals of the whole table.
+SHARED void finish_scan(const NeighbourJob &sort, ChunkTotal earlier, int chunk)
+{
+    if (unsigned(chunk + 1) * sort.chunk_cells <= sort.cells.mask)
+        return;
+    sort.starts[sort.cells.mask + 1] = sort.count;
+    sort.report->crowding = (earlier + sort.chunk_totals[chunk]).crowding;
+}
+
+#ifdef __CUDACC__
+
+template <class Value> struct BlockSums {
+    Value before, all; // over the threads before this one, and over all of the block's
+};
+
+// Every thread of the block must call it. The threads add up in groups, and then the groups.
+template <class Value> SHARED BlockSums<Value> add_over_block(Value mine)
+{
+    enum { GROUP = 8, GROUPS = BLOCK_THREADS / GROUP };
+    __shared__ Value of_thread[BLOCK_THREADS], of_group[GROUPS];
+    int group = threadIdx.x / GROUP, member = threadIdx.x % GROUP;
+    BlockSums<Value> sums = {};
+
+    of_thread[threadIdx.x] = mine;
+    __syncthreads();
+#pragma unroll 4 // more would take registers from the other passes
+    for (int other = 0; other < GROUP; other++)
+        sums.before = sums.before + (other < member ? of_thread[group * GROUP + other] : Value{});
+    if (member == GROUP - 1)
+        of_group[group] = sums.before + mine;
+    __syncthreads();
+#pragma unroll 4
+    for (int other = 0; other < GROUPS; other++) {
+        sums.before = sums.before + (other < group ? of_group[other] : Value{});
+        sums.all = sums.all + of_group[other];
+    }
+    return sums;
+}
+
+SHARED void add_up(const NeighbourJob &sort, int chunk)
+{
+    const uint4 *counts = reinterpret_cast<const uint4 *>(sort.counts + chunk * sort.chunk_cells);
+    ChunkTotal mine = {};
+#pragma unroll 4
+    for (int i = threadIdx.x; i < sort.chunk_cells / 4; i += BLOCK_THREADS) {
+        uint4 four = counts[i];
+        mine = mine + total_of(four.x) + total_of(four.y) + total_of(four.z) + total_of(four.w);
+    }
+    ChunkTotal total = add_over_block(mine).all;
+    if (threadIdx.x == 0)
+        sort.chunk_totals[chunk] = total;
+}
+
+SHARED unsigned sum_of(uint4 counts)
+{
+    return counts.x + counts.y + counts.z + counts.w;
+}
+
+SHARED uint4 starts_of(uint4 counts, unsigned start)
+{
+    return {start, start + counts.x, start + counts.x + counts.y,
+            start + counts.x + counts.y + counts.z};
+}
+
+SHARED void scan(const NeighbourJob &sort, int chunk)
+{
+    ChunkTotal earlier = {};
+    for (int other = threadIdx.x; other < chunk; other += BLOCK_THREADS)
+        earlier = earlier + sort.chunk_totals[other];
+    earlier = add_over_block(earlier).all;
+    if (threadIdx.x == 0)
+        finish_scan(sort, earlier, chunk);
+
+    // Each thread takes eight cells at a time.
+    const uint4 *counts = reinterpret_cast<const uint4 *>(sort.counts + chunk * sort.chunk_cells);
+    uint4 *starts = reinterpret_cast<uint4 *>(sort.starts + chunk * sort.chunk_cells);
+    unsigned start = earlier.particles;
+    for (int i = 2 * threadIdx.x; i < sort.chunk_cells / 4; i += SCAN_CELLS / 4) {
+        uint4 low = counts[i], high = counts[i + 1];
+        BlockSums<unsigned> sums = add_over_block(sum_of(low) + sum_of(high));
+        starts[i] = starts_of(low, start + sums.before);
+        starts[i + 1] = starts_of(high, start + sums.before + sum_of(low));
+        start += sums.all;
+    }
+}
+
+#else
+
+SHARED void add_up(const NeighbourJob &sort, int chunk)
+{
+    const unsigned *counts = sort.counts + chunk * sort.chunk_cells;
+    unsigned particles = 0;
+    uint64_t crowding = 0; // an integer, since the compiler may not reorder a sum of floats
+    for (int i = 0; i < sort.chunk_cells; i++) {
+        particles += counts[i];
+        crowding += uint64_t(counts[i]) * counts[i];
+    }
+    sort.chunk_totals[chunk] = {particles, float(crowding)};
+}
+
+SHARED void scan(const NeighbourJob &sort, int chunk)
+{
+    ChunkTotal earlier = {};
+    for (int other = 0; other < chunk; other++)
+        earlier = earlier + sort.chunk_totals[other];
+    finish_scan(sort, earlier, chunk);
+
+    unsigned start = earlier.particles;
+    for (int key = chunk * sort.chunk_cells; key < (chunk + 1) * sort.chunk_cells; key++) {
+        sort.starts[key] = start;
+        start += sort.counts[key];
+    }
+}
+
+#endif
+
+SHARED void run_sort(const Job &job, int block)
+{
+    const NeighbourJob &sort = job.neighbours;
+    if (sort.pass == PASS_COUNT)
+        for_each_particle(job, block, [&](int i) { count(job, i); });
+    else if (sort.pass == PASS_ADD_UP)
+        add_up(sort, block);
+    else if (sort.pass == PASS_SCAN)
+        scan(sort, block);
+    else if (sort.pass == PASS_LIST)
+        for_each_particle(job, block, [&](int i) { list(sort, i); });
+    else
+        for_each_particle(job, block, [&](int i) { place(job, i); });
+}
+
+} // namespace swell
+
+SWELL_ENTRY_POINT
+{
+    swell::run_sort(swell_job, SWELL_BLOCK);
+}

@@ -1,0 +1,109 @@
+// Adds up what meet() returns, member by member, whatever the scene calls its type.
+#pragma once
+
+#include "state.h"
+
+namespace swell
+{
+
+// A Sum, seen as the floats that it is made of.
+template <class Sum> struct Floats {
+    enum { COUNT = sizeof(Sum) / sizeof(float) };
+    float members[COUNT];
+
+    __device__ void add(const Floats &other)
+    {
+        for (int k = 0; k < COUNT; k++)
+            members[k] += other.members[k];
+    }
+};
+
+template <class To, class From> SHARED To same_bits(const From &from)
+{
+    union Both {
+        From from;
+        To to;
+    };
+    return Both{from}.to;
+}
+
+template <class Sum> SHARED Floats<Sum> floats_of(const Sum &sum)
+{
+    return same_bits<Floats<Sum>>(sum);
+}
+
+#ifndef __CUDACC__
+// One sum for each lane of a vector.
+template <class Sum> struct LaneSums {
+    alignas(64) float members[Floats<Sum>::COUNT][LANES];
+
+    void add(int lane, const Floats<Sum> &floats)
+    {
+        for (int k = 0; k < Floats<Sum>::COUNT; k++)
+            members[k][lane] += floats.members[k];
+    }
+};
+#endif
+
+// ---- Is a type made of floats? ----
+// C++ cannot list a struct's members, but it can try to initialise them. In Sum{a, b, c} the values
+// go to the innermost members in order. So we offer values that turn into nothing but a float, one
+// more each time. If a value that turns into anything gets further, it met some other type.
+
+enum { MAX_SUM_FLOATS = 64 };
+
+template <bool> struct OnlyIf {
+};
+template <> struct OnlyIf<true> {
+    typedef int Type;
+};
+
+// A class with constructors hides its members, so it has to be trusted.
+template <class T> struct CountsAsFloat {
+    enum { VALUE = __is_class(T) };
+};
+template <> struct CountsAsFloat<float> {
+    enum { VALUE = true };
+};
+
+template <bool float_only> struct Offer {
+    template <class T, typename OnlyIf<!__is_aggregate(T) &&
+                                       (!float_only || CountsAsFloat<T>::VALUE)>::Type = 0>
+    __device__ operator T() const;
+};
+
+template <class Sum> struct Holder {
+    Sum sum;
+};
+
+template <class Sum, class... Offers, class = decltype(Holder<Sum>{Offers()...})>
+__device__ constexpr bool accepts(int)
+{
+    return true;
+}
+template <class Sum, class... Offers> __device__ constexpr bool accepts(long)
+{
+    return false;
+}
+
+template <class Sum, bool accepted, class... Offers> struct FloatSearch {
+    enum { ALL_FLOATS = !accepts<Sum, Offers..., Offer<false>>(0) };
+};
+template <class Sum, class... Offers> struct FloatSearch<Sum, true, Offers...> {
+    typedef Offer<true> Float;
+    enum {
+        ALL_FLOATS =
+            FloatSearch<Sum, accepts<Sum, Offers..., Float, Float>(0), Offers..., Float>::ALL_FLOATS
+    };
+};
+
+template <class Sum,
+          bool = sizeof(Sum) % sizeof(float) == 0 && sizeof(Sum) <= MAX_SUM_FLOATS * sizeof(float)>
+struct MadeOfFloats {
+    enum { VALUE = FloatSearch<Sum, accepts<Sum, Offer<true>>(0)>::ALL_FLOATS };
+};
+template <class Sum> struct MadeOfFloats<Sum, false> {
+    enum { VALUE = false };
+};
+
+} // namespace swell

@@ -1,0 +1,81 @@
+// A flag in the wind: each vertex is a small weight, tied to its neighbours by springs.
+// step() may look at any vertex as it was before the step, through `before`.
+
+#define LENGTH 2.1f
+#define HEIGHT 1.3f
+#define GRAVITY 0.7f
+#define WIND 1.6f
+
+__device__ float3 between(float4 from, float4 to)
+{
+    return make_float3(to.x - from.x, to.y - from.y, to.z - from.z);
+}
+
+__device__ float dot(float3 a, float3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+__device__ void add(float4 &to, float3 direction, float amount)
+{
+    to.x += direction.x * amount;
+    to.y += direction.y * amount;
+    to.z += direction.z * amount;
+}
+
+// The folds that gusts send along the flag, at u from the pole and v from the top.
+__device__ float gust(float u, float v, Params p)
+{
+    float slow = sinf(0.25f * p.time);
+    return sinf(9 * u + 3 * v * slow - 4 * p.phase) + 0.6f * sinf(15 * u - 6 * v - 7 * p.phase);
+}
+
+__device__ Particle seed(int x, int y, Params p)
+{
+    float u = x / fmaxf(p.width - 1, 1), v = y / fmaxf(p.height - 1, 1);
+    return {make_float4(0.92f * LENGTH * u - 1, HEIGHT * (0.55f - v) - 0.15f * u * u,
+                        0.11f * sqrtf(u) * gust(u, v, p), 1),
+            make_float4(0, 0, 0, 0)};
+}
+
+__device__ Particle step(int x, int y, Params p, Particle old, swell::Grid before)
+{
+    if (x == 0) // on the pole
+        return old;
+    float cell_x = LENGTH / max(p.width - 1, 1), cell_y = HEIGHT / max(p.height - 1, 1);
+    float4 v = old.velocity;
+
+    // A pull travels one spring in a step, so short springs alone would make a fine flag like
+    // rubber. These reach 1, 3, 9 and more vertices away. The stiffness is shared among them, since
+    // with too much in all a step would overshoot, and the flag would blow up.
+    int longest = max(p.width, p.height) / 5, lengths = 1;
+    for (int stride = 3; stride <= longest; stride *= 3)
+        lengths++;
+    for (int length = 0, stride = 1; length < lengths; length++, stride *= 3) {
+        for (int k = 0; k < 9; k++) {
+            int other_x = max(x + (k % 3 - 1) * stride, 0), other_y = y + (k / 3 - 1) * stride;
+            if (k == 4 || other_x >= p.width || other_y < 0 || other_y >= p.height)
+                continue;
+            Particle other = before.at(other_x, other_y);
+            float3 to = between(old.position, other.position);
+            float flat_x = (other_x - x) * cell_x, flat_y = (other_y - y) * cell_y;
+            float stretch = 1 - sqrtf((flat_x * flat_x + flat_y * flat_y) / (dot(to, to) + 1e-12f));
+            add(v, to, 0.3f * fmaxf(stretch, -0.3f) / (lengths * p.dt));
+            add(v, between(old.velocity, other.velocity), 0.1f / (lengths * stride));
+        }
+    }
+
+    // The air pushes on the flag's face, and drags along it.
+    int dx = p.width / 64 + 1, dy = p.height / 64 + 1;
+    float3 a = between(before.at(x - dx, y).position, before.at(x + dx, y).position);
+    float3 b = between(before.at(x, y - dy).position, before.at(x, y + dy).position);
+    float3 face = make_float3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+    float sideways = 0.7f * gust(x * cell_x / LENGTH, y * cell_y / HEIGHT, p);
+    float3 air = between(old.velocity, make_float4(WIND, 0, sideways, 0));
+    add(v, face, 9 * p.dt * dot(air, face) / (dot(face, face) + 1e-12f));
+    add(v, air, 1.6f * p.dt);
+    v.y -= GRAVITY * p.dt;
+
+    add(old.position, make_float3(v.x, v.y, v.z), p.dt);
+    return {old.position, v};
+}

@@ -1,0 +1,104 @@
+// The scenes whose elements see each other. A step is compared with its model; of the seed, and
+// after a leap, there is only the test that nothing is lost.
+#include "judges.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "common/messages.h"
+#include "models.h"
+
+// Brute force costs a test for each pair. Of a large crowd, only so many are made in a step.
+#define MOST_PAIRS 0x1p26
+
+typedef struct Model {
+    ModelStep *step;
+    double tolerance;  // of a velocity. Stiff springs magnify the rounding of positions.
+    bool follows_wave; // --freq and --amp shape it
+} Model;
+
+static const Model models[SWELL_SCENE_COUNT] = {
+    [SWELL_SCENE_RIPPLES] = {step_ripples, 1e-4, true},
+    [SWELL_SCENE_CLOTH] = {step_cloth, 1e-4, false},
+    [SWELL_SCENE_FLOCK] = {step_flock, 1e-5, false},
+    [SWELL_SCENE_BALLS] = {step_balls, 2e-4, true},
+    [SWELL_SCENE_GALAXY] = {step_galaxy, 1e-5, false},
+};
+
+bool is_simulation(SwellScene scene)
+{
+    return models[scene].step != NULL;
+}
+
+static Flaw broken_rule(const Snapshot *now, int index)
+{
+    Float4 p = now->buffer[index], v = now->buffer[now->width * now->height + index];
+    if (fault_in(p, FAULT_NONE))
+        return flaw_in(p, fault_in(p, FAULT_NONE), "element", index, NULL);
+    if (fault_in(v, FAULT_NONE))
+        return flaw_in(v, fault_in(v, FAULT_NONE), "the velocity of element", index, NULL);
+    double farthest = 50 * (1 + pow(now->amp, 2));
+    if (fabsf(p.x) > farthest || fabsf(p.y) > farthest || fabsf(p.z) > farthest || p.w != 1)
+        return flaw_in(p, FAULT_LOST, "element", index, NULL);
+    return (Flaw){FAULT_NONE};
+}
+
+static Flaw departure_from_model(const Snapshot *now, int index, Body expected, Verdict *verdict)
+{
+    Body got = body_in(now, index);
+    if (!agree(got.velocity, expected.velocity, verdict->tolerance, &verdict->max_error))
+        return flaw_in(now->buffer[now->width * now->height + index], FAULT_WRONG,
+                       "the velocity of element", index, expected.velocity);
+    if (!agree(got.position, expected.position, verdict->tolerance / 10, &verdict->max_error))
+        return flaw_in(now->buffer[index], FAULT_WRONG, "element", index, expected.position);
+    return (Flaw){FAULT_NONE};
+}
+
+// `before` is NULL if there is no step to judge.
+static Verdict judge_elements(const SwellSettings *settings, const Snapshot *now,
+                              const Float4 *before)
+{
+    const Model *model = &models[settings->scene];
+    double tolerance = model->tolerance;
+    if (model->follows_wave)
+        tolerance *= fmax(fabs(now->freq) / 4, 1) * fmax(fabs(now->amp) * 2, 1);
+    Snapshot snapshot = *now;
+    snapshot.buffer = before;
+    int count = now->width * now->height;
+    int stride = swell_scene_is_mesh(settings->scene) ? 1 : (int)(pow(count, 2) / MOST_PAIRS) | 1;
+
+    Verdict verdict = {.checked = count};
+#pragma omp parallel for reduction(merge : verdict) if (count > 1024)
+    for (int i = 0; i < count; i++) {
+        verdict.tolerance = tolerance;
+        Flaw flaw = broken_rule(now, i);
+        if (!flaw.fault && before && i % stride == 0)
+            flaw = departure_from_model(now, i, model->step(&snapshot, i), &verdict);
+        if (flaw.fault)
+            verdict_add_flaw(&verdict, flaw);
+    }
+    return verdict;
+}
+
+bool judge_simulation(SwellBuffer buffer, const SwellSettings *settings, double time,
+                      History history, Float4 *known, Verdict *verdict, SwellError *error)
+{
+    uint64_t values = 2 * swell_element_count(settings);
+    g_autofree Float4 *state = g_try_new(Float4, values);
+    if (!state)
+        return fail_with(error, SWELL_ERROR_MEMORY,
+                         "there is not enough memory to check so many: choose a smaller --grid");
+    Readback piece = readback_begin(buffer, 0, values);
+    while (readback_next(&piece))
+        memcpy(state + piece.first, piece.values, piece.count * sizeof *state);
+    if (!readback_end(&piece, error))
+        return false;
+
+    Snapshot now = {settings->width, settings->height, state,      settings->freq,
+                    settings->amp,   phase_of(time),   (float)time};
+    Verdict part = judge_elements(settings, &now, history == ONE_STEP_ON ? known : NULL);
+    verdict_merge(verdict, &part);
+    if (known)
+        memcpy(known, state, values * sizeof *state);
+    return judge_guard(buffer, values, settings->guard_bytes, verdict, error);
+}

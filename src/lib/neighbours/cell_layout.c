@@ -1,0 +1,71 @@
+#include "cell_layout.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { SMALLEST_TABLE = 1 << 14, MOST_X_CUTS_LOG2 = 2 };
+
+int cell_table_size(int count)
+{
+    int size = SMALLEST_TABLE;
+    while (size <= count)
+        size *= 2;
+    return size;
+}
+
+static int row_length(CellLayout cells)
+{
+    return (2 << cells.x_cuts_log2) + 1;
+}
+
+int cells_in_reach(CellLayout cells)
+{
+    return 9 * row_length(cells);
+}
+
+// If two rows within one reach shared a key, the particles there would be met twice.
+static bool rows_overlap(CellLayout cells)
+{
+    for (int y = 0; y <= 2; y++) {
+        for (int z = y == 0 ? 1 : -2; z <= 2; z++) {
+            unsigned apart = y * cells.y_stride + z * cells.z_stride;
+            if (((apart + row_length(cells)) & cells.mask) < 2U * row_length(cells))
+                return true;
+        }
+    }
+    return false;
+}
+
+// Keys run along x, then z, then y, through the cube from -1 to 1. The cube may have more cells
+// than the table has keys, and then upper layers fall on lower ones. The irrational fractions shift
+// them sideways as well, so that a column or a wall of particles does not fall on itself.
+static void choose_strides(CellLayout *cells, double across)
+{
+    double table = cells->mask + 1.0;
+    double row = ceil(fmin(ldexp(across, cells->x_cuts_log2), 4 * sqrt(table) + 1));
+    row = fmax(row, row_length(*cells));
+    double layer = row * fmax(ceil(across), 3);
+    double layers = fmax(floor(table / layer - 0.618), 1);
+    double shift = row * (floor(0.618 * table / (layers + 0.618) / row) + 0.414);
+
+    cells->z_stride = (unsigned)row;
+    cells->y_stride = (unsigned)((table - shift) / layers);
+    while (rows_overlap(*cells))
+        cells->y_stride++;
+}
+
+CellLayout plan_cells(int count, float reach)
+{
+    // A cell is a little too large, so that no rounding can hide a neighbour.
+    double cells_per_unit = fmin(1 / (1.001 * reach), 1e18), across = 2 * cells_per_unit + 1;
+    CellLayout cells = {.ticks_per_unit = (float)(TICKS * cells_per_unit),
+                        .mask = cell_table_size(count) - 1,
+                        .reach_squared = fmaxf(reach * reach, FLT_TRUE_MIN)};
+
+    // Cuts along x shorten the rows and add none, so they are worth any keys that are left over.
+    while (cells.x_cuts_log2 < MOST_X_CUTS_LOG2 &&
+           ldexp(pow(across, 3), cells.x_cuts_log2 + 1) <= cells.mask)
+        cells.x_cuts_log2++;
+    choose_strides(&cells, across);
+    return cells;
+}
