@@ -245,6 +245,29 @@ static void the_picture_shows_theirs_beside_the_right_one(void **state G_GNUC_UN
     }
 }
 
+// Counts the marks in the upper and the lower half of the student's pane.
+static void count_marks(const char *text, long counts[2])
+{
+    checked(text, "--seed 1 --picture marks.png");
+    g_autoptr(GdkPixbuf) picture = load_scratch_picture("marks.png");
+    int side = gdk_pixbuf_get_height(picture);
+    counts[0] = counts[1] = 0;
+    for (int i = 0; i < side * side; i++)
+        counts[i / side >= side / 2] +=
+            memcmp(pixel_at(picture, i % side, i / side), "\xff\x40\x4c", 3) == 0;
+}
+
+static void the_picture_marks_what_is_wrong(void **state G_GNUC_UNUSED)
+{
+    long marks[2];
+    count_marks(edited(answer_text("04-sphere/sphere"), "x == width - 1 ? 0 : x", "x"), marks);
+    assert_true(marks[0] > 50 && marks[1] > 50);
+    count_marks(edited(answer_text("05-pixels/pbo"), "y < height)", "y < height && y > 0)"), marks);
+    assert_true(marks[0] == 0 && marks[1] > 500); // row 0 is the bottom one
+    count_marks(answer_text("04-sphere/sphere"), marks);
+    assert_true(marks[0] == 0 && marks[1] == 0);
+}
+
 static void time_counts_the_bytes_that_lab_3_saves(void **state G_GNUC_UNUSED)
 {
     const char *command = "swell lab time \"$ROOT\"/%s/" WAVE ".cu --grid 100x50";
@@ -356,6 +379,7 @@ int main(void)
         cmocka_unit_test(compile_errors_speak_of_the_students_code),
         cmocka_unit_test(sleeping_and_endless_recursion_are_stopped),
         cmocka_unit_test(the_picture_shows_theirs_beside_the_right_one),
+        cmocka_unit_test(the_picture_marks_what_is_wrong),
         cmocka_unit_test(time_counts_the_bytes_that_lab_3_saves),
         cmocka_unit_test(run_shows_a_window_that_resizes_and_quits),
         cmocka_unit_test(bad_input_gets_one_clear_message),

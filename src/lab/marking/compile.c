@@ -47,6 +47,7 @@ static bool compile_for_standin(const WorkDir *dir, ChildResult *outcome, GError
                       .headers = "../tools/standin",
                       .flags = WORDS("-O0", "-ftrivial-auto-var-init=pattern", "-DGLEW_NO_GLU",
                                      "-I../tools/include"),
+                      .is_respelt = true,
                       .run = run_clang,
                       .data = dir};
     GError *failure = NULL;

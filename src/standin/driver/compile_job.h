@@ -14,9 +14,9 @@ typedef struct CompileJob {
     bool fast;                // with no checks of single memory accesses
     bool debug;               // kernels are not optimised, as with nvcc -G
     bool relaxed_constexpr;   // as with nvcc --expt-relaxed-constexpr
+    bool is_respelt;          // by respell_launches, so that the driver itself need read no source
 
-    // Runs one tool, perhaps on another thread. If it is NULL, child_run does. If it is set, the
-    // driver itself reads none of the sources, and they must have been through respell_launches.
+    // Runs one tool, perhaps on another thread. If it is NULL, child_run does.
     bool (*run)(const char *const *words, ChildResult *result, const void *data, GError **error);
     const void *data;
 } CompileJob;

@@ -268,6 +268,7 @@ bool standin_compile(const CompileJob *job, GString *log, GError **error)
         return false;
     const char *extension = strrchr(job->source, '.');
     if (job->as_cuda || (extension && g_ascii_strcasecmp(extension, ".cu") == 0))
-        return job->run ? compile_cuda(job, log, error) : compile_respelling(job, log, error);
+        return job->is_respelt ? compile_cuda(job, log, error)
+                               : compile_respelling(job, log, error);
     return compile_host_file(job, log, error);
 }

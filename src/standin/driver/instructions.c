@@ -12,12 +12,19 @@ static int count_locals(GHashTable *locals, const char *text)
     return count;
 }
 
+// The name of the value that an instruction gives.
+static char *result_of(const char *line)
+{
+    line += strspn(line, " ");
+    return g_strndup(line, ir_token_length(line));
+}
+
 // Collects the values that point into the function's own variables.
 static void note_local(GHashTable *locals, const char *line)
 {
     bool derives = strstr(line, " = getelementptr ") || strstr(line, " = bitcast ");
     if (strstr(line, " = alloca ") || (derives && count_locals(locals, line)))
-        g_hash_table_add(locals, ir_next_name(&line, '%'));
+        g_hash_table_add(locals, result_of(line));
 }
 
 // Whether the instruction touches memory that other threads may see.
@@ -121,9 +128,8 @@ static void check_alignment(const char *line, const char *place, GString *out)
 static void check_local_index(GHashTable *arrays, char *const *lines, const char *place,
                               GString *out)
 {
-    const char *rest = lines[0];
-    if (strstr(rest, " = alloca ["))
-        g_hash_table_add(arrays, ir_next_name(&rest, '%'));
+    if (strstr(lines[0], " = alloca ["))
+        g_hash_table_add(arrays, result_of(lines[0]));
     if (!g_str_has_prefix(lines[0], "  %arrayidx") || !count_locals(arrays, lines[0]) || !lines[1])
         return;
     g_autoptr(GRegex) subscript =
@@ -197,8 +203,8 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
             check_alignment(line, place, out);
         if (!widen_conversion(line, i, out))
             g_string_append_printf(out, "%s\n", line);
-        // The optimiser cannot merge accesses across this, so each keeps its own line.
-        if (is_watched)
+        // The optimiser cannot merge accesses or calls across this, so each keeps its own line.
+        if (is_watched || (checked && strstr(line, " @standin_")))
             g_string_append(out, "  call void asm sideeffect \"\", \"~{memory}\"()\n");
     }
     return g_string_free(out, FALSE);
@@ -214,6 +220,8 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
     CONVERSIONS("i32")                                                                             \
     CONVERSIONS("i64")                                                                             \
     "declare void @standin_keep_in_step(i32)\n"                                                    \
+    "@standin_place = external thread_local(initialexec) global i8, align 4\n"                     \
+    "@standin_constant_place = external thread_local(initialexec) constant i8, align 4\n"          \
     "@standin_dynamic_shared = external thread_local(initialexec) global i8, align 16\n"
 
 // Calls `report` unless the test passes. Once inlined, it mostly folds away.
@@ -243,11 +251,7 @@ char *edit_instructions(const IrModule *module, const IrFunction *function, bool
     ASSERTION("within", "i64 %index, i64 %count", "  %passes = icmp ult i64 %index, %count\n",     \
               "@standin_bad_index(i64 %index, i64 %count)")
 
-// To a checked thread, its place never changes. An unchecked row of threads counts in it.
 const char *instruction_helpers(bool checked)
 {
-    if (!checked)
-        return HELPERS "@standin_place = external thread_local(initialexec) global i8, align 4\n";
-    return HELPERS CHECK_HELPERS ALIGNED WITHIN
-        "@standin_place = external thread_local(initialexec) constant i8, align 4\n";
+    return checked ? HELPERS CHECK_HELPERS ALIGNED WITHIN : HELPERS;
 }

@@ -174,7 +174,7 @@ static void parse_variable(IrModule *module, int number)
     if (!*type || g_str_has_prefix(line, "@llvm."))
         return;
     g_autofree char *head = g_strndup(line, type + 1 - line);
-    bool is_constant = type[1] == 'c';
+    bool is_constant = type[1] == 'c' && !strstr(head, " externally_initialized ");
     type = strchr(type + 1, ' ') + 1;
 
     IrVariable *variable = g_new(IrVariable, 1);

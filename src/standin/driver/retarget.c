@@ -81,12 +81,14 @@ static char *part_of(const char *symbol, size_t offset, const IrVariable *variab
 }
 
 // What stands for a variable that the file only declares.
-static char *find_external(const IrVariable *variable)
+static char *find_external(const IrVariable *variable, bool checked)
 {
     const char *const indices[] = {"@threadIdx", "@blockIdx", "@blockDim", "@gridDim"};
     for (size_t i = 0; i < G_N_ELEMENTS(indices); i++) {
+        // Only an unchecked row of threads changes anything there, and only threadIdx.
+        const char *place = i == 0 && !checked ? "@standin_place" : "@standin_constant_place";
         if (g_str_equal(variable->name, indices[i]))
-            return part_of("@standin_place", i * sizeof(StandinIndex), variable);
+            return part_of(place, i * sizeof(StandinIndex), variable);
     }
     if (variable->space == IR_SHARED)
         return part_of("@standin_dynamic_shared", VARIABLE_GAP, variable);
@@ -99,7 +101,7 @@ static void rename_device_symbols(Editor *editor)
     for (guint i = 0; i < device->variables->len; i++) {
         const IrVariable *variable = device->variables->pdata[i];
         if (!variable->is_defined)
-            replace(editor, variable->name, find_external(variable));
+            replace(editor, variable->name, find_external(variable, editor->checked));
         else if (is_managed(variable))
             replace(editor, variable->name, with_suffix(variable->name, editor->id));
     }

@@ -63,6 +63,7 @@ Allocation *standin_allocation_new(MemoryKind kind, size_t size, uint32_t poison
                                .pages = pages,
                                .page_bytes = page_bytes,
                                .number = made++};
+    madvise(pages, page_bytes, MADV_HUGEPAGE); // fewer pages to fill, to lock and to unlock
     fill_edges(allocation);
     standin_poison(allocation->start, size, poison);
     standin_allocation_open(allocation, false);

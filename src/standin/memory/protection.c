@@ -7,7 +7,7 @@
 
 // Locking takes time in proportion to the memory, which can be more than a small kernel takes.
 // Mistakes show early, so after the first launches it is done only now and then.
-enum { ALWAYS_LOCKED_LAUNCHES = 500, LATER_LOCK_INTERVAL = 61 };
+enum { FIRST_CHECKED_LAUNCHES = 500, FIRST_UNCHECKED_LAUNCHES = 3, LATER_LOCK_INTERVAL = 61 };
 
 typedef struct LockedSymbol {
     const Allocation *variable;
@@ -29,11 +29,11 @@ void standin_end_kernel(bool checked)
 {
     static unsigned long launches;
     in_kernel = false;
-    if (++launches > ALWAYS_LOCKED_LAUNCHES && launches % LATER_LOCK_INTERVAL != 0)
-        return;
     if (!checked)
         standin_check_edges();
-    standin_open_all(false);
+    unsigned long first = checked ? FIRST_CHECKED_LAUNCHES : FIRST_UNCHECKED_LAUNCHES;
+    if (++launches <= first || launches % LATER_LOCK_INTERVAL == 0)
+        standin_open_all(false);
 }
 
 static void protect_symbol(const Allocation *variable, int access)

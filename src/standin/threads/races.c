@@ -287,6 +287,11 @@ void standin_check_write(LaunchUse *use, size_t offset, size_t size, AccessKind 
             suspect(&(Race){use, offset, size, writer, now, cell->write_site, site});
         if (is_unordered(use, reader, now))
             suspect(&(Race){use, offset, size, reader, now, cell->read_site, site});
+        // Other blocks' atomics still race with the plain write that set the counter to 0.
+        if (kind >= ACCESS_ATOMIC && writer.bytes && writer.kind == ACCESS_WRITE) {
+            store(&cell->read, writer);
+            cell->read_site = cell->write_site;
+        }
         if (writer.who == now.who && writer.time == now.time)
             now.bytes |= writer.bytes;
         store(&cell->write, now);

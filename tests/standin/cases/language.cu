@@ -1,5 +1,6 @@
 // Much of the CUDA language in one program. It prints what is wrong, and nothing else.
 #include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
 #include <cmath>
 #include <vector>
 namespace cg = cooperative_groups;

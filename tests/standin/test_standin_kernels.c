@@ -1,0 +1,125 @@
+// Kernels on the stand-in: the language, the libraries, and the faults in optimised code.
+#include "standin/driver/chevrons.h"
+#include "standin/driver/refusals.h"
+#include "standin/driver/retarget.h"
+#include "tests/support/support.h"
+
+#define CASES "\"$ROOT\"/tests/standin/cases/"
+
+static void right_programs_get_right_results_and_no_report(void **state G_GNUC_UNUSED)
+{
+    const char *const runs[] = {CASES "language.cu", "--fast " CASES "language.cu",
+                                CASES "libraries.cu"};
+    for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
+        Run result = run("swell run %s", runs[i]);
+        assert_string_equal(result.out, "");
+        assert_null(strstr(result.err, "Why:"));
+        assert_int_equal(result.status, 0);
+    }
+}
+
+static void races_are_those_that_trying_every_pair_finds(void **state G_GNUC_UNUSED)
+{
+    assert_string_equal(run_ok("swell run -I \"$ROOT\"/src " CASES "random_races.cu").out,
+                        "many racy, 0 missed, 0 invented\n");
+}
+
+// An optimiser would merge the two stores, and lose their lines.
+static void faults_have_exact_lines_and_the_program_goes_on(void **state G_GNUC_UNUSED)
+{
+    write_scratch("faults.cu", "__global__ void branches(int *out) {\n"
+                               "    if (threadIdx.x % 2)\n"
+                               "        out[threadIdx.x] = 1;\n"
+                               "    else\n"
+                               "        out[threadIdx.x] = 2;\n"
+                               "}\n"
+                               "__global__ void shift(int *out) {\n"
+                               "    int next = out[threadIdx.x + 1];\n"
+                               "    out[threadIdx.x] = next + 1;\n"
+                               "}\n"
+                               "__global__ void two_barriers(int *out) {\n"
+                               "    if (threadIdx.x < 2) __syncthreads();\n"
+                               "    else __syncthreads();\n"
+                               "    assert(out[0] < 0);\n"
+                               "}\n"
+                               "int main() {\n"
+                               "    int *out;\n"
+                               "    cudaMalloc(&out, 16);\n"
+                               "    branches << <1, 5 >> > (out);\n"
+                               "    shift<<<{1}, {3}>>>(out);\n"
+                               "    two_barriers<<<1, 4>>>(out);\n"
+                               "    puts(cudaGetErrorName(cudaDeviceSynchronize()));\n"
+                               "}\n");
+    Run result = run("swell run faults.cu");
+    assert_contains(result.err, "faults.cu:5: overrun: thread 4 went past the end");
+    assert_contains(result.err, "faults.cu:9: race: thread 1 writes element 1 (at byte 4)");
+    assert_contains(result.err, "faults.cu:8");
+    assert_contains(result.err, "faults.cu:12: divergent-barrier");
+    assert_contains(result.err, "faults.cu:14: crash: thread 0 failed the assertion out[0] < 0");
+    assert_string_equal(result.out, "cudaErrorAssert\n");
+    assert_int_equal(result.status, 1);
+}
+
+static void files_share_device_code_and_keep_their_static_names(void **state G_GNUC_UNUSED)
+{
+    write_scratch("one.cu", "__device__ int base = 40;\n"
+                            "__device__ int more() { __syncthreads(); return 2; }\n"
+                            "static __global__ void say() { printf(\"one \"); }\n"
+                            "void first() { say<<<1, 1>>>(); }\n");
+    write_scratch("two.cu", "extern __device__ int base;\n"
+                            "__device__ int more();\n"
+                            "void first();\n"
+                            "static __global__ void say() { printf(\"%d\", base + more()); }\n"
+                            "int main() { first(); say<<<1, 1>>>(); cudaDeviceSynchronize(); }\n");
+    assert_string_equal(run_ok("swell run one.cu two.cu").out, "one 42");
+}
+
+static void only_launches_are_respelt(void **state G_GNUC_UNUSED)
+{
+    const char *const texts[][2] = {
+        {"k << <a,\n b >> > (x);", "k <<<a,\n b >>> (x);"},
+        {"k<T><<<{1, 2}, n, 0>>>(x);", "k<T><<<dim3{1, 2}, n, 0>>>(x);"},
+        {"a<b<c<int> > > d({1});", NULL},
+        {"friend S &operator<< <a<b<T> > >(S &, T);", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *respelt = respell_launches(texts[i][0]);
+        assert_string_equal(respelt, texts[i][1] ? texts[i][1] : texts[i][0]);
+    }
+}
+
+// A student's file decides much of the IR, which swell then reads outside the sandbox.
+static void damaged_ir_is_read_safely(void **state G_GNUC_UNUSED)
+{
+    const char *ir =
+        run_ok("clang++ -x cuda --cuda-device-only -nocudainc -nocudalib -w -g -O1 "
+               "--cuda-path=/nonexistent -Xclang -target-sdk-version=11.0 -D__CUDACC__ "
+               "-Xclang -disable-llvm-passes -fno-discard-value-names -S -emit-llvm "
+               "-I \"$ROOT\"/src/standin/include -include cuda_runtime.h -o - "
+               "\"$ROOT\"/tests/lab/cases/right/big-shared-1024.cu")
+            .out;
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int trial = 0; trial < 200; trial++) {
+        g_autofree char *text = g_strdup(ir);
+        for (int i = 0, length = (int)strlen(ir); i < trial; i++)
+            text[g_rand_int_range(random, 0, length)] = "\n\"(@%,[ !"[i % 9];
+        g_autoptr(IrModule) module = ir_parse(text);
+        g_autoptr(GString) log = g_string_new(NULL);
+        find_refusals(&(CompileJob){.output = "x.so", .headers = "."}, module, module, "", log);
+        g_auto(Retargeted) code = retarget(module, module, "id", true);
+        assert_contains(code.device->str, "@standin_add_module");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(right_programs_get_right_results_and_no_report),
+        cmocka_unit_test(races_are_those_that_trying_every_pair_finds),
+        cmocka_unit_test(faults_have_exact_lines_and_the_program_goes_on),
+        cmocka_unit_test(files_share_device_code_and_keep_their_static_names),
+        cmocka_unit_test(only_launches_are_respelt),
+        cmocka_unit_test(damaged_ir_is_read_safely),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
