@@ -3,6 +3,7 @@
 # The runner has objects of its own: it lives by page faults and a memory limit, so no sanitizers.
 RUNNER_SOURCES := $(wildcard src/lab/runner/*.c) $(STANDIN_SOURCES) \
     $(addprefix src/common/,median.c messages.c gl/headless.c gl/nvidia_egl.c gl/framebuffer.c gl/gl_debug.c)
+RUNNER_SOURCES += src/app/run/hidden_display.c $(wildcard src/lib/base/child*.c)
 RUNNER_OBJECTS := $(RUNNER_SOURCES:%.c=$(OBJ)/runner/%.o)
 
 $(OBJ)/runner/%.o: %.c $(BUILD)/toolkit
@@ -24,6 +25,7 @@ BUILT_IN := $(join $(BUILT_IN_SOURCE:%=source/%=),$(BUILT_IN_SOURCE)) \
     tools/runner=$(OBJ)/runner/runner tools/include/GL/glew.h=$(BUILD)/lab-glew.h \
     $(foreach name,calls_from_swell.h lab_program.h,tools/include/$(name)=src/lab/runner/$(name)) \
     $(foreach name,gl glext glut freeglut,tools/include/GL/$(name).h=src/lab/runner/use_glew.h) \
+    $(foreach name,libstandin.a link-flags,tools/$(name)=$(OBJ)/for-programs/$(name)) \
     $(addprefix tools/standin/,$(STANDIN_HEADERS))
 
 # It changes only when the list does, as when a file is deleted.
@@ -40,5 +42,6 @@ $(OBJ)/src/lab/catalogue/built_in.o: $(BUILD)/lab.gresource
 # will do for its font.
 .PHONY: autograder
 autograder:
-	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) libgl1-mesa-dri libegl-mesa0 clang libglm-dev)
+	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) libgl1-mesa-dri libegl-mesa0 \
+	    clang libglm-dev libglx-mesa0 xvfb libglfw3-dev)
 	@$(MAKE) FONT=Makefile $(BUILD)/swell

@@ -60,6 +60,7 @@ typedef enum Rule {
     RULE_NO_KERNEL,
     RULE_ONE_THREAD,
     RULE_REPEATED_WORK,
+    RULE_TOO_MUCH_WORK,
     RULE_HOST_COPY,
     RULE_WRONG_ROUTE,
     RULE_UNWRITTEN,
@@ -91,6 +92,6 @@ extern const RuleText rules[RULE_COUNT];
 static inline bool rule_is_about_practice(Rule rule)
 {
     return rule == RULE_LEAK || rule == RULE_REGISTERED_EVERY_FRAME || rule == RULE_NO_KERNEL ||
-           rule == RULE_ONE_THREAD || rule == RULE_REPEATED_WORK || rule == RULE_HOST_COPY ||
-           rule == RULE_WRONG_ROUTE;
+           rule == RULE_ONE_THREAD || rule == RULE_REPEATED_WORK || rule == RULE_TOO_MUCH_WORK ||
+           rule == RULE_HOST_COPY || rule == RULE_WRONG_ROUTE;
 }

@@ -18,7 +18,7 @@ static json_t *checked(const char *text, const char *options)
 static void every_lab_starts_with_a_handout_a_rubric_and_starters(void **state G_GNUC_UNUSED)
 {
     json_t *list = parse_json(run_ok("swell lab list --json").out), *lab;
-    assert_int_equal(json_array_size(json_object_get(list, "labs")), 8);
+    assert_int_equal(json_array_size(json_object_get(list, "labs")), 11);
     size_t i;
     json_array_foreach(json_object_get(list, "labs"), i, lab)
     {
@@ -307,7 +307,7 @@ static void bad_input_gets_one_clear_message(void **state G_GNUC_UNUSED)
         {"swell lab", 2, "swell lab list"},
         {"swell lab mark", 2, "no command 'lab mark'"},
         {"swell lab start", 2, "usage: swell lab start NAME"},
-        {"swell lab start 9", 2, "no lab '9'"},
+        {"swell lab start 99", 2, "no lab '99'"},
         {"swell lab list --gpu", 2, "does not take --gpu"},
         {"swell lab check good.cu --wat", 2, "--wat"},
         {"swell lab check good.cu --seed -1", 2, "--seed takes"},

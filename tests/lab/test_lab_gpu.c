@@ -11,12 +11,22 @@ static void require_real_cuda(void)
         skip();
 }
 
+// On real CUDA, swell cannot read their windows.
+static void drop_whole_programs(GArray *cases)
+{
+    for (guint i = cases->len; i-- > 0;) {
+        if (strstr(g_array_index(cases, Case, i).text, "whole-program/"))
+            g_array_remove_index(cases, i);
+    }
+}
+
 static void answers_pass_on_real_cuda(void **state G_GNUC_UNUSED)
 {
     require_real_cuda();
     g_autoptr(GArray) cases = new_cases();
     add_exercises(cases, "tests/lab/answers/", ".cu");
     add_exercises(cases, "tests/lab/answers/", ".other.cu");
+    drop_whole_programs(cases);
     check_all(cases, "--gpu --seed 1", g_get_num_processors());
     int failures = 0;
     for_each_case(item, cases)
@@ -65,6 +75,7 @@ static void wrong_answers_on_real_cuda(void **state G_GNUC_UNUSED)
     require_real_cuda();
     g_autoptr(GArray) cases = new_cases();
     add_wrong_answers(cases, true);
+    drop_whole_programs(cases);
     check_all(cases, "--gpu --seed 4", 1); // a kernel's fault can stall whatever shares its GPU
     puts("| Wrong answer | On real CUDA |\n|---|---|");
     for_each_case(item, cases) printf("| %s | %s |\n", item->name, outcome(item->result));

@@ -234,6 +234,22 @@ static void the_results_never_replace_a_submission(void **state G_GNUC_UNUSED)
            "swell lab bundle 3 -o again.zip || exit; done");
 }
 
+static void a_whole_program_is_confined_too(void **state)
+{
+    const char *options = *state;
+    if (!*options)
+        require_sandbox();
+    write_scratch(
+        "flower.cu",
+        text_of(HEADERS "%s",
+                edited(answer_text("11-whole-program/flower"), "    glutInit(",
+                       "printf(\"%d %d %d;\", fork() < 0, socket(AF_INET, SOCK_STREAM, 0) < 0, "
+                       "!fopen(\"made\", \"w\")); glutInit(")));
+    const json_t *row = json_array_get(graded(text_of("11 flower.cu %s", options)), 0);
+    assert_int_equal(number_of(row, "score"), 15);
+    assert_string_equal(printed_by(row), "1 1 1;1 1 1;1 1 1;1 1 1;");
+}
+
 static void gradescope_shows_what_was_printed(void **state G_GNUC_UNUSED)
 {
     write_scratch("talks.cu", answer_that_also("puts(\"got this far\"); exit(1);"));
@@ -320,6 +336,10 @@ int main(void)
         cmocka_unit_test(the_answer_is_found_among_other_files),
         cmocka_unit_test(paths_in_a_zip_may_be_written_in_any_way),
         cmocka_unit_test(the_results_never_replace_a_submission),
+        {"a whole program in the sandbox", a_whole_program_is_confined_too,
+         .initial_state = (char[]){""}},
+        {"a whole program in a container", a_whole_program_is_confined_too,
+         .initial_state = (char[]){"--in-container"}},
         cmocka_unit_test(gradescope_shows_what_was_printed),
         cmocka_unit_test(the_csv_keeps_students_text_as_text),
         cmocka_unit_test(the_bundle_builds_and_grades_as_on_gradescope),

@@ -6,7 +6,7 @@ static void reference_answers_earn_full_marks(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GArray) cases = new_cases();
     add_exercises(cases, "tests/lab/answers/", ".cu");
-    assert_int_equal(all_labs()->len, 8);
+    assert_int_equal(all_labs()->len, 11);
     assert_all_earn_full_marks(cases, "--seed 1");
 }
 
@@ -100,12 +100,11 @@ static void add_students_mistakes(GArray *cases)
     }
 }
 
-// The first has its wrong answer in test_lab_gpu, and the second in test_lab. Only a whole program
-// can break the rest.
+// The first has its wrong answer in test_lab_gpu, and the second in test_lab. The tests of
+// `swell run` have the rest.
 static const Rule tested_elsewhere[] = {
-    RULE_CUDA_ERROR,   RULE_NOT_IN_STANDIN,     RULE_NO_CONTEXT,   RULE_LATE_CLEANUP,
-    RULE_SHADER_ERROR, RULE_INCOMPLETE_TEXTURE, RULE_WRONG_STRIDE, RULE_BAD_VERTICES,
-    RULE_FLAT_FRAMES,  RULE_UNCHECKED_ERROR};
+    RULE_CUDA_ERROR,         RULE_NOT_IN_STANDIN, RULE_NO_CONTEXT,  RULE_LATE_CLEANUP,
+    RULE_INCOMPLETE_TEXTURE, RULE_BAD_VERTICES,   RULE_FLAT_FRAMES, RULE_UNCHECKED_ERROR};
 
 static void each_rule_has_a_wrong_answer_that_trips_exactly_it(void **state G_GNUC_UNUSED)
 {

@@ -72,11 +72,25 @@ static void a_mistake_gets_its_file_and_line(void **state G_GNUC_UNUSED)
         {"tidy=true", "tiddy=true", "12: a test takes"},
         {"tidy=true", "frames=3", "12: this section already has frames"},
         {"points=1\n", "", "13: this section has no points"},
+        {"resizes=true", "output=pixels", "4: this output needs subject=solution"},
+        {"tidy=true", "tolerance=-1", "12: '-1' is not a tolerance"},
+        {"tidy=true", "compare=shape", "8: compare names a part"},
         {"sizes=4", "sizes=2048x2048", "15: too large"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++)
         assert_contains(read_text(edited(RUBRIC, mistakes[i][0], mistakes[i][1])),
                         text_of("mine/rubric.ini:%s", mistakes[i][2]));
+}
+
+static void a_tolerance_comes_from_the_test_or_the_exercise(void **state G_GNUC_UNUSED)
+{
+    const char *pixels = edited(RUBRIC, "subject=sphere", "output=pixels\nsubject=solution\n#");
+    assert_string_equal(
+        read_text(edited(edited(pixels, "\n#", "\ntolerance=7"), "tidy=true", "tolerance=0.2")),
+        "");
+    const Exercise *exercise = read_labs[lab_count - 1].exercises;
+    assert_true(exercise->follows_solution && exercise->scene == LAB_SCENE_PIXELS);
+    assert_true(exercise->tests[0].tolerance == 51 && exercise->tests[1].tolerance == 7);
 }
 
 static void any_damage_is_read_or_refused(void **state G_GNUC_UNUSED)
@@ -107,6 +121,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_read_as_meant),
         cmocka_unit_test(a_mistake_gets_its_file_and_line),
+        cmocka_unit_test(a_tolerance_comes_from_the_test_or_the_exercise),
         cmocka_unit_test(any_damage_is_read_or_refused),
         cmocka_unit_test(whole_points_stay_integers_in_json),
     };

@@ -73,6 +73,33 @@ static void a_mistake_leaves_no_film(void **state G_GNUC_UNUSED)
     assert_false(g_file_test(scratch("late.gif"), G_FILE_TEST_EXISTS));
 }
 
+// Its last frame follows from all before it, whether or not those are saved.
+static void a_lab_in_a_folder_is_stepped_and_reloaded(void **state G_GNUC_UNUSED)
+{
+    run_ok("swell lab new own && cp own/solution/torus.cu own/mine.cu && sed -i "
+           "'s/^    dim3 block/static int calls; time = calls++ * 0.1f;\\n&/' own/mine.cu");
+    const char *film = "DISPLAY= swell lab run own/mine.cu --size 160x120 --frames 6 -o";
+    run_ok("%s own.png && %s own%%d.png", film, film);
+    assert_int_equal(compare_pictures("own.png", "own5.png").differing, 0);
+    assert_true(compare_pictures("own0.png", "own5.png").differing > 50);
+
+    launch("swell lab run own/mine.cu --size " SMALL);
+    wait_for_title("own/torus, 120x40");
+    run_ok("echo >>own/mine.cu");
+    wait_for_printed("reloaded own/mine.cu", 1);
+    quit();
+}
+
+static void a_whole_program_is_filmed_from_its_own_window(void **state G_GNUC_UNUSED)
+{
+    write_scratch("flower.cu", answer_text("11-whole-program/flower"));
+    run_ok("DISPLAY= swell lab run flower.cu --size 90x70 --frames 2 -o flower.png");
+    g_autoptr(GdkPixbuf) picture = load_scratch_picture("flower.png");
+    assert_int_equal(gdk_pixbuf_get_width(picture), 90);
+    assert_in_range(pixel_at(picture, 45, 35)[1], 214, 218);
+    assert_int_equal(run("swell lab time flower.cu").status, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -81,6 +108,8 @@ int main(void)
         cmocka_unit_test(a_picture_follows_the_window),
         cmocka_unit_test(particles_are_filmed_step_by_step),
         cmocka_unit_test(a_mistake_leaves_no_film),
+        cmocka_unit_test(a_lab_in_a_folder_is_stepped_and_reloaded),
+        cmocka_unit_test(a_whole_program_is_filmed_from_its_own_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

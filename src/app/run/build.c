@@ -128,12 +128,6 @@ void build_add_used_libraries(Build *build)
 
 // ---- Tools --------------------------------------------------------------------------------------
 
-static bool is_interrupted(void *unused)
-{
-    (void)unused;
-    return interruption();
-}
-
 static bool run_tool(const char *const *words, ChildResult *result, const void *data,
                      GError **error)
 {

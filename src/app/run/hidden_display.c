@@ -3,7 +3,6 @@
 #include <sys/random.h>
 
 #include "common/messages.h"
-#include "workspace.h"
 
 // One entry of an Xauthority file: any host, any display, and a secret of 16 bytes.
 static bool write_secret(const char *path)
@@ -16,13 +15,8 @@ static bool write_secret(const char *path)
                                     NULL);
 }
 
-static bool is_interrupted(void *unused)
-{
-    (void)unused;
-    return interruption();
-}
-
-Child *start_hidden_display(const char *folder, GStrv *environment)
+Child *start_hidden_display(const char *folder, GStrv *environment,
+                            bool (*is_cancelled)(void *unused))
 {
     g_autofree char *secret = g_build_filename(folder, "Xauthority", NULL);
     if (!write_secret(secret)) {
@@ -34,7 +28,7 @@ Child *start_hidden_display(const char *folder, GStrv *environment)
     const char *const words[] = {"Xvfb",         "-displayfd", "1",        "-screen",   "0",
                                  "1920x1080x24", "-auth",      secret,     "-nolisten", "tcp",
                                  "-nolisten",    "unix",       "-noreset", NULL};
-    Child *server = child_start(&(ChildSpec){words, .is_cancelled = is_interrupted}, NULL);
+    Child *server = child_start(&(ChildSpec){words, .is_cancelled = is_cancelled}, NULL);
     if (!server) {
         say("a window that is not shown needs Xvfb: install the package xvfb");
         return NULL;

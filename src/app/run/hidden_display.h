@@ -5,4 +5,5 @@
 
 // Starts Xvfb, and points the environment at it. Only a process that can read `folder` may connect.
 // NULL, with a message, if it fails. End it with child_stop.
-Child *start_hidden_display(const char *folder, GStrv *environment);
+Child *start_hidden_display(const char *folder, GStrv *environment,
+                            bool (*is_cancelled)(void *unused));

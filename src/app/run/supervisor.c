@@ -108,7 +108,8 @@ bool supervise(ProgramRun *run)
     g_auto(GStrv) environment =
         g_environ_setenv(g_get_environ(), RUN_FOLDER_VARIABLE, run->folder, TRUE);
     Child *display = NULL;
-    if (needs_hidden_display(run) && !(display = start_hidden_display(run->folder, &environment)))
+    if (needs_hidden_display(run) &&
+        !(display = start_hidden_display(run->folder, &environment, is_interrupted)))
         return false;
 
     Watch watch = {run, dup(STDIN_FILENO), dup(STDOUT_FILENO), .last_look = g_get_monotonic_time()};

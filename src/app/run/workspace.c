@@ -22,6 +22,12 @@ int interruption(void)
     return stop_signal;
 }
 
+bool is_interrupted(void *unused)
+{
+    (void)unused;
+    return interruption();
+}
+
 static void note_signal(int number)
 {
     stop_signal = number;

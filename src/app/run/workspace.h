@@ -21,3 +21,4 @@ void workspace_close(Workspace *workspace);
 
 // The signal that asked swell to stop, or 0.
 int interruption(void);
+bool is_interrupted(void *unused); // the same, for a ChildSpec

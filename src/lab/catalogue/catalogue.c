@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "built_in.h"
+#include "common/files/output_guard.h"
 #include "common/messages.h"
 #include "common/options/values.h"
 
@@ -56,14 +57,53 @@ const Lab *find_lab(const char *name)
     return NULL;
 }
 
+bool is_built_in(const Lab *lab)
+{
+    return lab->read_file == read_source_file;
+}
+
+static GBytes *read_disk_file(const char *path)
+{
+    char *bytes;
+    size_t size;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+    protect_input(path);
+    return g_bytes_new_take(bytes, size);
+}
+
+const Lab *open_lab_folder(const char *folder, GError **error)
+{
+    static GSList *opened;
+    Lab *lab = g_new(Lab, 1);
+    opened = g_slist_prepend(opened, lab);
+    g_autofree char *bare = g_strdup(folder);
+    for (size_t end = strlen(bare); end > 1 && bare[end - 1] == '/'; end--)
+        bare[end - 1] = '\0';
+    return read_lab(opened->data, bare, read_disk_file, error) ? lab : NULL;
+}
+
+const Exercise *find_exercise_in(const Lab *lab, const char *id)
+{
+    // The comment keeps the name that the folder had when the starter was written.
+    const Exercise *found = NULL;
+    for (int i = 0; i < lab->exercise_count; i++) {
+        const Exercise *exercise = &lab->exercises[i];
+        bool is_starters = exercise->comment_id && !g_ascii_strcasecmp(id, exercise->comment_id);
+        if (!g_ascii_strcasecmp(id, exercise->id) ||
+            (is_starters && !g_ascii_strcasecmp(strchr(id, '/') + 1, exercise->name)))
+            return exercise;
+        if (is_starters && !found)
+            found = exercise;
+    }
+    return found;
+}
+
 const Exercise *find_exercise(const char *id)
 {
-    for (guint i = 0; i < all_labs()->len; i++) {
-        const Lab *lab = all_labs()->pdata[i];
-        for (int j = 0; j < lab->exercise_count; j++) {
-            if (!g_ascii_strcasecmp(id, lab->exercises[j].id))
-                return &lab->exercises[j];
-        }
-    }
-    return NULL;
+    const Exercise *found = NULL;
+    for (guint i = 0; i < all_labs()->len && !found; i++)
+        found = find_exercise_in(all_labs()->pdata[i], id);
+    return found;
 }

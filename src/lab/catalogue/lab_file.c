@@ -13,14 +13,6 @@ static void *refuse(GError **error, const char *reason)
     return NULL;
 }
 
-static char *find_exercise_id(const char *text)
-{
-    g_autoptr(GRegex) comment = g_regex_new("swell\\s+exercise\\s*:\\s*([\\w-]{1,64}/[\\w-]{1,64})",
-                                            G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(comment, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
 LabFile *lab_file_new(const char *name, const char *bytes, size_t size, GError **error)
 {
     if (size > MAX_SOURCE_BYTES)
@@ -49,6 +41,10 @@ void lab_file_add_headers(LabFile *source, GBytes *(*find)(const char *name, voi
     g_autoptr(GRegex) include = g_regex_new("^\\h*#\\h*include\\h*\"(?:\\./)?([^\"\\n]+)\"",
                                             G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GQueue) texts = g_queue_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, source->headers);
+    for (void *header; g_hash_table_iter_next(&each, NULL, &header);)
+        g_queue_push_tail(texts, header);
     for (const char *text = source->text; text; text = g_queue_pop_head(texts)) {
         g_autoptr(GMatchInfo) match = NULL;
         g_regex_match(include, text, 0, &match);
@@ -105,13 +101,58 @@ LabFile *lab_file_read(const char *path, GError **error)
     return source;
 }
 
+// ---- The files of a lab -------------------------------------------------------------------------
+
+static GBytes *read_from_lab(const char *name, void *starter)
+{
+    return read_in_lab(((LabFile *)starter)->exercise->lab, name);
+}
+
 LabFile *lab_file_of_starter(const Exercise *exercise)
 {
-    LabFile *source =
-        lab_file_new(exercise->name, exercise->starter, strlen(exercise->starter), NULL);
+    g_autofree char *name = g_strdup_printf("%s/%s.cu", exercise->lab->folder, exercise->name);
+    LabFile *starter = lab_file_new(name, exercise->starter, strlen(exercise->starter), NULL);
+    starter->exercise = exercise;
+    lab_file_add_headers(starter, read_from_lab, starter);
+    return starter;
+}
+
+static GBytes *copy_header(const char *name, void *headers)
+{
+    const char *text = g_hash_table_lookup(headers, name);
+    return text ? g_bytes_new(text, strlen(text)) : NULL;
+}
+
+void lab_file_assign(LabFile *source, const Exercise *exercise)
+{
     source->exercise = exercise;
+    g_autoptr(LabFile) starter = lab_file_of_starter(exercise);
+    lab_file_add_headers(source, copy_header, starter->headers);
+}
+
+char *solution_path(const Exercise *exercise)
+{
+    return g_strdup_printf("%s/" SOLUTION_FOLDER "/%s.cu", exercise->lab->folder, exercise->name);
+}
+
+bool has_solution(const Exercise *exercise)
+{
+    g_autofree char *path = solution_path(exercise);
+    return !is_built_in(exercise->lab) && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+LabFile *lab_file_of_solution(const Exercise *exercise, GError **error)
+{
+    g_autofree char *path = solution_path(exercise);
+    LabFile *source = lab_file_read(path, error);
+    if (source)
+        lab_file_assign(source, exercise);
+    else
+        g_prefix_error(error, "cannot read the solution %s: ", path);
     return source;
 }
+
+// ---- Any lab file -------------------------------------------------------------------------------
 
 void lab_file_free(LabFile *source)
 {

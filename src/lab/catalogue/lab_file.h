@@ -3,7 +3,7 @@
 
 #include "catalogue.h"
 
-enum { MAX_SOURCE_BYTES = 256 << 10, MAX_HEADERS = 16 };
+enum { MAX_HEADERS = 16 };
 
 typedef struct LabFile {
     char *name;               // as reports call it
@@ -19,6 +19,14 @@ LabFile *lab_file_read(const char *path, GError **error);
 LabFile *lab_file_of_starter(const Exercise *exercise);
 void lab_file_free(LabFile *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LabFile, lab_file_free)
+
+// Makes it an answer to this exercise. It may use the starter's headers without having them.
+void lab_file_assign(LabFile *source, const Exercise *exercise);
+
+// The instructor's answer, which a lab in a folder may have.
+char *solution_path(const Exercise *exercise);
+bool has_solution(const Exercise *exercise);
+LabFile *lab_file_of_solution(const Exercise *exercise, GError **error);
 
 // Whether a file of this name may be one of those headers.
 bool is_header_name(const char *name);

@@ -4,6 +4,11 @@
 
 static void add_target(GString *cmake, const Exercise *exercise)
 {
+    if (exercise->scene == LAB_SCENE_PROGRAM) {
+        g_string_append_printf(cmake, "add_executable([[%s]] [[%s.cu]])\n", exercise->name,
+                               exercise->name);
+        return;
+    }
     g_string_append_printf(
         cmake, "add_exercise([[%s]] WIDTH=%d HEIGHT=%d PIXELS=%d SPHERE=%d RESIZES=%d)\n",
         exercise->name, exercise->shown.width, exercise->shown.height,

@@ -7,16 +7,18 @@
 // Vertices or pixels in all of an exercise's frames. The runner's results must fit in 64 MiB.
 enum { MAX_ELEMENTS = 2500000 };
 
+#define USUAL_TOLERANCE 5e-4 // allows fast intrinsics, and rounding that adds up over many steps
+enum { USUAL_COLOUR_TOLERANCE = 2, USUAL_SHOWN_SIDE = 64 };
+
 // GKeyFile is not used: it gives no line numbers, and merges sections that have the same name.
 typedef struct RubricReader {
-    const char *folder;
-    GBytes *(*read_file)(const char *path);
     GError **error;
     Lab *lab;
     Exercise *exercise; // of the current section; NULL in [lab]
     Test *test;         // NULL unless the section is a test
     int line, section_line, sizes_line;
-    GHashTable *keys; // those that the section has had
+    int outputs_pixels; // as the key `output` says
+    GHashTable *keys;   // those that the section has had
 } RubricReader;
 
 G_GNUC_PRINTF(3, 4) static bool refuse(RubricReader *reader, int line, const char *format, ...)
@@ -26,7 +28,7 @@ G_GNUC_PRINTF(3, 4) static bool refuse(RubricReader *reader, int line, const cha
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_set_error(reader->error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE, "%s/rubric.ini:%d: %s",
-                reader->folder, line, text);
+                reader->lab->folder, line, text);
     return false;
 }
 
@@ -61,6 +63,12 @@ static bool read_count(RubricReader *reader, const char *value, int *count)
 {
     return parse_count(value, count) ||
            refuse(reader, reader->line, "'%s' is not a whole number from 1", value);
+}
+
+static bool read_tolerance(RubricReader *reader, char *value, double *tolerance)
+{
+    return parse_number(g_strdelimit(value, ",", '.'), 0, 1e6, tolerance) ||
+           refuse(reader, reader->line, "'%s' is not a tolerance such as 0.001", value);
 }
 
 // WxH, or WxH..WxH.
@@ -102,21 +110,37 @@ static bool read_lab_key(RubricReader *reader, const char *key, const char *valu
     return true;
 }
 
-static bool read_exercise_key(RubricReader *reader, const char *key, const char *value)
+static bool read_subject(RubricReader *reader, const char *value)
+{
+    Exercise *exercise = reader->exercise;
+    bool known = read_choice( // in the order of LabScene
+        reader, value,
+        WORDS("wave", "sphere", "particles", "pixels", "ripples", "flock", "flower", "solution"),
+        (int *)&exercise->scene);
+    exercise->follows_solution = exercise->scene == LAB_SCENE_VERTICES;
+    return known;
+}
+
+static bool read_exercise_key(RubricReader *reader, const char *key, char *value)
 {
     Exercise *exercise = reader->exercise;
     if (g_str_equal(key, "subject"))
-        return read_choice(reader, value, WORDS("wave", "sphere", "particles", "pixels"),
-                           (int *)&exercise->scene);
+        return read_subject(reader, value);
+    if (g_str_equal(key, "output"))
+        return read_choice(reader, value, WORDS("vertices", "pixels"), &reader->outputs_pixels);
+    if (g_str_equal(key, "tolerance"))
+        return read_tolerance(reader, value, &exercise->tolerance);
     if (g_str_equal(key, "route"))
         return read_choice(reader, value,
-                           WORDS("any", "buffer", "pbo", "array", "surface", "zero-copy"),
+                           WORDS("any", "buffer", "pbo", "array", "surface", "zero-copy", "tile"),
                            (int *)&exercise->route);
     if (g_str_equal(key, "resizes"))
         return read_flag(reader, value, &exercise->resizes);
     if (!g_str_equal(key, "shown"))
         return refuse(reader, reader->line,
-                      "an exercise takes subject, route, resizes and shown, not '%s'", key);
+                      "an exercise takes subject, output, tolerance, route, resizes and shown, "
+                      "not '%s'",
+                      key);
     SizeRange size = {0};
     bool valid = read_range(reader, value, &size);
     exercise->shown = (Step){size.most_width, size.most_height, 0};
@@ -132,14 +156,22 @@ static bool read_test_key(RubricReader *reader, const char *key, char *value)
         return read_count(reader, value, &test->frames);
     if (g_str_equal(key, "tidy"))
         return read_flag(reader, value, &test->tidy);
+    if (g_str_equal(key, "tolerance"))
+        return read_tolerance(reader, value, &test->tolerance);
+    if (g_str_equal(key, "reads"))
+        return read_count(reader, value, &test->limits.all);
+    if (g_str_equal(key, "global-reads"))
+        return read_count(reader, value, &test->limits.global);
     if (g_str_equal(key, "compare"))
-        return read_choice(
-            reader, value,
-            WORDS("all", "plan", "positions", "texture-coordinates", "seam", "poles"),
-            (int *)&test->aspect);
+        return read_choice(reader, value,
+                           WORDS("all", "plan", "positions", "texture-coordinates", "seam", "poles",
+                                 "background", "shape"),
+                           (int *)&test->aspect);
     if (!g_str_equal(key, "points"))
         return refuse(reader, reader->line,
-                      "a test takes points, sizes, frames, compare and tidy, not '%s'", key);
+                      "a test takes points, sizes, frames, compare, tolerance, tidy, reads and "
+                      "global-reads, not '%s'",
+                      key);
     return parse_number(g_strdelimit(value, ",", '.'), 0.01, 1000, &test->points) ||
            refuse(reader, reader->line, "'%s' is not a number of points from 0.01 to 1000", value);
 }
@@ -170,10 +202,28 @@ static bool read_key(RubricReader *reader, const char *line)
 
 // ---- Sections -----------------------------------------------------------------------------------
 
+// An aspect that the subject lacks would compare nothing, and so pass every answer.
+static bool has_aspect(LabScene scene, Aspect aspect)
+{
+    switch (aspect) {
+    case ASPECT_UVS: return scene == LAB_SCENE_SPHERE;
+    case ASPECT_BACKGROUND:
+    case ASPECT_SHAPE: return scene == LAB_SCENE_PROGRAM;
+    default: return true;
+    }
+}
+
 static bool end_test(RubricReader *reader)
 {
-    const Test *test = reader->test;
+    Test *test = reader->test;
     Exercise *exercise = reader->exercise;
+    if (!has_aspect(exercise->scene, test->aspect))
+        return refuse(reader, reader->section_line, "compare names a part that [%s] does not have",
+                      exercise->name);
+    if (test->tolerance < 0)
+        test->tolerance = is_picture(exercise->scene) ? USUAL_COLOUR_TOLERANCE : USUAL_TOLERANCE;
+    else if (test->tolerance < 1 && is_picture(exercise->scene))
+        test->tolerance *= 255; // it was given as a fraction of full brightness
     if (test->size_count == 0 || test->frames > MAX_STEPS / test->size_count)
         return refuse(reader, reader->section_line, "a test has from 1 to %d frames in all",
                       MAX_STEPS);
@@ -190,17 +240,52 @@ static bool end_test(RubricReader *reader)
     return true;
 }
 
-static bool end_section(RubricReader *reader)
+static bool end_exercise(RubricReader *reader)
 {
-    const char *const *needed = reader->test       ? WORDS("points", "sizes", "frames")
-                                : reader->exercise ? WORDS("shown")
-                                                   : WORDS("title", "minutes");
-    for (; *needed && reader->section_line; needed++) {
+    Exercise *exercise = reader->exercise;
+    if (!g_hash_table_contains(reader->keys, "output"))
+        return true;
+    if (exercise->follows_solution && reader->outputs_pixels)
+        exercise->scene = LAB_SCENE_PIXELS;
+    return is_picture(exercise->scene) == reader->outputs_pixels ||
+           refuse(reader, reader->section_line, "this output needs subject=solution");
+}
+
+static bool has_keys(RubricReader *reader, const char *const *needed)
+{
+    for (; *needed; needed++) {
         if (!g_hash_table_contains(reader->keys, *needed))
             return refuse(reader, reader->section_line, "this section has no %s", *needed);
     }
+    return true;
+}
+
+static bool end_section(RubricReader *reader)
+{
+    bool is_whole = true;
+    if (reader->test)
+        is_whole = has_keys(reader, WORDS("points", "sizes", "frames")) && end_test(reader);
+    else if (reader->exercise)
+        is_whole = end_exercise(reader);
+    else if (reader->section_line)
+        is_whole = has_keys(reader, WORDS("title"));
     g_hash_table_remove_all(reader->keys);
-    return !reader->test || end_test(reader);
+    return is_whole;
+}
+
+// A student may have given the starter another name.
+static bool read_starter(RubricReader *reader, const char *name)
+{
+    g_autofree char *file = g_strconcat(name, ".cu", NULL);
+    g_autoptr(GBytes) bytes = read_in_lab(reader->lab, file);
+    char *text = NULL;
+    if (bytes && g_bytes_get_size(bytes) <= MAX_SOURCE_BYTES)
+        text = decode_text(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    if (!text && !reader->lab->is_students_copy)
+        return refuse(reader, reader->line, "cannot read the starter %s/%s%s", reader->lab->folder,
+                      file, bytes ? " as text of up to 256 KiB" : "");
+    reader->exercise->starter = text ? text : g_strdup("");
+    return true;
 }
 
 static bool begin_exercise(RubricReader *reader, const char *name)
@@ -210,14 +295,16 @@ static bool begin_exercise(RubricReader *reader, const char *name)
         return refuse(reader, reader->line, "a lab has up to %d exercises, each named once",
                       MAX_EXERCISES);
     Exercise *exercise = reader->exercise = &lab->exercises[lab->exercise_count++];
-    exercise->id = g_strconcat(lab->name, "/", name, NULL);
-    exercise->name = strchr(exercise->id, '/') + 1;
-    exercise->rubric_line = reader->line;
-    g_autofree char *path = g_strdup_printf("%s/%s.cu", reader->folder, name);
-    g_autoptr(GBytes) starter = reader->read_file(path);
-    if (starter)
-        exercise->starter = decode_text(g_bytes_get_data(starter, NULL), g_bytes_get_size(starter));
-    return exercise->starter || refuse(reader, reader->line, "cannot read the starter %s", path);
+    *exercise = (Exercise){.lab = lab,
+                           .id = g_strconcat(lab->name, "/", name, NULL),
+                           .tolerance = -1,
+                           .shown = {USUAL_SHOWN_SIDE, USUAL_SHOWN_SIDE},
+                           .rubric_line = reader->line};
+    exercise->name = strrchr(exercise->id, '/') + 1;
+    if (!read_starter(reader, name))
+        return false;
+    exercise->comment_id = find_exercise_id(exercise->starter);
+    return true;
 }
 
 // [lab], [EXERCISE] or [EXERCISE: TEST].
@@ -245,6 +332,7 @@ static bool begin_section(RubricReader *reader, const char *line)
         return refuse(reader, reader->line, "an exercise may have %d tests at most", MAX_TESTS);
     reader->test = &reader->exercise->tests[reader->exercise->test_count++];
     reader->test->name = g_strdup(title);
+    reader->test->tolerance = reader->exercise->tolerance;
     return true;
 }
 
@@ -275,15 +363,32 @@ static bool read_lines(RubricReader *reader, char **lines)
 
 bool read_lab(Lab *lab, const char *folder, GBytes *(*read_file)(const char *path), GError **error)
 {
-    *lab = (Lab){.name = g_path_get_basename(folder)};
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL); // as for "."
+    *lab = (Lab){
+        .name = g_path_get_basename(whole), .folder = g_strdup(folder), .read_file = read_file};
+    g_autoptr(GBytes) recorded = read_in_lab(lab, RECORDED_FILE);
+    lab->is_students_copy = recorded != NULL;
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    RubricReader reader = {folder, read_file, error, lab, .keys = keys};
-    g_autofree char *path = g_build_filename(folder, "rubric.ini", NULL);
-    g_autoptr(GBytes) bytes = read_file(path);
+    RubricReader reader = {error, lab, .keys = keys};
+    g_autoptr(GBytes) bytes = read_in_lab(lab, "rubric.ini");
     g_autofree char *text =
         bytes ? decode_text(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) : NULL;
     if (!text)
         return refuse(&reader, 1, "the file is missing, or is not text");
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     return read_lines(&reader, lines);
+}
+
+GBytes *read_in_lab(const Lab *lab, const char *name)
+{
+    g_autofree char *path = g_build_filename(lab->folder, name, NULL);
+    return lab->read_file(path);
+}
+
+char *find_exercise_id(const char *text)
+{
+    g_autoptr(GRegex) comment = g_regex_new("swell\\s+exercise\\s*:\\s*([\\w-]{1,64}/[\\w-]{1,64})",
+                                            G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(comment, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }

@@ -13,13 +13,19 @@ typedef enum Aspect {
     ASPECT_UVS,
     ASPECT_SEAM, // the positions, and that the seam closes exactly
     ASPECT_POLES,
+    ASPECT_BACKGROUND, // a whole program's pixels that nothing should be drawn on
+    ASPECT_SHAPE,      // those, and that the others have some other colour
 } Aspect;
 
 typedef struct SizeRange {
     int least_width, most_width, least_height, most_height;
 } SizeRange;
 
-enum { MAX_SIZES = 8 };
+enum { MAX_SIZES = 8, MAX_SOURCE_BYTES = 256 << 10 };
+
+// In a lab's folder: the instructor's answers, and what students get in their place.
+#define SOLUTION_FOLDER "solution"
+#define RECORDED_FILE "recorded-results.bin"
 
 typedef struct Test {
     char *name;
@@ -28,17 +34,23 @@ typedef struct Test {
     int size_count;
     int frames; // at each size
     Aspect aspect;
-    bool tidy; // cleanup(), leaks and needless registering count too
+    ReadLimits limits;
+    double tolerance; // in a coordinate, or in a colour's levels from 0 to 255
+    bool tidy;        // cleanup(), leaks and needless registering count too
 } Test;
 
 typedef struct Exercise {
-    char *id; // LAB/NAME, as the comment in its file has it
+    const struct Lab *lab;
+    char *id;         // LAB/NAME
+    char *comment_id; // what the comment in its starter says, or NULL
     const char *name;
     char *starter; // the text of NAME.cu
     LabScene scene;
     Route route;
     bool resizes;
-    Step shown; // the size in a window
+    bool follows_solution; // the reference is the instructor's solution, and none of swell's own
+    double tolerance;      // for a test that names none; negative for the usual
+    Step shown;            // the size in a window
     Test tests[MAX_TESTS];
     int test_count, rubric_line;
     double points;
@@ -48,7 +60,9 @@ typedef struct Exercise {
 enum { MAX_EXERCISES = 8 };
 
 typedef struct Lab {
-    char *name, *title;
+    char *name, *title, *folder;
+    GBytes *(*read_file)(const char *path);
+    bool is_students_copy; // it came out of `swell lab pack`
     int minutes;
     double points;
     Exercise exercises[MAX_EXERCISES];
@@ -58,3 +72,9 @@ typedef struct Lab {
 // Reads the rubric and the starters of the lab in `folder`. `read_file` returns NULL for a missing
 // file. The error names the rubric and the line. What a lab holds is never freed.
 bool read_lab(Lab *lab, const char *folder, GBytes *(*read_file)(const char *path), GError **error);
+
+// A file of the lab's, by its path within the folder. NULL if there is none.
+GBytes *read_in_lab(const Lab *lab, const char *name);
+
+// The LAB/NAME in a lab file's comment "swell exercise: LAB/NAME", or NULL; g_free it.
+char *find_exercise_id(const char *text);

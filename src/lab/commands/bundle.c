@@ -1,91 +1,123 @@
-// `swell lab bundle`: an autograder for Gradescope. It carries swell's source and builds it there,
-// since a program built here might not suit that image's libraries, or its processor.
+// `swell lab pack` and `swell lab bundle`: a zip for students, and an autograder for Gradescope.
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <zip.h>
 
 #include "common/files/files.h"
 #include "common/files/output_guard.h"
 #include "common/messages.h"
 #include "common/options/command_line.h"
+#include "handout.h"
 #include "lab.h"
-#include "lab/catalogue/built_in.h"
 #include "lab/marking/feedback.h"
 
-typedef struct Bundle {
-    zip_t *zip;
-    const char *prefix;
-    mode_t mode;
-} Bundle;
+// A student's zip may have just the same files as a pack, but not its comment.
+#define ZIP_COMMENT "Written by swell lab"
 
-static bool add_file(const char *path, GBytes *contents, void *data)
-{
-    const Bundle *bundle = data;
-    size_t size;
-    const void *bytes = g_bytes_get_data(contents, &size);
-    g_autofree char *name = g_strconcat(bundle->prefix, path, NULL);
-    zip_source_t *source = zip_source_buffer(bundle->zip, g_memdup2(bytes, size), size, true);
-    zip_int64_t index = source ? zip_file_add(bundle->zip, name, source, 0) : -1;
-    const time_t long_ago = 1000000000; // so that no time zone puts it in make's future
-    return index >= 0 && zip_file_set_mtime(bundle->zip, index, long_ago, 0) == 0 &&
-           zip_file_set_external_attributes(bundle->zip, index, 0, ZIP_OPSYS_UNIX,
-                                            (S_IFREG | bundle->mode) << 16) == 0;
-}
-
-static GBytes *make_zip(const Lab *lab)
-{
-    zip_source_t *memory = zip_source_buffer_create(NULL, 0, false, NULL);
-    zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
-    zip_source_keep(memory);
-    g_autoptr(GBytes) name = g_bytes_new_static(lab->name, strlen(lab->name));
-    zip_stat_t whole;
-    bool made = visit_built_in("/source/src/lab/gradescope", add_file, &(Bundle){zip, "", 0755}) &&
-                add_file("lab-name", name, &(Bundle){zip, "", 0644}) &&
-                visit_built_in("/source", add_file, &(Bundle){zip, "swell/", 0755}) &&
-                zip_close(zip) == 0 && zip_source_stat(memory, &whole) == 0 &&
-                zip_source_open(memory) == 0;
-    if (!made)
-        g_error("out of memory"); // nothing else can go wrong with files that are built in
-    void *bytes = g_malloc(whole.size);
-    zip_source_read(memory, bytes, whole.size);
-    zip_source_close(memory);
-    zip_source_free(memory);
-    return g_bytes_new_take(bytes, whole.size);
-}
-
-// A student's zip is told from an earlier bundle by what it holds.
-static bool check_bundle_name(const char *path, GError **error)
+static bool is_our_zip(const char *path)
 {
     zip_t *zip =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
-    bool is_bundle = zip && zip_name_locate(zip, "lab-name", 0) >= 0;
-    if (zip)
-        zip_discard(zip);
-    return is_bundle || check_output(path, NULL, error);
+    if (!zip)
+        return false;
+    bool is_ours = !g_strcmp0(zip_get_archive_comment(zip, NULL, 0), ZIP_COMMENT) ||
+                   zip_name_locate(zip, "lab-name", 0) >= 0;
+    zip_discard(zip);
+    return is_ours;
 }
 
-int lab_bundle(const LabOptions *options)
+typedef struct ZipKind {
+    const char *ending;                   // of its usual name
+    GTree *(*make_files)(const Lab *lab); // NULL, with a message, if it fails
+    void (*advise)(const Lab *lab, GTree *files);
+} ZipKind;
+
+static int save_zip(const LabOptions *options, const ZipKind *kind)
 {
-    g_autofree char *usual = g_strconcat(options->lab->name, "-autograder.zip", NULL);
+    const Lab *lab = options->lab;
+    g_autofree char *usual = g_strconcat(lab->name, kind->ending, NULL);
     const char *path = options->output ? options->output : usual;
     if (!options->output && g_file_test(path, G_FILE_TEST_EXISTS))
         return !complain("%s is already there; name it with -o to replace it", path);
     g_autoptr(GError) error = NULL;
-    if (!check_bundle_name(path, &error)) {
+    if (!is_our_zip(path) && !check_output(path, NULL, &error)) {
         fail_for(error);
         return EXIT_USAGE;
     }
 
-    g_autoptr(GBytes) zip = make_zip(options->lab);
+    g_autoptr(GTree) files = kind->make_files(lab);
+    if (!files)
+        return EXIT_FAILURE;
+    g_autoptr(GBytes) zip = file_set_zip(files, ZIP_COMMENT);
     if (!file_save(path, g_bytes_get_data(zip, NULL), g_bytes_get_size(zip), &error))
         return fail_for(error);
     if (options->json)
-        return !print_json(json_pack("{ss so so}", "lab", options->lab->name, "file",
-                                     json_text(path), "max_score",
-                                     json_points(options->lab->points)));
-    printf("wrote %s\nUpload it as the autograder of a programming assignment worth %g points, on "
-           "Ubuntu 22.04 or later.\n",
-           path, options->lab->points);
+        return !print_json(json_pack("{so so so}", "lab", json_text(lab->name), "file",
+                                     json_text(path), "max_score", json_points(lab->points)));
+    printf("wrote %s\n", path);
+    kind->advise(lab, files);
     return EXIT_SUCCESS;
+}
+
+// ---- lab pack -----------------------------------------------------------------------------------
+
+static GTree *make_pack(const Lab *lab)
+{
+    g_autoptr(GTree) handout = files_for_students(lab);
+    if (!handout)
+        return NULL;
+    GTree *files = file_set_new();
+    g_autofree char *folder = g_strconcat(lab->name, "/", NULL);
+    file_set_add_all(files, folder, handout);
+    return files;
+}
+
+static void advise_on_pack(const Lab *lab, GTree *files)
+{
+    for (GTreeNode *node = g_tree_node_first(files); node; node = g_tree_node_next(node))
+        printf("  %s\n", (const char *)g_tree_node_key(node));
+    printf("Students unpack it, and run in its folder: swell lab check %s.cu\n",
+           lab->exercises[0].name);
+}
+
+int lab_pack(const LabOptions *options)
+{
+    return save_zip(options, &(ZipKind){".zip", make_pack, advise_on_pack});
+}
+
+// ---- lab bundle ---------------------------------------------------------------------------------
+
+// It carries swell's source and builds it there, since a program built here might not suit that
+// image's libraries, or its processor.
+static GTree *make_bundle(const Lab *lab)
+{
+    g_autoptr(GTree) files = file_set_new();
+    g_autofree char *name = g_strconcat(is_built_in(lab) ? "" : "source/lab/", lab->name, NULL);
+    if (!is_built_in(lab)) {
+        g_autoptr(GTree) own = files_for_grader(lab);
+        if (!own)
+            return NULL;
+        g_autofree char *folder = g_strdup_printf("lab/%s/", lab->name);
+        file_set_add_all(files, folder, own);
+    }
+    g_autoptr(GBytes) name_file = g_bytes_new(name, strlen(name));
+    file_set_add("lab-name", name_file, files);
+    visit_built_in("/source/src/lab/gradescope", file_set_add, files);
+    g_autoptr(GTree) source = file_set_new();
+    visit_built_in("/source", file_set_add, source);
+    file_set_add_all(files, "swell/", source);
+    return g_steal_pointer(&files);
+}
+
+static void advise_on_bundle(const Lab *lab, GTree *files G_GNUC_UNUSED)
+{
+    printf("Upload it as the autograder of a programming assignment worth %g points, on Ubuntu "
+           "22.04 or later.\n%s",
+           lab->points,
+           is_built_in(lab) ? "" : "It holds your solution, so keep it from students.\n");
+}
+
+int lab_bundle(const LabOptions *options)
+{
+    return save_zip(options, &(ZipKind){"-autograder.zip", make_bundle, advise_on_bundle});
 }

@@ -5,9 +5,12 @@
 #include "app/options.h"
 #include "common/files/output_guard.h"
 #include "common/messages.h"
+#include "find_exercise.h"
 #include "lab.h"
 #include "lab/marking/feedback.h"
 #include "lab/marking/side_by_side.h"
+#include "lab/marking/solution.h"
+#include "lab/sandbox/sandbox.h"
 
 static bool check_picture_name(const LabOptions *options)
 {
@@ -34,28 +37,23 @@ typedef struct Total {
     double score, points;
 } Total;
 
-// A check is confined as the grader's is, so that the two give the same mark. Not every machine
-// has bubblewrap, or its compiler and Mesa where the sandbox can see them, so it may use less.
+// A check is confined as the grader's is, so that the two give the same mark.
 static Marking *mark_as_graded(Sandbox *sandbox, const LabFile *source, guint32 seed,
                                GError **error)
 {
-    for (;;) {
-        Marking *marking = mark_source(sandbox, source, seed, error);
-        if (marking && sandbox->confinement == CONFINE_NOT && !sandbox->on_gpu)
-            say("the grader's limits on memory, files and threads could not be applied here");
-        if (marking || sandbox->confinement == CONFINE_NOT)
-            return marking;
-        if ((*error)->domain != G_SPAWN_ERROR || (*error)->code == G_SPAWN_ERROR_NOMEM)
-            return NULL; // less confinement would not help
-        g_clear_error(error);
-        sandbox->confinement =
-            sandbox->confinement == CONFINE_SANDBOX ? CONFINE_LIMITS : CONFINE_NOT;
-    }
+    Marking *marking = NULL;
+    do {
+        g_autoptr(Expected) expected = find_expected(sandbox, source->exercise, seed, error);
+        marking = expected ? mark_source(sandbox, source, expected, error) : NULL;
+    } while (!marking && sandbox_loosen(sandbox, error));
+    if (marking && sandbox->confinement == CONFINE_NOT && !sandbox->on_gpu)
+        say("the grader's limits on memory, files and threads could not be applied here");
+    return marking;
 }
 
 static int check_file(Sandbox *sandbox, const char *path, const LabOptions *options, Total *total)
 {
-    g_autoptr(LabFile) source = open_lab_file(path);
+    g_autoptr(LabFile) source = open_lab_file(path, options->lab);
     if (!source)
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;

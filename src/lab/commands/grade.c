@@ -11,6 +11,7 @@
 #include "common/messages.h"
 #include "common/text.h"
 #include "lab.h"
+#include "lab/marking/solution.h"
 #include "lab/sandbox/sandbox.h"
 #include "lab/submissions/fill_roster.h"
 #include "lab/submissions/gradebook.h"
@@ -22,6 +23,7 @@ typedef struct Grading {
     const LabOptions *options;
     const GPtrArray *submissions;
     Sandbox *sandbox;
+    Expected *const *expected; // for each exercise
     bool is_last_try;
     GMutex lock;  // for all below
     json_t *rows; // in the order of the submissions; null for one still to be graded
@@ -37,7 +39,7 @@ static json_t *mark_submission(const Grading *grading, Submission *submission)
         const LabFile *source = submission->sources[i];
         g_autoptr(GError) error = NULL;
         if (source)
-            markings[i] = mark_source(grading->sandbox, source, grading->options->seed, &error);
+            markings[i] = mark_source(grading->sandbox, source, grading->expected[i], &error);
         failed |= error != NULL;
         if (error && grading->is_last_try)
             submission_remark(submission, "%s could not be marked on this machine: %s",
@@ -84,13 +86,29 @@ static bool sandbox_works(Sandbox *sandbox)
 }
 
 // One clear message is better than a whole class to review.
-static bool machine_works(Sandbox *sandbox)
+static bool machine_works(Sandbox *sandbox, const Exercise *exercise, GError **error)
 {
-    const Lab *first = all_labs()->pdata[0];
-    g_autoptr(LabFile) starter = lab_file_of_starter(&first->exercises[0]);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Marking) marking = mark_source(sandbox, starter, 0, &error);
-    return marking || !fail_for(error);
+    g_autoptr(LabFile) starter = lab_file_of_starter(trial_exercise(exercise));
+    g_autoptr(Expected) expected = expected_new(starter->exercise, 0);
+    g_autoptr(Marking) marking = mark_source(sandbox, starter, expected, error);
+    return marking != NULL;
+}
+
+// Solutions run here, and their work directories are gone before any student's code starts.
+static bool prepare(Sandbox *sandbox, const LabOptions *options, GPtrArray *all_expected,
+                    GError **error)
+{
+    const Lab *lab = options->lab;
+    if (!check_instructors_copy(lab, error) || !hide_solutions(sandbox, lab, error) ||
+        !machine_works(sandbox, lab->exercises, error))
+        return false;
+    for (int i = 0; i < lab->exercise_count; i++) {
+        Expected *expected = find_expected(sandbox, &lab->exercises[i], options->seed, error);
+        if (!expected)
+            return false;
+        g_ptr_array_add(all_expected, expected);
+    }
+    return true;
 }
 
 // Many more jobs than cores would be no faster, and could use up the memory.
@@ -105,10 +123,17 @@ static json_t *grade_all(const LabOptions *options, const GPtrArray *submissions
 {
     g_autoptr(Sandbox) sandbox =
         sandbox_open(options->in_container ? CONFINE_CONTAINER : CONFINE_SANDBOX, false);
-    if (!sandbox || (!options->in_container && !sandbox_works(sandbox)) || !machine_works(sandbox))
+    if (!sandbox || (!options->in_container && !sandbox_works(sandbox)))
         return NULL;
+    g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func((GDestroyNotify)expected_free);
+    g_autoptr(GError) error = NULL;
+    if (!prepare(sandbox, options, expected, &error)) {
+        fail_for(error);
+        return NULL;
+    }
 
-    Grading grading = {options, submissions, sandbox, .rows = json_array()};
+    Grading grading = {options, submissions, sandbox, (Expected **)expected->pdata,
+                       .rows = json_array()};
     for (guint i = 0; i < submissions->len; i++)
         json_array_append_new(grading.rows, json_null());
     GThreadPool *pool = g_thread_pool_new(grade_one, &grading, count_jobs(options), TRUE, NULL);
@@ -143,7 +168,7 @@ static char *format_results(const LabOptions *options, json_t *rows, bool is_fil
         return gradebook_csv(options->lab, options->seed, rows, is_file);
     json_t *object = options->gradescope
                          ? gradescope_results(options->lab, options->seed, json_array_get(rows, 0))
-                         : json_pack("{ss sI sO}", "lab", options->lab->name, "seed",
+                         : json_pack("{so sI sO}", "lab", json_text(options->lab->name), "seed",
                                      (json_int_t)options->seed, "submissions", rows);
     char *text = json_dumps(object, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
     char *line = g_strconcat(text, "\n", NULL);

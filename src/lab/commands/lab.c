@@ -4,6 +4,7 @@
 
 #include "app/commands.h"
 #include "common/messages.h"
+#include "find_exercise.h"
 #include "lab.h"
 
 typedef struct LabCommand {
@@ -21,6 +22,8 @@ static const LabCommand commands[] = {
     {"run", "FILE", "show your file in a window, or film it with -o", false, 1, 1, lab_run},
     {"time", "FILE", "measure what one frame costs", false, 1, 1, lab_time},
     {"rules", "", "every rule that a check knows", false, 0, 0, lab_rules},
+    {"new", "FOLDER", "write an example of a lab of your own", false, 1, 1, lab_new},
+    {"pack", "NAME", "prove a lab, and zip what students get", true, 0, 0, lab_pack},
     {"grade", "NAME SUBMISSION...", "score a class's download, or its files, into a CSV", true, 1,
      G_MAXUINT, lab_grade},
     {"bundle", "NAME", "write an autograder zip for Gradescope", true, 0, 0, lab_bundle},
@@ -32,6 +35,8 @@ static const Option lab_options[] = {
     {"json", OPTION_FLAG, FIELD(json), .help = "print one JSON object"},
     {"seed", OPTION_WHOLE, FIELD(seed), "N", "repeat a run's sizes and times",
      .only_for = "check, grade", .most = G_MAXUINT32},
+    {"lab", OPTION_FILE, FIELD(lab_name), "NAME", "the file's lab, if it lies elsewhere",
+     .only_for = "check, run, time"},
     {"picture", OPTION_FILE, FIELD(picture), "FILE.png", "draw yours beside the right one",
      .only_for = "check"},
     {"gpu", OPTION_FLAG, FIELD(gpu), .help = "use nvcc and real CUDA",
@@ -43,7 +48,7 @@ static const Option lab_options[] = {
     {"frames", OPTION_WHOLE, FIELD(frames), "N", "end after this many", .only_for = "run",
      .least = 1, .most = INT_MAX},
     {"output", OPTION_FILE, FIELD(output), "FILE", "where to write", 'o',
-     .only_for = "run, grade, bundle"},
+     .only_for = "run, pack, grade, bundle"},
     {"jobs", OPTION_WHOLE, FIELD(jobs), "N", "files at once (default: one a core)",
      .only_for = "grade", .least = 1, .most = 256},
     {"in-container", OPTION_FLAG, FIELD(in_container), .only_for = "grade",
@@ -65,7 +70,7 @@ static int print_help(void)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         printf("  swell lab %s %-*s%s\n", commands[i].name, 26 - (int)strlen(commands[i].name),
                commands[i].operands, commands[i].help);
-    puts("\nNAME is a lab's name or number.");
+    puts("\nNAME is a lab's name or number, or the folder of a lab of your own.");
     print_options(lab_options);
     puts("\nExit status: 0 done, 1 failed or short of full marks in a check, 2 wrong usage.");
     return EXIT_SUCCESS;
@@ -90,9 +95,9 @@ static bool take_operands(const LabCommand *command, char **operands, LabOptions
     if (count < command->takes_lab + command->least || count - command->takes_lab > command->most)
         return complain("usage: swell lab %s %s", command->name, command->operands);
     options->operands = operands + command->takes_lab;
-    options->lab = command->takes_lab ? find_lab(operands[0]) : NULL;
-    return options->lab || !command->takes_lab ||
-           complain("there is no lab '%s'; 'swell lab list' names them", operands[0]);
+    const char *name = command->takes_lab ? operands[0] : options->lab_name;
+    options->lab = name ? open_lab(name) : NULL;
+    return options->lab || !name;
 }
 
 int run_lab(int argc G_GNUC_UNUSED, char **argv)
@@ -108,25 +113,6 @@ int run_lab(int argc G_GNUC_UNUSED, char **argv)
         !take_operands(command, line.words + 1, &options))
         return EXIT_USAGE;
     return command->run(&options);
-}
-
-LabFile *open_lab_file(const char *path)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(LabFile) source = lab_file_read(path, &error);
-    if (!source)
-        say("cannot read %s: %s%s", path, error->message,
-            g_file_test(path, G_FILE_TEST_IS_DIR) ? "; name the .cu files in it" : "");
-    else if (!source->exercise_id)
-        say("%s does not say which exercise it is: put back the starter's first line, such as "
-            "'// swell exercise: 01-sixteen-points/points'",
-            path);
-    else if (!source->exercise)
-        say("%s names the exercise %s, and there is none such; 'swell lab list' has them all", path,
-            source->exercise_id);
-    else
-        return g_steal_pointer(&source);
-    return NULL;
 }
 
 int fail_for(const GError *error)

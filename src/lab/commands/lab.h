@@ -7,11 +7,11 @@
 
 typedef struct LabOptions {
     char **operands; // after the command's name, and after NAME
-    const Lab *lab;  // NAME
+    const Lab *lab;  // NAME, or what --lab names; or NULL
     guint32 seed;    // random unless given
     Size grid, size; // 0x0 if not given
     int frames, jobs;
-    const char *output, *picture, *gradebook, *column;
+    const char *lab_name, *output, *picture, *gradebook, *column;
     bool json, gpu, in_container, gradescope, help;
 } LabOptions;
 
@@ -21,11 +21,10 @@ int lab_start(const LabOptions *options);
 int lab_check(const LabOptions *options);
 int lab_run(const LabOptions *options);
 int lab_time(const LabOptions *options);
+int lab_new(const LabOptions *options);
+int lab_pack(const LabOptions *options);
 int lab_grade(const LabOptions *options);
 int lab_bundle(const LabOptions *options);
-
-// A file that the user named, which must name an exercise. NULL, with a message, otherwise.
-LabFile *open_lab_file(const char *path);
 
 // Says the error, unless it has been said or is an interruption, and returns EXIT_FAILURE.
 int fail_for(const GError *error);

@@ -6,11 +6,12 @@
 #include "app/scene/renderer.h"
 #include "common/files/output_guard.h"
 #include "common/messages.h"
+#include "find_exercise.h"
 #include "lab.h"
 #include "lab/marking/lab_view.h"
 #include "live_program.h"
 
-enum { TIMED_SIDE = 1024, STEPS_PER_SECOND = 60 /* of particles, each one call of frame() */ };
+enum { TIMED_SIDE = 1024, STEPS_PER_SECOND = 60 /* of a simulation, each one call of frame() */ };
 
 static LiveProgram program;
 static const char *path;
@@ -29,12 +30,20 @@ static bool take_step(Step step, void *frame, SwellError *error)
                              frame_bytes(program.file->exercise->scene, step), error);
 }
 
-// Particles take one step for each frame of 1/60 s, so they may have to catch up first.
+// Nothing says whether an instructor's own lab is a simulation, so it is taken for one.
+static bool has_state(const Exercise *exercise)
+{
+    return exercise->follows_solution || exercise->scene == LAB_SCENE_PARTICLES ||
+           exercise->scene == LAB_SCENE_RIPPLES || exercise->scene == LAB_SCENE_FLOCK;
+}
+
+// A simulation takes one step for each frame of 1/60 s, so it may have to catch up first.
 static bool fill(Swell *swell, Size size, double time, SwellError *error)
 {
     LabScene scene = program.file->exercise->scene;
-    long steps_due = scene == LAB_SCENE_PARTICLES ? lround(time * STEPS_PER_SECOND) : 0;
-    if (scene == LAB_SCENE_PARTICLES)
+    bool is_stepped = has_state(program.file->exercise);
+    long steps_due = is_stepped ? lround(time * STEPS_PER_SECOND) : 0;
+    if (is_stepped)
         time = (double)steps_due / STEPS_PER_SECOND;
     Step step = {size.width, size.height, (float)time};
     if (MAX(size.width, size.height) > longest_side)
@@ -67,9 +76,10 @@ static bool reload(SwellError *error)
     g_autoptr(LabFile) file = lab_file_read(path, &failure);
     if (!file)
         return fail_with(error, SWELL_ERROR_COMPILE, "cannot read %s: %s", path, failure->message);
-    if (file->exercise != program.file->exercise)
+    if (g_strcmp0(file->exercise_id, program.file->exercise_id) != 0)
         return fail_with(error, SWELL_ERROR_COMPILE, "%s no longer names the exercise %s", path,
                          program.file->exercise->id);
+    lab_file_assign(file, program.file->exercise);
     if (!live_program_load(&program, g_steal_pointer(&file), error))
         return false;
     shown = (Step){0};
@@ -89,7 +99,7 @@ static int show(const LabOptions *given, const Exercise *exercise)
                           .runs_on = given->gpu ? "real CUDA" : "stand-in",
                           .file = path,
                           .view = lab_view_size(exercise->scene, grid, (Size){960, 720}),
-                          .has_state = exercise->scene == LAB_SCENE_PARTICLES,
+                          .has_state = has_state(exercise),
                           .follows_window = given->grid.width == 0,
                           .fill = fill,
                           .reload = reload};
@@ -99,6 +109,27 @@ static int show(const LabOptions *given, const Exercise *exercise)
     options.frames = given->frames;
     options.output = given->output;
     return given->output ? run_render(&options) : run_window(&options);
+}
+
+// A whole program has a window of its own, so this is `swell run`.
+static int run_own_window(const LabOptions *options, const Exercise *exercise)
+{
+    Size size = {exercise->shown.width, exercise->shown.height};
+    if (options->size.width > 0)
+        size = options->size;
+    g_autofree char *file = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    g_autofree char *frames = g_strdup_printf("--frames=%d", options->frames);
+    g_autofree char *width = g_strdup_printf("%d", size.width);
+    g_autofree char *height = g_strdup_printf("%d", size.height);
+    g_autoptr(GStrvBuilder) line = g_strv_builder_new();
+    g_strv_builder_add_many(line, "run", file, NULL);
+    if (options->frames)
+        g_strv_builder_add(line, frames);
+    if (options->output)
+        g_strv_builder_add_many(line, "-o", options->output, NULL);
+    g_strv_builder_add_many(line, "--", width, height, "0", NULL);
+    g_auto(GStrv) words = g_strv_builder_end(line);
+    return run_whole_program((int)g_strv_length(words), words);
 }
 
 // ---- lab time -----------------------------------------------------------------------------------
@@ -138,7 +169,15 @@ static int run_file(const LabOptions *options, Mode mode)
 {
     path = options->operands[0];
     protect_source(path);
-    g_autoptr(LabFile) file = open_lab_file(path);
+    g_autoptr(LabFile) file = open_lab_file(path, options->lab);
+    if (file && file->exercise->scene == LAB_SCENE_PROGRAM) {
+        if (mode == MODE_STREAM && !options->gpu && options->grid.width == 0)
+            return run_own_window(options, file->exercise);
+        say("%s is a whole program, so 'lab time', --grid and --gpu do not apply; for a GPU, "
+            "build it with nvcc",
+            path);
+        return EXIT_USAGE;
+    }
     g_autoptr(Sandbox) sandbox = file ? sandbox_open(CONFINE_NOT, options->gpu) : NULL;
     if (!sandbox)
         return EXIT_FAILURE;

@@ -1,68 +1,102 @@
-// `swell lab start`: writes out a lab's files, but never over one that is there.
-#include <errno.h>
-#include <fcntl.h>
+// `swell lab start` and `swell lab new`: write out a lab's files, but never over one that is there.
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "common/files/files.h"
 #include "common/messages.h"
+#include "handout.h"
 #include "lab.h"
-#include "lab/catalogue/built_in.h"
-#include "lab/catalogue/portable_host.h"
 
-typedef struct Handout {
-    const LabOptions *options;
-    json_t *written, *kept;
-} Handout;
+#define EXAMPLE_NAME "example-lab" // in the example's files, where the new lab's name belongs
 
-static bool hand_out(const char *name, GBytes *contents, void *data)
+static void print_paths(const json_t *paths, const char *before, const char *after)
 {
-    const Handout *handout = data;
-    g_autofree char *path = g_build_filename(handout->options->lab->name, name, NULL);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_mkdir_with_parents(folder, 0777); // if this fails, so does the next step
-    // Creating it is the one sure test that nothing is there, not even a link to nowhere.
-    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (claim < 0 && errno != EEXIST)
-        return complain("cannot write %s: %s", path, g_strerror(errno));
-    if (claim >= 0) {
-        close(claim);
-        g_autoptr(GError) error = NULL;
-        if (!file_save(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents),
-                       &error)) {
-            unlink(path);
-            return complain("%s", error->message);
-        }
+    for (size_t i = 0; i < json_array_size(paths); i++)
+        printf("%s %s%s\n", before, json_string_value(json_array_get(paths, i)), after);
+}
+
+static bool write_folder(GTree *files, const char *folder, bool as_json)
+{
+    json_t *written = json_array(), *kept = json_array();
+    json_t *summary =
+        json_pack("{so so so}", "lab", json_text(folder), "written", written, "kept", kept);
+    bool is_written = file_set_write(files, folder, written, kept);
+    if (is_written && as_json)
+        return print_json(summary);
+    if (is_written) {
+        print_paths(written, "wrote", "");
+        print_paths(kept, "kept ", ", which is already there");
     }
-    json_array_append_new(claim < 0 ? handout->kept : handout->written, json_string(path));
-    if (!handout->options->json)
-        printf(claim < 0 ? "kept  %s, which is already there\n" : "wrote %s\n", path);
-    return true;
+    json_decref(summary);
+    return is_written;
+}
+
+// A path as a shell needs it; g_free it.
+static char *quote(const char *path)
+{
+    bool is_plain = g_regex_match_simple("^[\\w./-]+$", path, G_REGEX_RAW, 0);
+    return is_plain ? g_strdup(path) : g_shell_quote(path);
 }
 
 int lab_start(const LabOptions *options)
 {
     const Lab *lab = options->lab;
-    bool was_there = g_file_test(lab->name, G_FILE_TEST_EXISTS);
-    if (g_mkdir_with_parents(lab->name, 0777) != 0)
-        return !complain("cannot make the folder %s: %s; start in a folder that you may write to",
-                         lab->name, g_strerror(errno));
-    Handout handout = {options, json_array(), json_array()};
-    json_t *summary =
-        json_pack("{ss so so}", "lab", lab->name, "written", handout.written, "kept", handout.kept);
-    g_autofree char *folder = g_strconcat("/source/labs/", lab->name, NULL);
-    if (!visit_built_in(folder, hand_out, &handout) ||
-        !visit_portable_host(lab, hand_out, &handout)) {
-        if (!was_there)
-            rmdir(lab->name); // which spares it if some files were written
-        json_decref(summary);
+    g_autofree char *source = realpath(lab->folder, NULL), *target = realpath(lab->name, NULL);
+    if (!is_built_in(lab) && !g_strcmp0(source, target))
+        return !complain("%s is the lab's own folder: start it somewhere else", lab->name);
+    g_autoptr(GTree) files = files_for_students(lab);
+    if (!files || !write_folder(files, lab->name, options->json))
         return EXIT_FAILURE;
-    }
-    if (options->json)
-        return print_json(summary) ? EXIT_SUCCESS : EXIT_FAILURE;
-    json_decref(summary);
-    printf("\nRead %s/README.md. To see how you are doing:\n  swell lab check %s.cu\n", lab->name,
-           lab->exercises[0].id);
+    g_autofree char *name = quote(lab->name);
+    if (!options->json)
+        printf("\nRead %s/README.md. To see how you are doing:\n  swell lab check %s/%s.cu\n",
+               lab->name, name, lab->exercises[0].name);
+    return EXIT_SUCCESS;
+}
+
+// ---- lab new ------------------------------------------------------------------------------------
+
+typedef struct Example {
+    GTree *files;
+    const char *name;
+} Example;
+
+static bool add_renamed(const char *path, GBytes *contents, void *data)
+{
+    const Example *example = data;
+    GString *text =
+        g_string_new_len(g_bytes_get_data(contents, NULL), (gssize)g_bytes_get_size(contents));
+    g_string_replace(text, EXAMPLE_NAME, example->name, 0);
+    g_autoptr(GBytes) renamed = g_string_free_to_bytes(text);
+    return file_set_add(path, renamed, example->files);
+}
+
+// The folder's name, in the characters that an exercise's comment may have.
+static char *name_for_comments(const char *folder)
+{
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    g_autofree char *name = g_filename_display_basename(whole);
+    g_autofree char *ascii = g_str_to_ascii(name, "C");
+    return g_strcanon(g_strndup(ascii, 64), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '-');
+}
+
+int lab_new(const LabOptions *options)
+{
+    const char *folder = options->operands[0];
+    g_autofree char *rubric = g_build_filename(folder, "rubric.ini", NULL);
+    if (!*folder || g_file_test(rubric, G_FILE_TEST_EXISTS))
+        return !complain("'%s' is a lab already, or is no name; name a new folder", folder);
+    g_autofree char *name = name_for_comments(folder);
+    g_autoptr(GTree) files = file_set_new();
+    visit_built_in("/source/src/lab/example", add_renamed, &(Example){files, name});
+    if (!write_folder(files, folder, options->json))
+        return EXIT_FAILURE;
+    g_autofree char *path =
+        g_strconcat(g_ascii_isdigit(*folder) || *folder == '-' ? "./" : "", folder, NULL);
+    g_autofree char *quoted = quote(path);
+    if (!options->json)
+        printf("\nIt works as it is. Make it your own, and then:\n"
+               "  swell lab pack %s                      # what students get\n"
+               "  swell lab grade %s submissions.zip     # their marks\n",
+               quoted, quoted);
     return EXIT_SUCCESS;
 }

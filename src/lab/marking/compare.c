@@ -3,19 +3,43 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "lab/reference/flower.h"
 #include "standin/poison.h"
 
-#define TOLERANCE 5e-4 // allows fast intrinsics, and rounding that adds up over many steps
-#define TEXEL_TOLERANCE 2
 #define SIGN_BIT 0x80000000U
 
 // One output: `words` 32-bit words for each element.
 typedef struct Layer {
     const char *noun, *plural;
     int words;
-    bool is_colour, ignores_height;
+    bool is_colour, is_window;
+    const Test *test;
     const uint32_t *held, *expected;
 } Layer;
+
+static Layer first_layer(const Comparison *frame)
+{
+    Layer layer = {"vertex", "vertices", 4, .test = frame->test, frame->held, frame->expected};
+    if (is_picture(frame->scene)) {
+        layer.is_colour = true;
+        layer.is_window = frame->scene == LAB_SCENE_PROGRAM;
+        layer.noun = layer.is_window ? "pixel" : "texel";
+        layer.plural = layer.is_window ? "pixels" : "texels";
+        layer.words = 1;
+    }
+    return layer;
+}
+
+static Layer uv_layer(const Comparison *frame)
+{
+    size_t skip = output_bytes(frame->scene, 0, frame->step) / sizeof(uint32_t);
+    return (Layer){"texture coordinate",
+                   "texture coordinates",
+                   2,
+                   .test = frame->test,
+                   (const uint32_t *)frame->held + skip,
+                   (const uint32_t *)frame->expected + skip};
+}
 
 static float as_float(uint32_t word)
 {
@@ -29,16 +53,35 @@ static int channel(uint32_t word, int index)
     return ((const uint8_t *)&word)[index];
 }
 
-static bool close_enough(const Layer *layer, uint32_t held, uint32_t expected)
+static int count_channels(const Layer *layer)
 {
-    if (!layer->is_colour) // an expected NaN stands for any number: see reference.h
-        return isnan(as_float(expected)) ? isfinite(as_float(held))
-                                         : fabsf(as_float(held) - as_float(expected)) <= TOLERANCE;
-    for (int i = 0; i < 4; i++) {
-        if (abs(channel(held, i) - channel(expected, i)) > TEXEL_TOLERANCE)
+    return layer->is_window ? 3 : 4;
+}
+
+static bool same_colour(const Layer *layer, uint32_t held, const void *colour)
+{
+    for (int i = 0; i < count_channels(layer); i++) {
+        if (abs(channel(held, i) - ((const uint8_t *)colour)[i]) > layer->test->tolerance)
             return false;
     }
     return true;
+}
+
+static bool close_enough(const Layer *layer, uint32_t held, uint32_t expected)
+{
+    if (!layer->is_colour && isnan(as_float(expected))) // it stands for any number: see reference.h
+        return isfinite(as_float(held));
+    if (!layer->is_colour)
+        return fabsf(as_float(held) - as_float(expected)) <= layer->test->tolerance;
+
+    Aspect aspect = layer->test->aspect;
+    if (layer->is_window && channel(expected, 3) == PIXEL_UNSURE)
+        return true;
+    if (layer->is_window && channel(expected, 3) == PIXEL_DRAWN && aspect == ASPECT_BACKGROUND)
+        return true;
+    if (layer->is_window && channel(expected, 3) == PIXEL_DRAWN && aspect == ASPECT_SHAPE)
+        return !same_colour(layer, held, flower_background);
+    return same_colour(layer, held, &expected);
 }
 
 // From the worst: each of these would also cause the ones after it.
@@ -50,7 +93,7 @@ static bool breaks(const Layer *layer, size_t element, Rule rule)
     for (int i = 0; i < layer->words; i++) {
         size_t at = element * layer->words + i;
         uint32_t word = layer->held[at], magnitude = word & ~SIGN_BIT;
-        if (layer->ignores_height && i == 1)
+        if (layer->test->aspect == ASPECT_NO_HEIGHT && layer->words == 4 && i == 1)
             continue;
         if (rule == RULE_DISCARDED_READ       ? magnitude == (POISON_DISCARDED | POISON_QUIET_BIT)
             : rule == RULE_UNINITIALISED_READ ? magnitude == (POISON_FRESH | POISON_QUIET_BIT)
@@ -65,7 +108,7 @@ static char *spell(const Layer *layer, const uint32_t *words, size_t element, in
 {
     GString *text = g_string_new("(");
     words += element * layer->words;
-    for (int i = 0; i < (layer->is_colour ? 4 : layer->words); i++)
+    for (int i = 0; i < (layer->is_colour ? count_channels(layer) : layer->words); i++)
         g_string_append_printf(text, "%s%.*g", i ? ", " : "", digits,
                                layer->is_colour ? channel(*words, i) : (double)as_float(words[i]));
     return g_string_free(g_string_append_c(text, ')'), FALSE);
@@ -98,8 +141,9 @@ static Finding describe(const Layer *layer, Step step, Rule rule, size_t first, 
             : rule == RULE_DISCARDED_READ ? "were computed from what a write-discard map threw away"
                                           : "were computed from memory that nothing had written",
             x, y);
-    g_autofree char *held = spell(layer, layer->held, first, 4);
-    g_autofree char *expected = spell(layer, layer->expected, first, 4);
+    int digits = layer->test->tolerance < 5e-4 ? 7 : 4; // enough to show the difference
+    g_autofree char *held = spell(layer, layer->held, first, digits);
+    g_autofree char *expected = spell(layer, layer->expected, first, digits);
     return make_finding(rule,
                         "the %s at x = %zu, y = %zu is %s, and should be %s; %zu of %zu differ%s",
                         layer->noun, x, y, held, expected, count, total, recognise(layer, step));
@@ -108,7 +152,8 @@ static Finding describe(const Layer *layer, Step step, Rule rule, size_t first, 
 static Finding compare_layer(const Layer *layer, Step step)
 {
     size_t total = (size_t)step.width * step.height, right = 0;
-    while (right < total && !breaks(layer, right, RULE_WRONG_VALUE))
+    while (right < total && !breaks(layer, right, RULE_WRONG_VALUE) &&
+           !breaks(layer, right, RULE_UNWRITTEN))
         right++;
     for (size_t i = 0; i < G_N_ELEMENTS(by_priority) && right < total; i++) {
         size_t first = 0, count = 0;
@@ -152,37 +197,29 @@ static Finding compare_joins(const Layer *positions, Aspect aspect, Step step)
     return finding;
 }
 
-Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held,
-                      const void *expected)
+Finding compare_frame(const Comparison *frame)
 {
-    if (scene == LAB_SCENE_PIXELS)
-        return compare_layer(&(Layer){"texel", "texels", 1, true, false, held, expected}, step);
-
-    Layer positions = {"vertex", "vertices", 4, false, aspect == ASPECT_NO_HEIGHT, held, expected};
-    Finding finding = aspect == ASPECT_UVS ? (Finding){0} : compare_layer(&positions, step);
-    if (scene != LAB_SCENE_SPHERE || finding.rule)
+    Aspect aspect = frame->test->aspect;
+    Layer first = first_layer(frame);
+    Finding finding = aspect == ASPECT_UVS ? (Finding){0} : compare_layer(&first, frame->step);
+    if (frame->scene != LAB_SCENE_SPHERE || finding.rule)
         return finding;
 
-    size_t skip = output_bytes(scene, 0, step) / sizeof(uint32_t);
-    Layer uvs = {"texture coordinate", "texture coordinates", 2, .held = positions.held + skip,
-                 .expected = positions.expected + skip};
+    Layer uvs = uv_layer(frame);
     if (aspect == ASPECT_UVS || aspect == ASPECT_ALL)
-        finding = compare_layer(&uvs, step);
-    return finding.rule ? finding : compare_joins(&positions, aspect, step);
+        finding = compare_layer(&uvs, frame->step);
+    return finding.rule ? finding : compare_joins(&first, aspect, frame->step);
 }
 
-bool is_wrong_element(LabScene scene, Step step, const void *held, const void *expected,
-                      size_t element)
+bool is_wrong_element(const Comparison *frame, size_t element)
 {
-    bool is_colour = scene == LAB_SCENE_PIXELS;
-    Layer layer = {
-        .words = is_colour ? 1 : 4, .is_colour = is_colour, .held = held, .expected = expected};
+    Layer layer = first_layer(frame);
     if (breaks(&layer, element, RULE_WRONG_VALUE))
         return true;
-    if (scene != LAB_SCENE_SPHERE)
+    if (frame->scene != LAB_SCENE_SPHERE)
         return false;
-    size_t skip = output_bytes(scene, 0, step) / sizeof(uint32_t);
-    Layer uvs = {.words = 2, .held = layer.held + skip, .expected = layer.expected + skip};
+    Layer uvs = uv_layer(frame);
+    Step step = frame->step;
     size_t width = step.width, x = element % width, y = element / width;
     bool is_joined = x == width - 1 || y == 0 || y == (size_t)step.height - 1;
     return breaks(&uvs, element, RULE_WRONG_VALUE) ||

@@ -4,13 +4,17 @@
 #include "finding.h"
 #include "lab/catalogue/catalogue.h"
 
-// Both are frame_bytes long, and aligned for floats.
-Finding compare_frame(LabScene scene, Aspect aspect, Step step, const void *held,
-                      const void *expected);
+typedef struct Comparison {
+    LabScene scene;
+    const Test *test;
+    Step step;
+    const void *held, *expected; // each frame_bytes long, and aligned for floats
+} Comparison;
+
+Finding compare_frame(const Comparison *frame);
 
 // Joins what is wrong with a frame to what the runner suspected before sending it.
 Finding add_cause(Finding symptom, const Finding *suspicion);
 
 // Whether anything about one vertex or texel is wrong.
-bool is_wrong_element(LabScene scene, Step step, const void *held, const void *expected,
-                      size_t element);
+bool is_wrong_element(const Comparison *frame, size_t element);

@@ -38,15 +38,18 @@ static bool run_clang(const char *const *words, ChildResult *result, const void 
 }
 
 // A variable that is never set holds a pattern, so that its use has the same result in every run.
-static bool compile_for_standin(const WorkDir *dir, ChildResult *outcome, GError **error)
+static bool compile_for_standin(const WorkDir *dir, bool is_program, ChildResult *outcome,
+                                GError **error)
 {
+    const char *const *flags =
+        WORDS("-O0", "-ftrivial-auto-var-init=pattern", is_program ? NULL : "-DGLEW_NO_GLU",
+              "-I../tools/include"); // a whole program has the system's own OpenGL headers
     CompileJob job = {.folder = dir->folder,
                       .source = ANSWER,
-                      .output = "0.so",
+                      .output = is_program ? "0.o" : "0.so",
                       .scratch = "",
                       .headers = "../tools/standin",
-                      .flags = WORDS("-O0", "-ftrivial-auto-var-init=pattern", "-DGLEW_NO_GLU",
-                                     "-I../tools/include"),
+                      .flags = flags,
                       .is_respelt = true,
                       .run = run_clang,
                       .data = dir};
@@ -56,6 +59,20 @@ static bool compile_for_standin(const WorkDir *dir, ChildResult *outcome, GError
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
+}
+
+// As `swell run` links it. It has the name of any other lab file's program, for addr2line.
+static bool link_program(const WorkDir *dir, const LabFile *source, ChildResult *outcome,
+                         GError **error)
+{
+    const char *clang = standin_clang(error);
+    const char *glfw = strstr(source->text, "GLFW/glfw3.h") ? "-lglfw" : NULL;
+    return clang &&
+           run_tool(dir,
+                    WORDS(clang, "-o", "0.so", "@../tools/link-flags", "-Wl,--start-group",
+                          "../tools/libstandin.a", "0.o", "-Wl,--end-group", "-pthread", "-ldl",
+                          "-Wl,--as-needed", "-lglut", "-lGLEW", "-lGLU", "-lGL", glfw),
+                    NULL, outcome, error);
 }
 
 // Loading another file is the one sure way to start a test with fresh variables.
@@ -89,22 +106,32 @@ static bool write_headers(const WorkDir *dir, const LabFile *source, GError **er
     return true;
 }
 
-bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Finding *mistake,
-                    GError **error)
+static char *add_calls_from_swell(const LabFile *source)
 {
     const Exercise *exercise = source->exercise;
-    g_autofree char *text = g_strdup_printf(
+    return g_strdup_printf(
         "%s\n\n#define SWELL_RESIZES %d\n#define SWELL_SPHERE %d\n#define SWELL_PIXELS %d\n"
         "#include <calls_from_swell.h>\n",
         source->text, exercise->resizes, exercise->scene == LAB_SCENE_SPHERE,
         exercise->scene == LAB_SCENE_PIXELS);
+}
+
+bool compile_source(const WorkDir *dir, const LabFile *source, int copies, Finding *mistake,
+                    GError **error)
+{
+    bool is_program = source->exercise->scene == LAB_SCENE_PROGRAM;
+    g_autofree char *text = is_program ? g_strdup(source->text) : add_calls_from_swell(source);
+    if (!write_source(dir, ANSWER, text, error) || !write_headers(dir, source, error))
+        return false;
     g_auto(ChildResult) outcome = {0};
-    if (!write_source(dir, ANSWER, text, error) || !write_headers(dir, source, error) ||
-        !(dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
-                               : compile_for_standin(dir, &outcome, error)))
+    bool has_run = dir->sandbox->on_gpu ? compile_for_gpu(dir, &outcome, error)
+                                        : compile_for_standin(dir, is_program, &outcome, error);
+    if (has_run && is_program && outcome.status == 0)
+        has_run = link_program(dir, source, &outcome, error);
+    if (!has_run)
         return false;
     *mistake = outcome.status ? explain_errors(source, &outcome) : (Finding){0};
-    return mistake->rule || copy_program(dir, copies, error);
+    return mistake->rule || is_program || copy_program(dir, copies, error);
 }
 
 // ---- Lines --------------------------------------------------------------------------------------

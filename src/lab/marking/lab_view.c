@@ -14,12 +14,18 @@ Options lab_view_options(LabScene scene, Size size)
     } views[] = {[LAB_SCENE_WAVE] = {SWELL_SCENE_GRID, {20, 45, 3}, 0.5},
                  [LAB_SCENE_SPHERE] = {SWELL_SCENE_SPHERE, {160, 25, 2.6F}, 0.04},
                  [LAB_SCENE_PARTICLES] = {SWELL_SCENE_GRID, {20, 32, 3.2F}, 1.25},
-                 [LAB_SCENE_PIXELS] = {SWELL_SCENE_PATTERN, {0, 0, 3}, 0.5}};
+                 [LAB_SCENE_PIXELS] = {SWELL_SCENE_PATTERN, {0, 0, 3}, 0.5},
+                 [LAB_SCENE_RIPPLES] = {SWELL_SCENE_GRID, {20, 45, 2.8F}, 0.05},
+                 [LAB_SCENE_FLOCK] = {SWELL_SCENE_GRID, {0, 85, 3.2F}, 0.1},
+                 [LAB_SCENE_PROGRAM] = {SWELL_SCENE_PATTERN, {0, 0, 3}, 0.5},
+                 [LAB_SCENE_VERTICES] = {SWELL_SCENE_GRID, {20, 45, 3}, 0.5}};
     Options options = options_none();
     options.scene = views[scene].scene;
     options.camera = views[scene].camera;
     options.has_camera = true;
     options.amp = views[scene].amp;
+    if (scene == LAB_SCENE_RIPPLES)
+        options.style = SWELL_STYLE_SOLID;
     options.path = SWELL_PATH_CPU; // the frames arrive in host memory
     options.grids[options.grid_count++] = size;
     return options;
@@ -27,7 +33,7 @@ Options lab_view_options(LabScene scene, Size size)
 
 Size lab_view_size(LabScene scene, Size size, Size room)
 {
-    if (scene != LAB_SCENE_PIXELS)
+    if (!is_picture(scene))
         return room;
     double scale = fmin((double)room.width / size.width, (double)room.height / size.height);
     return (Size){(int)fmax(round(size.width * scale), 1),
@@ -73,7 +79,7 @@ bool lab_view_fill(Swell *swell, LabScene scene, Size size, const void *frame, S
     if (frame)
         memcpy(mapping.pointer, frame, mapping.bytes);
     else // black texels, or vertices that are not numbers
-        memset(mapping.pointer, scene == LAB_SCENE_PIXELS ? 0 : 0xff, mapping.bytes);
+        memset(mapping.pointer, is_picture(scene) ? 0 : 0xff, mapping.bytes);
     if (!swell_end(swell, error))
         return false;
     if (!frame || scene != LAB_SCENE_SPHERE || MIN(size.width, size.height) < 2)

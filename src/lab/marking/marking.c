@@ -3,43 +3,18 @@
 #include "common/text.h"
 #include "compare.h"
 #include "compile.h"
-#include "reference.h"
 #include "runner_output.h"
 
-// For all of a file's tests together. Processor time stops a loop, and a large exercise gets more
-// of it. The other limit stops what sleeps. Neither counts a pause, or waiting for a busy machine.
-enum { CPU_MS = 1500, ELEMENTS_PER_EXTRA_MS = 500, SECONDS_ASLEEP = 3, SECONDS_ON_GPU = 30 };
+// For all of a file's tests together. Processor time stops a loop, and these stop what sleeps.
+// Neither counts a pause, or waiting for a busy machine.
+enum { SECONDS_ASLEEP = 3, SECONDS_ON_GPU = 30 };
 enum { MAX_PRINTED = 2000 };
-
-static int pick_side(int least, int most, GRand *random)
-{
-    return least == most ? least : g_rand_int_range(random, least, most) | 1;
-}
-
-TestCase make_test_case(const Test *test, GRand *random)
-{
-    TestCase test_case = {0};
-    double time = g_rand_double_range(random, 0.5, 12);
-    for (const SizeRange *range = test->sizes; range < test->sizes + test->size_count; range++) {
-        int width = pick_side(range->least_width, range->most_width, random);
-        int height = pick_side(range->least_height, range->most_height, random);
-        if (width == height && height + 2 <= range->most_height)
-            height += 2;
-        else if (width == height && height - 2 >= range->least_height)
-            height -= 2;
-        for (int frame = 0; frame < test->frames; frame++) {
-            test_case.steps[test_case.step_count++] = (Step){width, height, (float)time};
-            time += g_rand_double_range(random, 0.05, 0.15);
-        }
-    }
-    return test_case;
-}
 
 // One test as its records arrive.
 typedef struct Progress {
     const Test *test;
     const TestCase *test_case;
-    GPtrArray *expected;
+    GPtrArray *expected; // a solution's frames are added to it as they arrive
     Mark *mark;
     int frames;        // received
     Finding suspicion; // about the next frame
@@ -51,6 +26,9 @@ static void note(const Progress *progress, Finding finding)
     bool about_tidiness = finding.rule == RULE_LEAK ||
                           finding.rule == RULE_REGISTERED_EVERY_FRAME ||
                           progress->frames == progress->test_case->step_count;
+    bool about_kernels = rule_is_about_practice(finding.rule) && !about_tidiness;
+    if (about_kernels && progress->test->aspect == ASPECT_BACKGROUND)
+        return;
     if (!progress->mark->finding.rule && (progress->test->tidy || !about_tidiness))
         progress->mark->finding = finding;
 }
@@ -62,7 +40,8 @@ static void keep_frame(const Progress *progress, GBytes *held)
     g_clear_pointer(&mark->held, g_bytes_unref);
     g_clear_pointer(&mark->expected, g_bytes_unref);
     mark->step = progress->test_case->steps[progress->frames];
-    mark->expected = g_bytes_ref(progress->expected->pdata[progress->frames]);
+    if ((guint)progress->frames < progress->expected->len)
+        mark->expected = g_bytes_ref(progress->expected->pdata[progress->frames]);
     mark->held = held ? g_bytes_ref(held) : NULL;
 }
 
@@ -70,15 +49,18 @@ static bool take_frame(Progress *progress, LabScene scene, GBytes *held)
 {
     Mark *mark = progress->mark;
     if (progress->frames == progress->test_case->step_count ||
-        g_bytes_get_size(held) != g_bytes_get_size(progress->expected->pdata[progress->frames]))
+        g_bytes_get_size(held) != frame_bytes(scene, progress->test_case->steps[progress->frames]))
         return false;
+    // A solution is compared with itself, which finds what is unwritten or is not a number.
+    if ((guint)progress->frames == progress->expected->len)
+        g_ptr_array_add(progress->expected, g_bytes_ref(held));
     if (!mark->held)
         keep_frame(progress, held);
-    if (!mark->finding.rule)
-        note(progress, add_cause(compare_frame(scene, progress->test->aspect, mark->step,
-                                               g_bytes_get_data(held, NULL),
-                                               g_bytes_get_data(mark->expected, NULL)),
-                                 &progress->suspicion));
+    if (!mark->finding.rule) {
+        Comparison comparison = {scene, progress->test, mark->step, g_bytes_get_data(held, NULL),
+                                 g_bytes_get_data(mark->expected, NULL)};
+        note(progress, add_cause(compare_frame(&comparison), &progress->suspicion));
+    }
     if (++progress->frames < progress->test_case->step_count && !mark->finding.rule)
         keep_frame(progress, NULL);
     return true;
@@ -106,41 +88,48 @@ static Rule follow_case(RunnerOutput *output, Progress *progress, LabScene scene
     }
 }
 
-static void fail_from(Marking *marking, const RunnerConfig *config, int first, Finding finding)
+static Progress begin_test(Marking *marking, const Expected *expected, int index)
 {
-    for (int i = first; i < config->case_count; i++) {
-        Mark *mark = &marking->marks[i];
-        g_autoptr(GPtrArray) expected = expected_frames(config->scene, &config->cases[i]);
-        keep_frame(&(Progress){NULL, &config->cases[i], expected, .mark = mark}, NULL);
-        mark->finding = finding;
+    return (Progress){&marking->source->exercise->tests[index], &expected->cases[index],
+                      expected->frames[index], .mark = &marking->marks[index]};
+}
+
+static void fail_from(Marking *marking, const Expected *expected, int first, Finding finding)
+{
+    for (int i = first; i < marking->source->exercise->test_count; i++) {
+        Progress progress = begin_test(marking, expected, i);
+        keep_frame(&progress, NULL);
+        progress.mark->finding = finding;
     }
 }
 
 // A fault ends the runner, and the tests after it get another.
-static bool run_cases(Marking *marking, const WorkDir *dir, RunnerConfig *config, GError **error)
+static bool run_cases(Marking *marking, const WorkDir *dir, const Expected *expected,
+                      GError **error)
 {
-    const Exercise *exercise = marking->source->exercise;
-    double seconds = config->on_gpu ? SECONDS_ON_GPU : config->cpu_ms / 1000.0 + SECONDS_ASLEEP;
+    RunnerConfig config = runner_config_for(dir, marking->source, MODE_CHECK);
+    config.cpu_ms = config.on_gpu ? 0 : expected->cpu_ms;
+    config.case_count = marking->source->exercise->test_count;
+    memcpy(config.cases, expected->cases, sizeof config.cases);
+    double seconds = config.on_gpu ? SECONDS_ON_GPU : config.cpu_ms / 1000.0 + SECONDS_ASLEEP;
     g_autoptr(GString) printed = g_string_new(NULL);
-    for (int next = 0; next < config->case_count;) {
+    for (int next = 0; next < config.case_count;) {
         g_auto(RunnerOutput) output = {0};
-        config->first_case = next;
-        if (!run_runner(&output, dir, config, seconds, error))
+        config.first_case = next;
+        if (!run_runner(&output, dir, &config, seconds, error))
             return false;
+        marking->seconds += output.outcome.seconds;
         seconds = MAX(seconds - output.outcome.seconds, 1);
         g_string_append_len(printed, output.outcome.printed->str,
                             (gssize)output.outcome.printed->len);
 
         Rule ending = RULE_NONE;
-        for (; next < config->case_count && !ending; next++) {
-            const TestCase *test_case = &config->cases[next];
-            g_autoptr(GPtrArray) expected = expected_frames(config->scene, test_case);
-            Progress progress = {&exercise->tests[next], test_case, expected,
-                                 .mark = &marking->marks[next]};
-            ending = follow_case(&output, &progress, config->scene);
+        for (; next < config.case_count && !ending; next++) {
+            Progress progress = begin_test(marking, expected, next);
+            ending = follow_case(&output, &progress, config.scene);
         }
         if (ending == RULE_TIME_LIMIT) {
-            fail_from(marking, config, next,
+            fail_from(marking, expected, next,
                       make_finding(ending, "no time was left after an earlier test"));
             break;
         }
@@ -174,10 +163,14 @@ static void add_up(Marking *marking)
                                         line, opener));
 }
 
-static bool check_compiler(Sandbox *sandbox, GError **error)
+const Exercise *trial_exercise(const Exercise *exercise)
 {
-    const Lab *first = all_labs()->pdata[0];
-    g_autoptr(LabFile) starter = lab_file_of_starter(&first->exercises[0]);
+    return find_lab(exercise->scene == LAB_SCENE_PROGRAM ? "whole-program" : "1")->exercises;
+}
+
+static bool check_compiler(Sandbox *sandbox, const Exercise *exercise, GError **error)
+{
+    g_autoptr(LabFile) starter = lab_file_of_starter(trial_exercise(exercise));
     g_autoptr(WorkDir) dir = work_dir_open(sandbox, error);
     Finding mistake;
     if (!dir || !compile_source(dir, starter, 1, &mistake, error))
@@ -204,33 +197,38 @@ static bool check_memory(const Marking *marking, GError **error)
     return true;
 }
 
-Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GError **error)
+Marking *mark_source(Sandbox *sandbox, const LabFile *source, const Expected *expected,
+                     GError **error)
 {
     const Exercise *exercise = source->exercise;
+    bool is_program = exercise->scene == LAB_SCENE_PROGRAM;
+    if (is_program && sandbox->on_gpu) {
+        g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                    "--gpu cannot read a whole program's window: check it without, and build it "
+                    "with nvcc to see it on a GPU");
+        return NULL;
+    }
     g_autoptr(WorkDir) dir = work_dir_open(sandbox, error);
     Finding mistake;
     if (!dir || !compile_source(dir, source, exercise->test_count, &mistake, error))
         return NULL;
-    // An error on one of the file's own lines is its fault, unless nvcc's headers caused it.
-    if (mistake.rule && (!mistake.line || sandbox->on_gpu) && !check_compiler(sandbox, error))
+    // An error on one of the file's own lines is its fault, unless the system's headers caused it.
+    bool may_be_machines = !mistake.line || sandbox->on_gpu || is_program;
+    if (mistake.rule && may_be_machines && !check_compiler(sandbox, exercise, error))
         return NULL;
 
     Marking *marking = g_new(Marking, 1);
-    *marking =
-        (Marking){source, seed, sandbox->on_gpu, .notes = g_ptr_array_new_with_free_func(g_free)};
-    RunnerConfig config = runner_config_for(dir, source, MODE_CHECK);
-    config.cpu_ms = sandbox->on_gpu ? 0 : CPU_MS + (int)exercise->elements / ELEMENTS_PER_EXTRA_MS;
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    *marking = (Marking){source, expected->seed, sandbox->on_gpu,
+                         .notes = g_ptr_array_new_with_free_func(g_free)};
+    if (expected->note)
+        g_ptr_array_add(marking->notes, g_strdup(expected->note));
     Finding *findings[MAX_TESTS];
-    for (; config.case_count < exercise->test_count; config.case_count++) {
-        config.cases[config.case_count] =
-            make_test_case(&exercise->tests[config.case_count], random);
-        findings[config.case_count] = &marking->marks[config.case_count].finding;
-    }
+    for (int i = 0; i < exercise->test_count; i++)
+        findings[i] = &marking->marks[i].finding;
 
     if (mistake.rule) {
-        fail_from(marking, &config, 0, mistake);
-    } else if (!run_cases(marking, dir, &config, error) || !check_memory(marking, error)) {
+        fail_from(marking, expected, 0, mistake);
+    } else if (!run_cases(marking, dir, expected, error) || !check_memory(marking, error)) {
         marking_free(marking);
         return NULL;
     }

@@ -3,6 +3,7 @@
 
 #include "finding.h"
 #include "lab/catalogue/lab_file.h"
+#include "lab/reference/expected.h"
 #include "lab/sandbox/temp_dir.h"
 
 typedef enum TestStatus {
@@ -24,15 +25,17 @@ typedef struct Marking {
     bool on_gpu;
     Mark marks[MAX_TESTS];  // one for each of the exercise's tests
     double score, unjudged; // in points
+    double seconds;         // that its tests took
     GPtrArray *notes;       // sentences on what the stand-in cannot tell
     char *printed;          // the beginning of what the program printed
 } Marking;
 
 // The source must name an exercise. NULL only for what is not its fault. Safe on any thread.
-Marking *mark_source(Sandbox *sandbox, const LabFile *source, guint32 seed, GError **error);
+// Where `expected` has no frames yet, as for a solution, it gains those that the source makes.
+Marking *mark_source(Sandbox *sandbox, const LabFile *source, const Expected *expected,
+                     GError **error);
 void marking_free(Marking *marking);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marking, marking_free)
 
-// The sizes and times of a test. Sizes from a range are odd, so that no block divides them, and
-// are not square, so that swapping x and y shows.
-TestCase make_test_case(const Test *test, GRand *random);
+// A built-in exercise whose starter needs the same tools, for finding out whether they work.
+const Exercise *trial_exercise(const Exercise *exercise);

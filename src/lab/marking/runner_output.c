@@ -21,6 +21,7 @@ bool run_runner(RunnerOutput *output, const WorkDir *dir, const RunnerConfig *co
                               .input = config,
                               .input_size = sizeof *config,
                               .is_runner = true,
+                              .has_window = config->scene == LAB_SCENE_PROGRAM,
                               .seconds = seconds};
     if (!sandbox_run(dir, &command, &output->outcome, error))
         return false;

@@ -13,21 +13,14 @@ enum { PANE = 600, GAP = 4, WIDTH = 2 * PANE + GAP, STRIPE_PERIOD = 12 }; // pix
 
 #define RED GUINT32_TO_BE(0xff404cffU)
 
-static bool is_wrong(LabScene scene, const Mark *mark, size_t element)
-{
-    return is_wrong_element(scene, mark->step, g_bytes_get_data(mark->held, NULL),
-                            g_bytes_get_data(mark->expected, NULL), element);
-}
-
 // Paints red over each wrong vertex. One that cannot be seen is marked where it should be.
-static void mark_wrong_points(uint32_t *pane, const SwellView *view, int radius, LabScene scene,
-                              const Mark *mark)
+static void mark_wrong_points(uint32_t *pane, const SwellView *view, int radius,
+                              const Comparison *frame)
 {
-    const float *held = g_bytes_get_data(mark->held, NULL);
-    const float *right = g_bytes_get_data(mark->expected, NULL);
-    for (size_t i = 0; i < (size_t)mark->step.width * mark->step.height; i++) {
+    const float *held = frame->held, *right = frame->expected;
+    for (size_t i = 0; i < (size_t)frame->step.width * frame->step.height; i++) {
         float centre[2];
-        if (!is_wrong(scene, mark, i))
+        if (!is_wrong_element(frame, i))
             continue;
         bool is_seen = swell_project(view, held + 4 * i, centre) && centre[0] >= 0 &&
                        centre[0] < PANE && centre[1] >= 0 && centre[1] < PANE;
@@ -42,11 +35,11 @@ static void mark_wrong_points(uint32_t *pane, const SwellView *view, int radius,
 }
 
 // Draws red stripes across each wrong texel, so that its colour still shows between them.
-static void mark_wrong_texels(uint32_t *pane, const SwellView *view, const Mark *mark)
+static void mark_wrong_texels(uint32_t *pane, const SwellView *view, const Comparison *frame)
 {
-    int width = mark->step.width, height = mark->step.height;
+    int width = frame->step.width, height = frame->step.height;
     for (int i = 0; i < width * height; i++) {
-        if (!is_wrong(LAB_SCENE_PIXELS, mark, i))
+        if (!is_wrong_element(frame, i))
             continue;
         int left = i % width * view->width / width, right = (i % width + 1) * view->width / width;
         int low = i / width * view->height / height, high = (i / width + 1) * view->height / height;
@@ -57,9 +50,12 @@ static void mark_wrong_texels(uint32_t *pane, const SwellView *view, const Mark 
     }
 }
 
-static bool draw_pane(uint32_t *pane, LabScene scene, const Mark *mark, GBytes *frame,
+static bool draw_pane(uint32_t *pane, const Marking *marking, int index, GBytes *frame,
                       SwellError *error)
 {
+    const Exercise *exercise = marking->source->exercise;
+    const Mark *mark = &marking->marks[index];
+    LabScene scene = exercise->scene;
     Size grid = {mark->step.width, mark->step.height};
     Options options = lab_view_options(scene, grid);
     options.size = lab_view_size(scene, grid, (Size){PANE, PANE});
@@ -80,10 +76,12 @@ static bool draw_pane(uint32_t *pane, LabScene scene, const Mark *mark, GBytes *
     glReadPixels(0, 0, view.width, view.height, GL_RGBA, GL_UNSIGNED_BYTE, pane + margin);
     if (!frame || frame == mark->expected || !mark->finding.rule)
         return drawn;
-    if (scene == LAB_SCENE_PIXELS)
-        mark_wrong_texels(pane + margin, &view, mark);
+    Comparison comparison = {scene, &exercise->tests[index], mark->step,
+                             g_bytes_get_data(frame, NULL), g_bytes_get_data(mark->expected, NULL)};
+    if (is_picture(scene))
+        mark_wrong_texels(pane + margin, &view, &comparison);
     else
-        mark_wrong_points(pane, &view, MAX(radius, 2), scene, mark);
+        mark_wrong_points(pane, &view, MAX(radius, 2), &comparison);
     return drawn;
 }
 
@@ -113,8 +111,8 @@ bool save_side_by_side(const Marking *marking, const char *path)
     }
     g_autofree uint32_t *rgba = g_new(uint32_t, (size_t)WIDTH * PANE);
     memset(rgba, 0x30, sizeof *rgba * WIDTH * PANE); // grey, between and around the panes
-    bool drawn = draw_pane(rgba, exercise->scene, mark, mark->held, &problem) &&
-                 draw_pane(rgba + PANE + GAP, exercise->scene, mark, mark->expected, &problem);
+    bool drawn = draw_pane(rgba, marking, index, mark->held, &problem) &&
+                 draw_pane(rgba + PANE + GAP, marking, index, mark->expected, &problem);
     headless_close(context);
     if (!drawn)
         return complain("%s", problem.message);

@@ -1,4 +1,5 @@
 // Judges how a result was reached, from the stand-in's tally of one frame.
+#include <math.h>
 #include <string.h>
 
 #include "runner.h"
@@ -23,6 +24,10 @@ static const char *missing_from_route(void)
             return "launched no kernel that writes into the mapped buffer itself: a copy within "
                    "the GPU is still a copy";
         return NULL;
+    case ROUTE_TILE:
+        if (!standin_tally.buffer_maps)
+            return "mapped no buffer";
+        return standin_tally.work.shared_bytes_read ? NULL : "read nothing from shared memory";
     case ROUTE_PBO:
         if (!standin_tally.buffer_maps)
             return "mapped no buffer";
@@ -120,6 +125,25 @@ void check_frame_practice(Step step, bool after_resize)
     if (standin_tally.registrations && !after_resize)
         standin_report(RULE_REGISTERED_EVERY_FRAME, &standin_tally.registration_trace,
                        "frame() registers, though no size has changed");
+}
+
+void check_reads(ReadLimits limits, Step step)
+{
+    const StandinWork *work = &standin_tally.work;
+    double elements = (double)step.width * step.height;
+    double global = (double)work->bytes_read / elements;
+    double all = global + (double)work->shared_bytes_read / elements;
+    if (limits.global && global > limits.global)
+        standin_report(RULE_TOO_MUCH_WORK, &nowhere,
+                       "one frame read %.0f bytes of global memory for each element, and the limit "
+                       "is %d",
+                       ceil(global), limits.global);
+    else if (limits.all && all > limits.all)
+        standin_report(
+            RULE_TOO_MUCH_WORK, &nowhere,
+            "one frame read %.0f bytes of global and shared memory for each element, and "
+            "the limit is %d",
+            ceil(all), limits.all);
 }
 
 void check_nothing_left(void)

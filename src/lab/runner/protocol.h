@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CHANNEL = 3, MAX_TESTS = 8, MAX_STEPS = 120, MAX_CALLS = 12 };
+enum { CHANNEL = 3, MAX_TESTS = 8, MAX_STEPS = 120, MAX_CALLS = 24 };
 
 // What an exercise makes, and so which of its variables name OpenGL objects.
 typedef enum LabScene {
@@ -16,6 +16,10 @@ typedef enum LabScene {
     LAB_SCENE_SPHERE,    // vbo, and uv_vbo: a float2 each
     LAB_SCENE_PARTICLES, // vbo
     LAB_SCENE_PIXELS,    // tex: RGBA8
+    LAB_SCENE_RIPPLES,   // vbo
+    LAB_SCENE_FLOCK,     // vbo
+    LAB_SCENE_PROGRAM,   // none: it has its own main, and its window is read as RGBA8
+    LAB_SCENE_VERTICES,  // vbo, with whatever an instructor's solution puts there
 } LabScene;
 
 // How the kernel's work must get there.
@@ -26,6 +30,7 @@ typedef enum Route {
     ROUTE_ARRAY,
     ROUTE_SURFACE,
     ROUTE_ZERO_COPY, // a buffer that the kernel itself writes
+    ROUTE_TILE,      // a buffer, with the help of shared memory
 } Route;
 
 // One call of frame(). A change of size since the step before is a call of resize() too.
@@ -34,10 +39,16 @@ typedef struct Step {
     float time;
 } Step;
 
+// The most bytes that one frame's kernels may read for each element, or 0 for any number.
+typedef struct ReadLimits {
+    int global, all; // `all` counts shared memory too
+} ReadLimits;
+
 // setup(), the steps, then cleanup(), in a fresh copy of the program: N.so for test N.
 typedef struct TestCase {
     int step_count;
     Step steps[MAX_STEPS];
+    ReadLimits limits;
 } TestCase;
 
 // A check follows the config's cases. In the other modes the runner reads one Step at a time, and
@@ -79,6 +90,11 @@ typedef struct TimingRecord {
     double ms, host_bytes; // for one frame
 } TimingRecord;
 
+static inline bool is_picture(LabScene scene)
+{
+    return scene == LAB_SCENE_PIXELS || scene == LAB_SCENE_PROGRAM;
+}
+
 static inline int output_count(LabScene scene)
 {
     return scene == LAB_SCENE_SPHERE ? 2 : 1;
@@ -86,7 +102,7 @@ static inline int output_count(LabScene scene)
 
 static inline size_t output_bytes(LabScene scene, int output, Step step)
 {
-    size_t element = scene == LAB_SCENE_PIXELS ? 4 : output == 0 ? 16 : 8;
+    size_t element = is_picture(scene) ? 4 : output == 0 ? 16 : 8;
     return output < output_count(scene) ? element * step.width * step.height : 0;
 }
 

@@ -6,6 +6,11 @@
 
 extern RunnerConfig config;
 
+// ---- runner.c ----
+
+// Gives up what the code being graded has no need of. False, with a message, if it cannot.
+bool confine(void);
+
 // ---- channel.c ----
 
 void send_record(RecordKind kind, const void *bytes, size_t size);
@@ -52,8 +57,14 @@ void send_suspicion(void);
 // Faults that spoil no result, and so end no test.
 
 void check_frame_practice(Step step, bool after_resize);
+void check_reads(ReadLimits limits, Step step);
 void check_nothing_left(void);
 
 // ---- stream.c ----
 
 void stream_frames(void);
+
+// ---- whole_program.c ----
+
+// Runs the config's cases on a file that has its own main. Returns the exit status.
+int run_program_cases(void);

@@ -44,6 +44,8 @@ static GStrv command_line(const WorkDir *dir, const SandboxCommand *command)
             ADD(line, "--ro-bind-try", *folder, *folder);
         ADD(line, "--ro-bind", tools, "/tools");
         ADD(line, command->is_runner ? "--ro-bind" : "--bind", dir->folder, "/job");
+        if (command->has_window)
+            ADD(line, "--tmpfs", "/tmp", "--ro-bind-try", "/usr/share/X11", "/usr/share/X11");
         ADD(line, "--dev-bind", "/dev/null", "/dev/null", "--remount-ro", "/");
         ADD(line, "--chdir", "/job", "--");
     }
@@ -74,7 +76,7 @@ static GStrv environment_for(Confinement confinement)
     set(&environment, "TMPDIR", ".");
     set(&environment, "LC_ALL", "C"); // the compiler's messages are read
     set(&environment, "SWELL_GL_DEBUG", "0");
-    set(&environment, "LP_NUM_THREADS", "0"); // a check draws nothing
+    set(&environment, "LP_NUM_THREADS", "0"); // a check has one thread
     set(&environment, "MESA_SHADER_CACHE_DISABLE", "true");
     return environment;
 }
@@ -98,6 +100,16 @@ static void set_limits(void *sandbox)
     if (sandbox_uses_nobody(sandbox) &&
         (setgroups(0, NULL) != 0 || setgid(NOBODY) != 0 || setuid(NOBODY) != 0))
         _exit(EXIT_FAILURE);
+}
+
+bool sandbox_can_see(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    for (size_t i = 0; real && i < G_N_ELEMENTS(visible); i++) {
+        if (g_str_has_prefix(real, visible[i]) && real[strlen(visible[i])] == '/')
+            return true;
+    }
+    return false;
 }
 
 bool sandbox_is_short_of_memory(void)
@@ -153,4 +165,14 @@ bool sandbox_run(const WorkDir *dir, const SandboxCommand *command, ChildResult 
                       .seconds_to_start = command->is_runner ? SECONDS_TO_START : 0};
     return child_run(&spec, command->input, command->input_size, result, error) &&
            check_machine(command, result, error);
+}
+
+bool sandbox_loosen(Sandbox *sandbox, GError **error)
+{
+    if (sandbox->confinement == CONFINE_NOT || (*error)->domain != G_SPAWN_ERROR ||
+        (*error)->code == G_SPAWN_ERROR_NOMEM)
+        return false;
+    g_clear_error(error);
+    sandbox->confinement = sandbox->confinement == CONFINE_SANDBOX ? CONFINE_LIMITS : CONFINE_NOT;
+    return true;
 }

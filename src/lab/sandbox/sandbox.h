@@ -8,8 +8,9 @@ typedef struct SandboxCommand {
     const char *const *words; // the tools are at ../tools
     const void *input;
     size_t input_size;
-    bool is_runner; // its result comes by CHANNEL rather than stdout, and it may write no file
-    double seconds; // for a runner, counted from the first byte of its result
+    bool is_runner;  // its result comes by CHANNEL rather than stdout, and it may write no file
+    bool has_window; // it starts an X server, which needs a /tmp and the keyboard's tables
+    double seconds;  // for a runner, counted from the first byte of its result
 } SandboxCommand;
 
 // Fails for what is not the lab file's fault: the program cannot start, the machine runs out of
@@ -19,3 +20,10 @@ bool sandbox_run(const WorkDir *dir, const SandboxCommand *command, ChildResult 
 
 // Whether swell was itself started with less memory than a lab file may use, as by `ulimit -v`.
 bool sandbox_is_short_of_memory(void);
+
+// Whether a file lies in one of the system's folders that bubblewrap lets a compiler read.
+bool sandbox_can_see(const char *path);
+
+// For the user's own code, after an error. Not every machine has bubblewrap, or its compiler and
+// Mesa where that can see them. If less confinement might help, this sets it and clears the error.
+bool sandbox_loosen(Sandbox *sandbox, GError **error);

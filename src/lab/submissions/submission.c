@@ -5,7 +5,7 @@
 enum { MAX_OF_A_KIND = 200, MAX_ZIP_DEPTH = 3, MAX_REMARKS = 2000 };
 
 // Files that come with a handout or a repository, and so hold no answer.
-#define HANDOUT_FILE "(\\.(md|ini)|(^|/)(Makefile|CMakeLists\\.txt|LICENSE))$"
+#define HANDOUT_FILE "(\\.(md|ini)|(^|/)(Makefile|CMakeLists\\.txt|LICENSE|" RECORDED_FILE "))$"
 
 void submission_remark(Submission *submission, const char *format, ...)
 {
@@ -42,6 +42,11 @@ static bool read_source(LabFileSearch *search, const ListedFile *file)
     g_autoptr(LabFile) source = bytes ? lab_file_new(file->name, g_bytes_get_data(bytes, NULL),
                                                      g_bytes_get_size(bytes), &error)
                                       : NULL;
+    const Exercise *own = NULL; // a lab in a folder comes before a built-in one of the same name
+    if (source && source->exercise_id)
+        own = find_exercise_in(search->submission->lab, source->exercise_id);
+    if (own)
+        source->exercise = own;
     if (file->kind == FILE_TEXT &&
         !(source && (source->exercise || strstr(source->text, "__global__"))))
         return false;
@@ -183,7 +188,7 @@ static int depth_of(const LabFile *source)
 static void take(Submission *submission, int exercise, GPtrArray *found, guint index)
 {
     submission->sources[exercise] = g_ptr_array_steal_index(found, index);
-    submission->sources[exercise]->exercise = &submission->lab->exercises[exercise];
+    lab_file_assign(submission->sources[exercise], &submission->lab->exercises[exercise]);
 }
 
 static void take_best_fit(Submission *submission, int exercise, GPtrArray *found)
@@ -204,7 +209,7 @@ static void take_best_fit(Submission *submission, int exercise, GPtrArray *found
 
 static bool is_for_lab(const LabFile *source, const Lab *lab)
 {
-    return source->exercise && g_str_has_prefix(source->exercise->id, lab->name);
+    return source->exercise && source->exercise->lab == lab;
 }
 
 // A file that began as a copy of another in the lab still has that one's comment.

@@ -70,14 +70,16 @@ static RunFinding *find_or_add(const StandinFault *fault, bool is_advice)
         return NULL;
 
     RunFinding *finding = &record->findings[record->finding_count];
-    *finding = (RunFinding){fault->rule, is_advice, .place = place};
+    *finding = (RunFinding){fault->rule, is_advice, .place = place, .frame = record->frames};
+    standin_find_offsets(&fault->trace, finding->calls);
     int length = snprintf(finding->message, sizeof finding->message, "%s", fault->detail);
     standin_find_lines(&fault->other, &other, &unused);
     if (other.line)
         snprintf(finding->message + length, sizeof finding->message - length,
                  "; the other thread is at %.300s:%d", other.file, other.line);
     record->finding_count++;
-    swell_finding(finding, &caller);
+    if (!record->is_graded) // a grader has its own report
+        swell_finding(finding, &caller);
     return finding;
 }
 
@@ -199,7 +201,7 @@ void standin_sum_up(void)
     fflush(stdout);
     for (int i = 0; i < standin_record->finding_count; i++) {
         const RunFinding *finding = &standin_record->findings[i];
-        if (finding->count < 2 || finding->is_advice)
+        if (finding->count < 2 || finding->is_advice || standin_record->is_graded)
             continue;
         print("swell: %s happened %lld times", rules[finding->rule].name,
               (long long)finding->count);

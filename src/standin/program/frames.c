@@ -129,6 +129,12 @@ static void check_habits(void)
 
 // ---- Frames -------------------------------------------------------------------------------------
 
+static bool has_core_profile(void)
+{
+    return gl()->GetString(GL_VERSION) &&
+           (standin_gl_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT);
+}
+
 bool standin_has_frame_limit(void)
 {
     return standin_record->frame_limit > 0;
@@ -141,10 +147,14 @@ void standin_show_frame(int width, int height)
     if (gl()->GetString(GL_VERSION))
         take_picture((FrameSize){width > 0 ? width : 1, height > 0 ? height : 1});
     standin_end_drawing(false);
+    record->last_frame =
+        (FrameFacts){standin_tally.launches, standin_tally.mapped_writes,
+                     standin_tally.most_threads, record->is_graded && has_core_profile()};
     check_habits();
     if (record->frames % FRAMES_OF_HABIT == FRAMES_OF_HABIT - 1)
         standin_report_unchecked_errors();
-    if (++record->frames == record->frame_limit)
+    // A graded program is given one more frame's time, in which its window is closed.
+    if (++record->frames == record->frame_limit + record->is_graded)
         standin_cut_short();
 }
 

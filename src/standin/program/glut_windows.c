@@ -58,6 +58,8 @@ WRAPPED(void, glutTimerFunc, unsigned ms, void (*timer)(int), int value)
 static void show_frame(void)
 {
     standin_show_frame(glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT));
+    if (standin_record->is_graded && standin_record->frames == standin_record->frame_limit)
+        glutLeaveMainLoop();
 }
 
 WRAPPED(void, glutSwapBuffers, void)

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "standin/rules.h"
+#include "standin/faults.h"
 
 #define RUN_FOLDER_VARIABLE "SWELL_RUN_FOLDER" // names the folder of these two files
 #define RECORD_FILE "record"
@@ -25,6 +25,8 @@ typedef struct RunFinding {
     SourceLine place;
     char message[1000];
     int64_t count;
+    int frame;                         // how many had been shown when it first happened
+    uint32_t calls[MOST_TRACED_CALLS]; // addresses in the program, for a grader to find the line
 } RunFinding;
 
 typedef enum FrameSaving { SAVE_NO_FRAME, SAVE_LAST_FRAME, SAVE_ALL_FRAMES } FrameSaving;
@@ -33,14 +35,23 @@ typedef struct FrameSize {
     int width, height;
 } FrameSize;
 
+// How a frame was made, for a grader.
+typedef struct FrameFacts {
+    int launches, mapped_writes;
+    uint64_t most_threads;
+    bool is_core_profile;
+} FrameFacts;
+
 typedef struct RunRecord {
     // From swell
     int frame_limit; // 0 for none
     FrameSaving saving;
+    bool is_graded;     // it may start no thread or process, and must release what it has made
     int seconds_waited; // set if it stops the program for showing no frame
 
     // From the program
     atomic_int frames;
+    FrameFacts last_frame;
     int saving_error; // an errno
     int finding_count;
     RunFinding findings[MOST_FINDINGS];

@@ -27,6 +27,17 @@ void standin_remember_folder(void)
     }
 }
 
+int standin_find_offsets(const StandinTrace *trace, uint32_t offsets[MOST_TRACED_CALLS])
+{
+    int count = 0;
+    for (int i = 0; i < trace->depth; i++) {
+        Dl_info module;
+        if (dladdr(trace->addresses[i], &module) && module.dli_fbase == executable_start)
+            offsets[count++] = (uint32_t)((uintptr_t)trace->addresses[i] - load_offset);
+    }
+    return count;
+}
+
 // For each call, inlined or not, addr2line prints the function's name and then FILE:LINE.
 static void run_addr2line(const StandinTrace *trace, char *output, size_t capacity)
 {
@@ -34,15 +45,11 @@ static void run_addr2line(const StandinTrace *trace, char *output, size_t capaci
     char tool[] = "addr2line", flags[] = "-fie";
     snprintf(executable, sizeof executable, "/proc/%d/exe", getpid());
     char *words[MOST_TRACED_CALLS + 4] = {tool, flags, executable};
-    int count = 0, ends[2];
-    for (int i = 0; i < trace->depth; i++) {
-        Dl_info module;
-        if (!dladdr(trace->addresses[i], &module) || module.dli_fbase != executable_start)
-            continue;
-        snprintf(addresses[count], sizeof addresses[count], "%zx",
-                 (uintptr_t)trace->addresses[i] - load_offset);
-        words[3 + count] = addresses[count];
-        count++;
+    uint32_t offsets[MOST_TRACED_CALLS];
+    int count = standin_find_offsets(trace, offsets), ends[2];
+    for (int i = 0; i < count; i++) {
+        snprintf(addresses[i], sizeof addresses[i], "%x", offsets[i]);
+        words[3 + i] = addresses[i];
     }
     output[0] = '\0';
     if (count == 0 || pipe2(ends, O_CLOEXEC) != 0)

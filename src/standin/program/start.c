@@ -14,6 +14,7 @@
 #include "source_lines.h"
 #include "standin/drawing/draws.h"
 #include "standin/drawing/gl_calls.h"
+#include "standin/threads/kernel.h"
 #include "wrapping.h"
 
 static pid_t first_process; // a copy made by fork has nothing to report
@@ -134,6 +135,8 @@ __attribute__((constructor(101))) void standin_start_program(void)
     first_process = getpid();
     standin_remember_folder();
     join_swell_run();
+    if (standin_record->is_graded)
+        standin_use_one_core();
     imitate_nvidia();
     // Mesa and the checks free megabytes in each frame, and would fault them in again in the next.
     mallopt(M_TRIM_THRESHOLD, 256 << 20);

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "flower.h"
+#include "simulations.h"
+
 typedef struct Vector {
     double x, y, z;
 } Vector;
@@ -72,32 +75,42 @@ static Vector particle(int x, int y, Step step, bool first, ReferenceParticle *s
     return *p;
 }
 
-GPtrArray *expected_frames(LabScene scene, const TestCase *test_case)
+// For the scenes in which no element depends on another.
+static void fill_elements(LabScene scene, Step step, bool first, void **state, void *frame)
 {
-    GPtrArray *frames = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    ReferenceParticle *particles = NULL;
+    size_t count = (size_t)step.width * step.height;
+    if (first && scene == LAB_SCENE_PARTICLES)
+        *state = g_new0(ReferenceParticle, count);
+    for (size_t index = 0; index < count; index++) {
+        int x = (int)(index % step.width), y = (int)(index / step.width);
+        switch (scene) {
+        case LAB_SCENE_SPHERE: sphere(x, y, step, frame); break;
+        case LAB_SCENE_PIXELS: pixel(x, y, step, (uint8_t *)frame + 4 * index); break;
+        case LAB_SCENE_PROGRAM: flower_pixel(x, y, step, (uint8_t *)frame + 4 * index); break;
+        case LAB_SCENE_PARTICLES:
+            store(frame, index, particle(x, y, step, first, (ReferenceParticle *)*state + index));
+            break;
+        default: store(frame, index, wave(x, y, step));
+        }
+    }
+}
+
+void add_reference_frames(GPtrArray *frames, LabScene scene, const TestCase *test_case)
+{
+    g_autofree void *state = NULL;
     for (int i = 0; i < test_case->step_count; i++) {
         Step step = test_case->steps[i];
-        size_t count = (size_t)step.width * step.height;
         bool first = i == 0 || step.width != test_case->steps[i - 1].width ||
                      step.height != test_case->steps[i - 1].height;
-        if (first && scene == LAB_SCENE_PARTICLES) {
-            g_free(particles);
-            particles = g_new0(ReferenceParticle, count);
-        }
+        if (first)
+            g_clear_pointer(&state, g_free);
         void *frame = g_malloc(frame_bytes(scene, step));
-        for (size_t index = 0; index < count; index++) {
-            int x = (int)(index % step.width), y = (int)(index / step.width);
-            switch (scene) {
-            case LAB_SCENE_WAVE: store(frame, index, wave(x, y, step)); break;
-            case LAB_SCENE_SPHERE: sphere(x, y, step, frame); break;
-            case LAB_SCENE_PIXELS: pixel(x, y, step, (uint8_t *)frame + 4 * index); break;
-            case LAB_SCENE_PARTICLES:
-                store(frame, index, particle(x, y, step, first, &particles[index]));
-            }
-        }
+        if (scene == LAB_SCENE_RIPPLES)
+            state = advance_tank(state, step, frame);
+        else if (scene == LAB_SCENE_FLOCK)
+            state = advance_flock(state, step, frame);
+        else
+            fill_elements(scene, step, first, &state, frame);
         g_ptr_array_add(frames, g_bytes_new_take(frame, frame_bytes(scene, step)));
     }
-    g_free(particles);
-    return frames;
 }

@@ -1,0 +1,106 @@
+#include "file_set.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zip.h>
+
+#include "common/files/files.h"
+#include "common/messages.h"
+
+static int compare_paths(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+GTree *file_set_new(void)
+{
+    return g_tree_new_full(compare_paths, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+}
+
+bool file_set_add(const char *path, GBytes *contents, void *files)
+{
+    if (contents && !g_tree_lookup(files, path))
+        g_tree_insert(files, g_strdup(path), g_bytes_ref(contents));
+    return true;
+}
+
+void file_set_add_all(GTree *files, const char *prefix, GTree *others)
+{
+    for (GTreeNode *node = g_tree_node_first(others); node; node = g_tree_node_next(node)) {
+        g_autofree char *path = g_strconcat(prefix, g_tree_node_key(node), NULL);
+        file_set_add(path, g_tree_node_value(node), files);
+    }
+}
+
+// ---- Into a folder ------------------------------------------------------------------------------
+
+static bool write_new_file(const char *path, GBytes *contents, json_t *written, json_t *kept)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return complain("cannot make the folder %s: %s; start in a folder that you may write to",
+                        folder, g_strerror(errno));
+    // Creating it is the one sure test that nothing is there, not even a link to nowhere.
+    int claim = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (claim < 0 && errno != EEXIST)
+        return complain("cannot write %s: %s", path, g_strerror(errno));
+    json_array_append_new(claim < 0 ? kept : written, json_text(path));
+    if (claim < 0)
+        return true;
+    close(claim);
+    g_autoptr(GError) error = NULL;
+    if (file_save(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents), &error))
+        return true;
+    unlink(path);
+    return complain("%s", error->message);
+}
+
+bool file_set_write(GTree *files, const char *folder, json_t *written, json_t *kept)
+{
+    bool was_there = g_file_test(folder, G_FILE_TEST_EXISTS);
+    for (GTreeNode *node = g_tree_node_first(files); node; node = g_tree_node_next(node)) {
+        g_autofree char *path = g_build_filename(folder, g_tree_node_key(node), NULL);
+        if (!write_new_file(path, g_tree_node_value(node), written, kept)) {
+            if (!was_there)
+                rmdir(folder); // which spares it if some files were written
+            return false;
+        }
+    }
+    return true;
+}
+
+// ---- Into a zip ---------------------------------------------------------------------------------
+
+static bool add_to_zip(zip_t *zip, const char *path, GBytes *contents)
+{
+    size_t size;
+    const char *bytes = g_bytes_get_data(contents, &size);
+    mode_t mode = S_IFREG | (size > 2 && memcmp(bytes, "#!", 2) == 0 ? 0755 : 0644);
+    zip_source_t *source = zip_source_buffer(zip, bytes, size, false);
+    zip_int64_t index = source ? zip_file_add(zip, path, source, ZIP_FL_ENC_GUESS) : -1;
+    const time_t long_ago = 1000000000; // so that no time zone puts it in make's future
+    return index >= 0 && zip_file_set_mtime(zip, index, long_ago, 0) == 0 &&
+           zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, mode << 16) == 0;
+}
+
+GBytes *file_set_zip(GTree *files, const char *comment)
+{
+    zip_source_t *memory = zip_source_buffer_create(NULL, 0, false, NULL);
+    zip_t *zip = zip_open_from_source(memory, ZIP_TRUNCATE, NULL);
+    zip_source_keep(memory);
+    bool made = zip_set_archive_comment(zip, comment, (zip_uint16_t)strlen(comment)) == 0;
+    for (GTreeNode *node = g_tree_node_first(files); node; node = g_tree_node_next(node)) {
+        made &= add_to_zip(zip, g_tree_node_key(node), g_tree_node_value(node));
+    }
+    zip_stat_t whole;
+    if (!made || zip_close(zip) != 0 || zip_source_stat(memory, &whole) != 0 ||
+        zip_source_open(memory) != 0)
+        g_error("out of memory"); // nothing else can go wrong with files that are in memory
+    void *bytes = g_malloc(whole.size);
+    zip_source_read(memory, bytes, whole.size);
+    zip_source_close(memory);
+    zip_source_free(memory);
+    return g_bytes_new_take(bytes, whole.size);
+}

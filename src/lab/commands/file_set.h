@@ -1,0 +1,22 @@
+// Files in memory, to be written into a folder or a zip.
+#pragma once
+
+#include <jansson.h>
+
+#include "lab/catalogue/built_in.h"
+
+// GBytes by path, in order of the paths.
+GTree *file_set_new(void);
+
+// A Visitor. The first file of a name stays. With NULL contents it adds nothing.
+bool file_set_add(const char *path, GBytes *contents, void *files);
+
+// Adds all of another set, below `prefix`, which ends in a slash.
+void file_set_add_all(GTree *files, const char *prefix, GTree *others);
+
+// Never writes over a file: its path goes into `kept` instead of `written`. False, with a message,
+// if it fails.
+bool file_set_write(GTree *files, const char *folder, json_t *written, json_t *kept);
+
+// A script, which starts with #!, can be run when it is unpacked.
+GBytes *file_set_zip(GTree *files, const char *comment);

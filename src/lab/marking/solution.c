@@ -1,0 +1,128 @@
+#include "solution.h"
+
+#include <sys/stat.h>
+#include <time.h>
+
+#include "common/messages.h"
+#include "feedback.h"
+#include "lab/reference/recorded.h"
+#include "lab/sandbox/sandbox.h"
+
+// A student's answer may take this many times as long as the solution.
+enum { SOLUTION_CPU_MS = 5000, TIME_FACTOR = 3 };
+
+// Fails unless it earns full marks. `wrong_value` says what a wrong value means in this run.
+static bool run_solution(Sandbox *sandbox, const Exercise *exercise, const Expected *expected,
+                         const char *wrong_value, double *seconds, GError **error)
+{
+    g_autoptr(LabFile) source = lab_file_of_solution(exercise, error);
+    g_autoptr(Marking) marking = source ? mark_source(sandbox, source, expected, error) : NULL;
+    if (!marking)
+        return false;
+    *seconds = marking->seconds;
+    for (int i = 0; i < exercise->test_count; i++) {
+        const Mark *mark = &marking->marks[i];
+        if (!mark->finding.rule)
+            continue;
+        g_autoptr(GString) text = g_string_new(NULL);
+        explain_finding(text, source, &mark->finding, 2);
+        if (*marking->printed)
+            g_string_append_printf(text, "  It printed: %s", marking->printed);
+        g_set_error(
+            error, LAB_ERROR, 0,
+            "the solution %s %s, in the test \"%s\" (at %dx%d, seed %u). Mend it first:\n%s",
+            source->name, mark->finding.rule == RULE_WRONG_VALUE ? wrong_value : "fails",
+            exercise->tests[i].name, mark->step.width, mark->step.height, expected->seed,
+            g_strchomp(text->str));
+        return false;
+    }
+    return true;
+}
+
+bool prove_solution(Sandbox *sandbox, const Exercise *exercise, const Expected *expected,
+                    GError **error)
+{
+    double seconds;
+    return run_solution(sandbox, exercise, expected, "differs from the rubric's subject", &seconds,
+                        error);
+}
+
+static Expected *record_solution(Sandbox *sandbox, const Exercise *exercise, guint32 seed,
+                                 GError **error)
+{
+    g_autoptr(Expected) expected = expected_new(exercise, seed);
+    int usual_ms = expected->cpu_ms;
+    expected->cpu_ms = MAX(usual_ms, SOLUTION_CPU_MS);
+    double seconds;
+    if (!run_solution(sandbox, exercise, expected, "gives values that are not finite numbers",
+                      &seconds, error))
+        return NULL;
+    // Within one second, srand(time(NULL)) would give the same numbers twice.
+    for (time_t first = time(NULL); time(NULL) == first;)
+        g_usleep(G_USEC_PER_SEC / 50);
+    if (!run_solution(sandbox, exercise, expected, "varies between runs", &seconds, error))
+        return NULL;
+    expected->cpu_ms = MAX(usual_ms, TIME_FACTOR * MIN((int)(1000 * seconds), SOLUTION_CPU_MS));
+    return g_steal_pointer(&expected);
+}
+
+Expected *find_expected(Sandbox *sandbox, const Exercise *exercise, guint32 seed, GError **error)
+{
+    if (!exercise->follows_solution)
+        return expected_new(exercise, seed);
+    if (exercise->lab->is_students_copy && !has_solution(exercise))
+        return read_recorded(exercise, seed, error);
+    return record_solution(sandbox, exercise, seed, error);
+}
+
+bool check_instructors_copy(const Lab *lab, GError **error)
+{
+    for (int i = 0; i < lab->exercise_count && lab->is_students_copy; i++) {
+        if (lab->exercises[i].follows_solution && !has_solution(&lab->exercises[i])) {
+            g_set_error(error, LAB_ERROR, 0,
+                        "%s is the copy that students get; name your own folder, which has "
+                        "the solution",
+                        lab->folder);
+            return false;
+        }
+    }
+    return true;
+}
+
+// In a container, graded code runs as nobody, and only a file's permissions keep it out.
+static bool close_to_others(const char *path)
+{
+    struct stat about;
+    if (stat(path, &about) != 0 || about.st_uid == NOBODY)
+        return false;
+    if (!(about.st_mode & (S_IRWXG | S_IRWXO)))
+        return true;
+    if (chmod(path, about.st_mode & S_IRWXU) != 0)
+        return false;
+    say("from now on only its owner can read %s, so that graded code cannot", path);
+    return true;
+}
+
+bool hide_solutions(const Sandbox *sandbox, const Lab *lab, GError **error)
+{
+    g_autofree char *folder = g_build_filename(lab->folder, SOLUTION_FOLDER, NULL);
+    for (int i = 0; i < lab->exercise_count; i++) {
+        if (!has_solution(&lab->exercises[i]))
+            continue;
+        g_autofree char *path = solution_path(&lab->exercises[i]);
+        const char *remedy = NULL;
+        if (sandbox->confinement == CONFINE_SANDBOX)
+            remedy = sandbox_can_see(path) ? "move the lab out of the system's folders" : NULL;
+        else if (!sandbox_uses_nobody(sandbox))
+            remedy = "with --in-container, run swell as root";
+        else if (!close_to_others(folder) ||
+                 (g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !close_to_others(path)))
+            remedy = "let root own it, and take all rights on it from other users";
+        if (remedy) {
+            g_set_error(error, LAB_ERROR, 0, "the code being graded could read %s; %s", path,
+                        remedy);
+            return false;
+        }
+    }
+    return true;
+}

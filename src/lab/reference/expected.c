@@ -1,0 +1,80 @@
+#include "expected.h"
+
+#include "flower.h"
+#include "reference.h"
+
+// A large exercise gets more processor time, and so does one in which every pair may meet.
+enum { CPU_MS = 1500, ELEMENTS_PER_EXTRA_MS = 500, PAIRS_PER_EXTRA_MS = 3000 };
+enum { PROGRAM_CPU_MS = 12000, MOST_CPU_MS = 15000 };
+
+static int pick_side(int least, int most, GRand *random)
+{
+    return least == most ? least : g_rand_int_range(random, least, most) | 1;
+}
+
+TestCase make_test_case(const Test *test, GRand *random)
+{
+    TestCase test_case = {.limits = test->limits};
+    double time = g_rand_double_range(random, 0.5, 12);
+    for (const SizeRange *range = test->sizes; range < test->sizes + test->size_count; range++) {
+        int width = pick_side(range->least_width, range->most_width, random);
+        int height = pick_side(range->least_height, range->most_height, random);
+        if (width == height && height + 2 <= range->most_height)
+            height += 2;
+        else if (width == height && height - 2 >= range->least_height)
+            height -= 2;
+        for (int frame = 0; frame < test->frames; frame++) {
+            test_case.steps[test_case.step_count++] = (Step){width, height, (float)time};
+            time += g_rand_double_range(random, 0.05, 0.15);
+        }
+    }
+    return test_case;
+}
+
+static double count_pairs(const TestCase *test_case)
+{
+    double pairs = 0;
+    for (int i = 0; i < test_case->step_count; i++) {
+        double count = (double)test_case->steps[i].width * test_case->steps[i].height;
+        pairs += count * count;
+    }
+    return pairs;
+}
+
+// A whole program is told its first time, and counts on from there.
+static void space_evenly(TestCase *test_case)
+{
+    for (int i = 1; i < test_case->step_count; i++)
+        test_case->steps[i].time = test_case->steps[0].time + (float)i / FLOWER_FRAMES_PER_SECOND;
+}
+
+Expected *expected_new(const Exercise *exercise, guint32 seed)
+{
+    Expected *expected = g_new0(Expected, 1);
+    expected->seed = seed;
+    double cpu_ms = CPU_MS + exercise->elements / ELEMENTS_PER_EXTRA_MS;
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    for (int i = 0; i < exercise->test_count; i++) {
+        TestCase *test_case = &expected->cases[i];
+        *test_case = make_test_case(&exercise->tests[i], random);
+        if (exercise->scene == LAB_SCENE_PROGRAM)
+            space_evenly(test_case);
+        if (exercise->scene == LAB_SCENE_FLOCK)
+            cpu_ms += count_pairs(test_case) / PAIRS_PER_EXTRA_MS;
+        expected->frames[i] = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+        if (!exercise->follows_solution)
+            add_reference_frames(expected->frames[i], exercise->scene, test_case);
+    }
+    expected->cpu_ms =
+        exercise->scene == LAB_SCENE_PROGRAM ? PROGRAM_CPU_MS : (int)MIN(cpu_ms, MOST_CPU_MS);
+    return expected;
+}
+
+void expected_free(Expected *expected)
+{
+    if (!expected)
+        return;
+    for (int i = 0; i < MAX_TESTS; i++)
+        g_clear_pointer(&expected->frames[i], g_ptr_array_unref);
+    g_free(expected);
+}

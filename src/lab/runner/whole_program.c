@@ -1,0 +1,200 @@
+// Runs a file that has its own main, as `swell run` does, once for each test. The X server and the
+// program are children of this process, inside the same sandbox. What the program leaves in its
+// RunRecord and its file of frames is sent on as any other lab file's results are.
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/run/hidden_display.h"
+#include "common/messages.h"
+#include "common/text.h"
+#include "runner.h"
+#include "standin/program/run_record.h"
+
+enum { SECONDS_FOR_A_TEST = 4 };
+
+static char *folder; // of the files that are shared with the program
+static GStrv environment;
+
+G_GNUC_PRINTF(2, 3) static void report(Rule rule, const char *format, ...)
+{
+    FaultRecord fault = {.rule = rule};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault.detail, sizeof fault.detail, format, arguments);
+    va_end(arguments);
+    send_record(RECORD_FAULT, &fault, sizeof fault);
+}
+
+// ---- Findings -----------------------------------------------------------------------------------
+
+// Whether it is about releasing things, which happens after the last frame and spoils none.
+static bool is_about_ending(const RunFinding *finding, int frames)
+{
+    bool is_about_lifetime =
+        finding->rule >= RULE_RESIZED_WHILE_REGISTERED && finding->rule <= RULE_LEAK;
+    return finding->frame >= frames &&
+           (is_about_lifetime || finding->rule == RULE_CRASH || finding->rule == RULE_NO_CONTEXT);
+}
+
+// These are only advice to `swell run`, and count in a lab.
+static bool is_marked(const RunFinding *finding)
+{
+    return !finding->is_advice || finding->rule == RULE_LEAK || finding->rule == RULE_LEGACY_CALL ||
+           finding->rule == RULE_LATE_CLEANUP;
+}
+
+// Returns false after one that ends the test.
+static bool send_findings(const RunRecord *record, int frames, bool of_ending)
+{
+    for (int i = 0; i < MIN(record->finding_count, MOST_FINDINGS); i++) {
+        const RunFinding *finding = &record->findings[i];
+        if (!is_marked(finding) || is_about_ending(finding, frames) != of_ending)
+            continue;
+        FaultRecord fault = {.rule = finding->rule};
+        snprintf(fault.detail, sizeof fault.detail, "%.*s", (int)sizeof fault.detail - 1,
+                 finding->message);
+        memcpy(fault.calls, finding->calls, MIN(sizeof fault.calls, sizeof finding->calls));
+        send_record(RECORD_FAULT, &fault, sizeof fault);
+        if (!rule_is_about_practice(finding->rule))
+            return false;
+    }
+    return true;
+}
+
+static void check_last_frame(const FrameFacts *frame)
+{
+    if (frame->launches == 0)
+        report(RULE_NO_KERNEL, "the last frame launched no kernel");
+    else if (frame->mapped_writes == 0)
+        report(RULE_WRONG_ROUTE, "no kernel of the last frame wrote into a mapped buffer");
+    else if (frame->most_threads == 1)
+        report(RULE_ONE_THREAD, "no launch in the last frame had more than one thread");
+    else if (!frame->is_core_profile)
+        report(RULE_WRONG_ROUTE, "the context does not have the core profile: ask for that, and "
+                                 "for version 3.3, before you make the window");
+}
+
+// ---- Frames -------------------------------------------------------------------------------------
+
+static bool send_window(int frames_file, Step step)
+{
+    FrameSize size = {0};
+    size_t bytes = frame_bytes(config.scene, step);
+    g_autofree char *rgba = g_malloc(bytes);
+    if (read(frames_file, &size, sizeof size) == sizeof size && size.width == step.width &&
+        size.height == step.height && read(frames_file, rgba, bytes) == (ssize_t)bytes) {
+        send_record(RECORD_FRAME, rgba, bytes);
+        return true;
+    }
+    report(RULE_WRONG_VALUE, "the window is %dx%d, and the program's arguments ask for %dx%d",
+           size.width, size.height, step.width, step.height);
+    return false;
+}
+
+static bool send_results(const TestCase *test_case, const RunRecord *record, int frames_file,
+                         const ChildResult *result)
+{
+    int frames = test_case->step_count;
+    if (!send_findings(record, frames, false))
+        return false;
+    if (record->frames < frames) {
+        if (result->timed_out)
+            report(RULE_TIME_LIMIT, "it had shown %d of %d frames when its time ran out",
+                   (int)record->frames, frames);
+        else if (result->status > 128)
+            report(RULE_CRASH, "it was ended by a signal: %s", g_strsignal(result->status - 128));
+        else
+            report(RULE_EXITED_EARLY, "it ended with status %d, after it had shown %d of %d frames",
+                   result->status, (int)record->frames, frames);
+        return false;
+    }
+    check_last_frame(&record->last_frame);
+    for (int i = 0; i < frames; i++) {
+        if (!send_window(frames_file, test_case->steps[i]))
+            return false;
+    }
+    if (!send_findings(record, frames, true))
+        return false;
+    send_record(RECORD_TEST_END, NULL, 0);
+    return true;
+}
+
+// ---- Running ------------------------------------------------------------------------------------
+
+static void confine_child(void *unused G_GNUC_UNUSED)
+{
+    if (config.confined && !confine())
+        _exit(EXIT_FAILURE);
+}
+
+// The grader takes a runner that was killed as the machine's trouble, and tries again later.
+static void give_up(const char *reason)
+{
+    say("%s", reason);
+    raise(SIGKILL);
+}
+
+static int make_shared_file(const char *name, size_t size)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    unlink(path);
+    int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0 || (size > 0 && posix_fallocate(file, 0, (off_t)size) != 0))
+        give_up("there is no room for the program's results");
+    return file;
+}
+
+static bool run_program_case(const TestCase *test_case)
+{
+    int record_file = make_shared_file(RECORD_FILE, sizeof(RunRecord));
+    int frames_file = make_shared_file(FRAMES_FILE, 0);
+    g_autofree RunRecord *record = g_new0(RunRecord, 1);
+    record->frame_limit = test_case->step_count;
+    record->saving = SAVE_ALL_FRAMES;
+    record->is_graded = true;
+    if (pwrite(record_file, record, sizeof *record, 0) != sizeof *record)
+        give_up("there is no room for the program's results");
+
+    Step first = test_case->steps[0];
+    g_autofree char *width = g_strdup_printf("%d", first.width);
+    g_autofree char *height = g_strdup_printf("%d", first.height);
+    g_autofree char *time = g_strdup_printf("%.7f", first.time);
+    ChildSpec spec = {WORDS("./0.so", width, height, time), (const char *const *)environment,
+                      .in_child = confine_child, .seconds = SECONDS_FOR_A_TEST};
+    g_auto(ChildResult) result = {0};
+    if (!child_run(&spec, "", 0, &result, NULL) ||
+        (result.status == 128 + SIGKILL && !result.timed_out))
+        give_up("the program could not run");
+    printf("%s%s", result.result->str, result.printed->str);
+    fflush(stdout);
+
+    if (pread(record_file, record, sizeof *record, 0) != sizeof *record)
+        memset(record, 0, sizeof *record);
+    if (record->saving_error == ENOSPC)
+        give_up("there is no room for the program's results");
+    bool can_go_on = send_results(test_case, record, frames_file, &result);
+    close(record_file);
+    close(frames_file);
+    return can_go_on;
+}
+
+int run_program_cases(void)
+{
+    fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
+    // In bubblewrap the work directory is read-only, and /tmp is this process's own.
+    folder = g_canonicalize_filename(access(".", W_OK) == 0 ? "." : "/tmp", NULL);
+    environment = g_environ_setenv(g_get_environ(), RUN_FOLDER_VARIABLE, folder, TRUE);
+    Child *display = start_hidden_display(folder, &environment, NULL);
+    if (!display)
+        return EXIT_FAILURE;
+    send_record(RECORD_READY, NULL, 0);
+    int next = config.first_case;
+    while (next < config.case_count && run_program_case(&config.cases[next]))
+        next++;
+    child_stop(display);
+    return EXIT_SUCCESS;
+}
