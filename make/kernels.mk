@@ -16,6 +16,7 @@ KIND_flock := MEETING
 KIND_balls := MEETING
 KIND_galaxy := MEETING
 KIND_planet := PIXELS
+COLOURED := ripples cloth flock balls galaxy # these have a colour()
 KERNELS := grid sphere particles pattern ripples cloth flock balls galaxy planet \
            plot rasterise resolve sort
 
@@ -29,7 +30,8 @@ CPU_KERNEL_FLAGS := -std=c++17 -O3 -fPIC -fno-exceptions -fno-rtti -fno-math-err
                     -fno-trapping-math -fno-tree-sink --param=vect-epilogues-nomask=0
 
 # The compilers' input for the kernel $*, whose file is $(1).
-kernel_input = $(if $(KIND_$*),kernels/wrapper/module.cu -DSWELL_FILE='"$*.cu"' -DSWELL_$(KIND_$*),$(1))
+kernel_input = $(if $(KIND_$*),kernels/wrapper/module.cu -DSWELL_FILE='"$*.cu"' -DSWELL_$(KIND_$*) \
+                   $(if $(filter $*,$(COLOURED)),-DSWELL_COLOUR=colour),$(1))
 
 $(OBJ)/kernels/%.o: %.cu $(KERNEL_HEADERS) make/kernels.mk
 	$(call step,c++) $(CXX) $(CPU_KERNEL_FLAGS) $(WARNINGS) $(filter %=address,$(SANITIZERS)) -g1 \

@@ -6,7 +6,7 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(KERNEL_OBJECTS)
 LIBRARY_LIBS := -lGLEW -lGL -lEGL -lglib-2.0 $(CUDA_LIBS) -ldl -lpthread -lm
 
 # Raise it whenever a struct or a function in swell.h changes shape.
-SONAME := libswell.so.0
+SONAME := libswell.so.1
 
 # Links a rule's objects, and exports what its first prerequisite lists. dlclose leaves the code in
 # place (nodelete), because OpenMP's threads and CUDA's exit handlers may still run it.

@@ -4,7 +4,7 @@ uniform sampler2D picture;
 
 int palette_colour(int colour_index)
 {
-    return texelFetch(palettes, ivec2(frame.palette_start + colour_index, 0), 0).r;
+    return texelFetch(palettes, ivec2(colour_index, frame.palette_start / PALETTE_SIZE), 0).r;
 }
 
 vec4 unpack_colour(int colour)
@@ -12,13 +12,16 @@ vec4 unpack_colour(int colour)
     return vec4(ivec4(colour & 255, colour >> 8 & 255, colour >> 16 & 255, 255)) / 255.0;
 }
 
-// TEXTURED is set when the shader is compiled, since a software renderer pays for both branches.
-vec4 surface_colour(vec2 uv, float level, int colour_index, float light)
+// Which of these is defined is settled when the shader is compiled, since a software renderer pays
+// for every branch.
+vec4 surface_colour(vec2 uv, float level, vec3 own_colour, int colour_index, float light)
 {
-#if TEXTURED
+#if defined(TEXTURED)
     vec3 colour =
         textureLod(picture, vec2(uv.x, frame.picture_bottom_first != 0 ? 1.0 - uv.y : uv.y), level)
             .rgb;
+#elif defined(COLOURED)
+    vec3 colour = own_colour;
 #else
     vec3 colour = unpack_colour(palette_colour(colour_index)).rgb;
 #endif

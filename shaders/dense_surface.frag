@@ -10,5 +10,6 @@ void main()
     pixel = unpack_colour(frame.background);
     if (bytes.y != 0u)
         pixel = surface_colour(vec2(words >> 12) / COORDINATE_STEPS, float(bytes.x) / 16.0,
-                               int(halves.x | halves.y << 4), float(bytes.y) / 255.0);
+                               unpack_colour(int(words.x >> 8)).rgb, int(halves.x | halves.y << 4),
+                               float(bytes.y) / 255.0);
 }

@@ -1,16 +1,19 @@
 layout(location = 0) in vec4 position; // straight from the buffer that the kernel wrote
+layout(location = 2) in int own_colour;
 
 uniform samplerBuffer source; // the same buffer again, for the neighbours
 
 out vec2 uv;
 out float height;
 out float light;
+out vec3 colour;
 
 void main()
 {
     int y = gl_VertexID / frame.grid_width, x = gl_VertexID - y * frame.grid_width;
     height = position.y;
-#if SOLID
+    colour = unpack_colour(own_colour).rgb;
+#ifdef SOLID
     uv = vec2(picture_u(frame, x, y), picture_v(frame, y));
     light = light_at(frame, source, x, y);
 #else

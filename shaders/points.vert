@@ -1,5 +1,6 @@
 layout(location = 0) in vec4 position; // straight from the buffer that the kernel wrote
 layout(location = 1) in vec4 velocity; // particles only
+layout(location = 2) in int own_colour;
 
 uniform int first_vertex; // a huge grid is drawn in parts
 uniform bool by_speed;
@@ -20,6 +21,10 @@ void main()
     }
     int colour_index = colour_index_of(frame, x, y, by_speed ? length(velocity.xyz) : position.y);
     colour = palette_colour(colour_index);
+    if (frame.own_colours != 0) {
+        colour = own_colour;
+        colour_index = grey_of(own_colour);
+    }
 
     // Drivers round a point's place in different ways, so we pick the pixel ourselves. Three
     // quarters of the way across it, points of both odd and even size cover whole pixels.

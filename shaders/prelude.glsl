@@ -8,6 +8,7 @@
 #define fminf min
 #define log2f log2
 #define sqrtf sqrt
+#define reciprocal(value) (1.0 / (value))
 
 layout(std140) uniform Frame
 {

@@ -1,4 +1,4 @@
-flat in int colour_index;
+flat in int colour, colour_index;
 flat in vec4 projected;
 
 out vec4 pixel;
@@ -10,5 +10,5 @@ void main()
     if (normal.z == 0.0)
         discard;
     gl_FragDepth = float(rank_of(frame, sphere_depth(frame, sphere, normal), colour_index)) / RANKS;
-    pixel = unpack_colour(lit_colour(palette_colour(colour_index), sphere_light(normal)));
+    pixel = unpack_colour(lit_colour(colour, sphere_light(normal)));
 }

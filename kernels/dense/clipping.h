@@ -49,16 +49,15 @@ SHARED int centre_of(int pixel)
     return pixel * SUBPIXELS + SUBPIXELS / 2;
 }
 
-// A corner before the division by w, with the height that gives a line its colour.
+// A corner before the division by w, and for a line's colour, how far along it that lies.
 struct ClipVertex {
     vec3 clip;
-    float height;
+    float share;
 };
 
-SHARED ClipVertex clip_vertex_at(const Job &job, int index)
+SHARED vec3 clip_at(const Job &job, int index)
 {
-    vec3 position = fetch(static_cast<MESH>(job.vertices), index);
-    return {to_clip(job.view, position), position.y};
+    return to_clip(job.view, fetch(static_cast<MESH>(job.vertices), index));
 }
 
 static const int PLANES = 5; // the near plane and the guard band's four sides
@@ -76,7 +75,7 @@ SHARED ClipVertex cut(ClipVertex in, float in_by, ClipVertex out, float out_by)
     float t = in_by / (in_by - out_by);
     vec3 span = out.clip - in.clip;
     return {vec3(in.clip.x + t * span.x, in.clip.y + t * span.y, in.clip.z + t * span.z),
-            in.height + t * (out.height - in.height)};
+            in.share + t * (out.share - in.share)};
 }
 
 struct Polygon {

@@ -18,6 +18,14 @@ SHARED PointSample make_sample(VIEW view, float depth, int colour_index)
     return rank_of(view, depth, colour_index) << 8; // the low byte is how far it has faded
 }
 
+// With the scene's own colours, the colour goes below that.
+typedef unsigned long long ColourSample;
+
+SHARED ColourSample with_colour(PointSample sample, unsigned colour)
+{
+    return ColourSample(sample) << 32 | colour;
+}
+
 // A triangle leaves its number, to be shaded later. Positive floats sort like their bits.
 typedef unsigned long long Hit;
 static const Hit NO_HIT = ~0ULL;
@@ -59,13 +67,28 @@ template <class Sample> SHARED void keep_nearest(const Job &job, int pixel, Samp
 }
 
 // Where points crowd a pixel most of them lose, and a look is far cheaper than an atomic.
-SHARED bool would_show(const Job &job, int pixel, PointSample sample)
+template <class Sample> SHARED bool would_show(const Job &job, int pixel, Sample sample)
 {
 #ifdef __CUDACC__
-    return sample < __ldcg(&samples_of<PointSample>(job)[pixel]);
+    return sample < __ldcg(&samples_of<Sample>(job)[pixel]);
 #else
-    return sample < __atomic_load_n(&samples_of<PointSample>(job)[pixel], __ATOMIC_RELAXED);
+    return sample < __atomic_load_n(&samples_of<Sample>(job)[pixel], __ATOMIC_RELAXED);
 #endif
+}
+
+// `colour` is the scene's own, which is never 0, or else 0.
+SHARED void keep_nearest(const Job &job, int pixel, PointSample sample, unsigned colour)
+{
+    if (colour)
+        keep_nearest(job, pixel, with_colour(sample, colour));
+    else
+        keep_nearest(job, pixel, sample);
+}
+
+SHARED bool would_show(const Job &job, int pixel, PointSample sample, unsigned colour)
+{
+    return colour ? would_show(job, pixel, with_colour(sample, colour))
+                  : would_show(job, pixel, sample);
 }
 
 } // namespace swell

@@ -19,6 +19,11 @@ SHARED float tone_at(const Job &job, int x, int y)
     return sqrtf(dot(velocity, velocity));
 }
 
+SHARED unsigned own_colour_at(const Job &job, int x, int y)
+{
+    return job.colours ? job.colours[size_t(y) * job.params.width + x] : 0;
+}
+
 // The low byte of a sphere's sample is how brightly it is lit there.
 SHARED PointSample sphere_sample(VIEW view, Sphere sphere, int colour_index, int x, int y)
 {
@@ -34,7 +39,9 @@ SHARED void plot_sphere(const Job &job, int x, int y, int slice)
     Sphere sphere = project_sphere(view, xyz(position_at(job, x, y)));
     if (!sphere_in_sight(view, sphere))
         return;
-    int colour_index = colour_index_of(view, x, y, tone_at(job, x, y));
+    unsigned colour = own_colour_at(job, x, y);
+    int colour_index =
+        colour ? grey_of(int(colour)) : colour_index_of(view, x, y, tone_at(job, x, y));
     int left = int(fmaxf(sphere.x - sphere.radius + 0.5f, 0.0f));
     int right = int(fminf(sphere.x + sphere.radius + 0.5f, float(view.width)));
     int bottom = int(fmaxf(sphere.y - sphere.radius + 0.5f, 0.0f));
@@ -44,8 +51,8 @@ SHARED void plot_sphere(const Job &job, int x, int y, int slice)
 #ifdef __CUDACC__
         for (int column = left; column < right; column++) {
             PointSample sample = sphere_sample(view, sphere, colour_index, column, row);
-            if (would_show(job, row * view.width + column, sample))
-                keep_nearest(job, row * view.width + column, sample);
+            if (sample != NO_SAMPLE && would_show(job, row * view.width + column, sample, colour))
+                keep_nearest(job, row * view.width + column, sample, colour);
         }
 #else
         for (int first = left; first < right; first += LANES) {
@@ -56,8 +63,11 @@ SHARED void plot_sphere(const Job &job, int x, int y, int slice)
             int pixel = row * view.width + first;
             for_each_chosen(
                 min(right - first, int(LANES)),
-                [&](int lane) { return would_show(job, pixel + lane, samples[lane]); },
-                [&](int lane) { keep_nearest(job, pixel + lane, samples[lane]); });
+                [&](int lane) {
+                    return (samples[lane] != NO_SAMPLE) &
+                           would_show(job, pixel + lane, samples[lane], colour);
+                },
+                [&](int lane) { keep_nearest(job, pixel + lane, samples[lane], colour); });
         }
 #endif
     }
@@ -69,9 +79,9 @@ SHARED void plot_element(const Job &job, int x, int y, int slice)
         plot_sphere(job, x, y, slice);
         return;
     }
-    Dot dot = project_dot(job.view, x, y, position_at(job, x, y), tone_at(job, x, y));
-    if (dot.sample != NO_SAMPLE && worth_plotting(job, dot))
-        plot_dot(job, dot);
+    unsigned colour = own_colour_at(job, x, y);
+    float tone = colour ? 0 : tone_at(job, x, y);
+    plot_dot(job, project_dot(job.view, x, y, position_at(job, x, y), tone, colour));
 }
 
 } // namespace swell

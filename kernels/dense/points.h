@@ -3,7 +3,7 @@
 #pragma once
 
 #include "launch.h"
-#include "nearest.h"
+#include "light.h"
 
 namespace swell
 {
@@ -12,91 +12,219 @@ namespace swell
 struct Dot {
     int pixel;
     PointSample sample;
+    unsigned colour; // the scene's own, or 0
 };
 
-// `value` is the height or the speed that gives vertex (x, y) its colour.
-SHARED Dot project_dot(VIEW view, int x, int y, float4 position, float value)
+// Without a colour of its own, vertex (x, y) gets one from `value`, its height or its speed.
+SHARED Dot project_dot(VIEW view, int x, int y, float4 position, float value, unsigned colour)
 {
     vec3 clip = to_clip(view, xyz(position));
     vec3 screen = to_screen(view, clip);
     unsigned pixel = unsigned(int(screen.y)) * view.width + int(screen.x);
     unsigned hidden = in_sight(view, clip, screen) ? 0 : ~0U;
-    return {int(pixel & ~hidden),
-            make_sample(view, clip.z, colour_index_of(view, x, y, value)) | hidden};
+    int colour_index = colour ? grey_of(int(colour)) : colour_index_of(view, x, y, value);
+    return {int(pixel & ~hidden), make_sample(view, clip.z, colour_index) | hidden, colour};
+}
+
+SHARED unsigned palette_colour(const Job &job, PointSample sample)
+{
+    return job.palettes[job.view.palette_start + (sample >> 8 & 255)];
+}
+
+SHARED Light light_of(const Job &job, Dot dot, int weight)
+{
+    return light_of(dot.colour ? dot.colour : palette_colour(job, dot.sample), weight);
+}
+
+// ---- Points of more than one pixel ----
+
+// Calls work(pixel, dx, dy) for the square around the dot.
+template <class Work> SHARED void for_each_pixel_of(VIEW view, Dot dot, Work work)
+{
+    int diameter = view.point_diameter;
+    int centre_x = dot.pixel % view.width, centre_y = dot.pixel / view.width;
+    int left = centre_x - (diameter - 1) / 2, bottom = centre_y - (diameter - 1) / 2;
+    for (int y = max(bottom, 0); y < min(bottom + diameter, view.height); y++)
+#ifdef __CUDACC__
+#pragma unroll 1 // unrolled, it would take registers from every kernel that may call it
+#endif
+        for (int x = max(left, 0); x < min(left + diameter, view.width); x++)
+            work(y * view.width + x, x - centre_x, y - centre_y);
 }
 
 SHARED void plot_disc(const Job &job, Dot dot)
 {
-    int diameter = job.view.point_diameter, width = job.view.width;
-    int centre_x = dot.pixel % width, centre_y = dot.pixel / width;
-    int left = centre_x - (diameter - 1) / 2, bottom = centre_y - (diameter - 1) / 2;
-    for (int y = max(bottom, 0); y < min(bottom + diameter, job.view.height); y++) {
-        for (int x = max(left, 0); x < min(left + diameter, width); x++) {
-            int brightness = disc_brightness(diameter, x - centre_x, y - centre_y);
-            if (brightness > 0)
-                keep_nearest(job, y * width + x, dot.sample | (255 - brightness));
-        }
-    }
+    for_each_pixel_of(job.view, dot, [&](int pixel, int dx, int dy) {
+        int brightness = disc_brightness(job.view.point_diameter, dx, dy);
+        if (brightness > 0)
+            keep_nearest(job, pixel, dot.sample | (255 - brightness), dot.colour);
+    });
 }
 
-// A disc that is hidden at its centre may still show at its rim.
-SHARED bool worth_plotting(const Job &job, Dot dot)
+SHARED void plot_halo(const Job &job, Dot dot)
 {
-    return job.view.point_diameter == 1 ? would_show(job, dot.pixel, dot.sample)
-                                        : dot.sample != NO_SAMPLE;
+    unsigned colour = dot.colour ? dot.colour : palette_colour(job, dot.sample);
+    for_each_pixel_of(job.view, dot, [&](int pixel, int dx, int dy) {
+        int weight = glow_weight(job.view, dx, dy);
+        if (weight > 0)
+            add_light(job, pixel, light_of(colour, weight));
+    });
+}
+
+// ---- Any point ----
+
+SHARED void plot_nearest(const Job &job, Dot dot)
+{
+    if (dot.sample == NO_SAMPLE)
+        return;
+    if (job.view.point_diameter > 1) // hidden at its centre, it may still show at its rim
+        plot_disc(job, dot);
+    else if (would_show(job, dot.pixel, dot.sample, dot.colour))
+        keep_nearest(job, dot.pixel, dot.sample, dot.colour);
+}
+
+SHARED void plot_glow(const Job &job, Dot dot)
+{
+    if (dot.sample == NO_SAMPLE)
+        return;
+    if (job.view.point_diameter > 1)
+        plot_halo(job, dot);
+    else
+        add_light(job, dot.pixel, light_of(job, dot, job.view.glow_gain));
 }
 
 SHARED void plot_dot(const Job &job, Dot dot)
 {
-    if (job.view.point_diameter == 1)
-        keep_nearest(job, dot.pixel, dot.sample);
+    if (job.view.glow_gain > 0)
+        plot_glow(job, dot);
     else
-        plot_disc(job, dot);
+        plot_nearest(job, dot);
 }
+
+// ---- Many points ----
 
 #ifdef __CUDACC__
 
-// A thread's next vertex often lands on the same pixel as its last. So it holds on to the nearer,
-// and goes to memory only when it moves to another pixel.
-struct Dots {
-    Dot held = {0, NO_SAMPLE};
+// A thread's next vertex often lands on the same pixel as its last, so it keeps the nearer. It
+// holds two pixels, which is usually all that it meets. Then its warp waits for memory only at the
+// end.
+struct NearestDots {
+    Dot earlier = {0, NO_SAMPLE, 0}, held = {0, NO_SAMPLE, 0};
 
     __device__ void add(const Job &job, Dot dot)
     {
-        if (dot.pixel != held.pixel)
-            plot(job);
-        held = {dot.pixel, dot.pixel == held.pixel ? min(dot.sample, held.sample) : dot.sample};
+        bool moved = dot.pixel != held.pixel;
+        if (moved & (earlier.sample != NO_SAMPLE))
+            plot_nearest(job, earlier);
+        earlier = moved ? held : earlier;
+        bool nearer = with_colour(dot.sample, dot.colour) < with_colour(held.sample, held.colour);
+        held = moved | nearer ? dot : held;
     }
 
-    __device__ void plot(const Job &job) const
+    __device__ void finish(const Job &job) const
     {
-        if (held.sample != NO_SAMPLE && worth_plotting(job, held))
-            plot_dot(job, held);
+        plot_nearest(job, earlier);
+        plot_nearest(job, held);
+    }
+};
+
+// Likewise it adds up the light for one pixel, and goes to memory when it moves to another.
+struct GlowingDots {
+    int pixel = 0;
+    Light light = 0;
+
+    __device__ void add(const Job &job, Dot dot)
+    {
+        if (job.view.point_diameter > 1) {
+            plot_glow(job, dot);
+            return;
+        }
+        if (dot.pixel != pixel) {
+            finish(job);
+            pixel = dot.pixel;
+            light = 0;
+        }
+        light += dot.sample == NO_SAMPLE ? 0 : light_of(job, dot, job.view.glow_gain);
+    }
+
+    __device__ void finish(const Job &job) const
+    {
+        if (light)
+            add_light(job, pixel, light);
     }
 };
 
 #else
 
 // A row of dots, laid out for vector instructions.
-struct Dots {
-    alignas(64) int pixel[TILE_WIDTH];
+template <bool COLOURED> struct DotRow {
+    alignas(64) int pixel[TILE_WIDTH + 1];
     alignas(64) PointSample sample[TILE_WIDTH];
+    alignas(64) unsigned colour[TILE_WIDTH];
 
     void set(int i, Dot dot)
     {
         pixel[i] = dot.pixel;
         sample[i] = dot.sample;
+        if (COLOURED)
+            colour[i] = dot.colour;
     }
 
-    void plot(const Job &job, int count) const
+    Dot operator[](int i) const
     {
+        return {pixel[i], sample[i], COLOURED ? colour[i] : 0};
+    }
+
+    void plot(const Job &job, int count)
+    {
+        if (job.view.point_diameter > 1) {
+            for (int i = 0; i < count; i++)
+                plot_dot(job, (*this)[i]);
+        } else if (job.view.glow_gain > 0) {
+            add_runs(job, count);
+        } else if (COLOURED && job.view.own_colours) {
+            keep_those_that_show(job, count, [&](int i) {
+                return sample[i] == NO_SAMPLE ? ~ColourSample(0)
+                                              : with_colour(sample[i], colour[i]);
+            });
+        } else {
+            keep_those_that_show(job, count, [&](int i) { return sample[i]; });
+        }
+    }
+
+    template <class SampleOf>
+    void keep_those_that_show(const Job &job, int count, SampleOf sample_of) const
+    {
+        for_each_chosen(
+            count, [&](int i) { return would_show(job, pixel[i], sample_of(i)); },
+            [&](int i) { keep_nearest(job, pixel[i], sample_of(i)); });
+    }
+
+    // Neighbours often land on the same pixel, and each run of them takes one atomic. Its light is
+    // the difference between the running totals at its two ends.
+    void add_runs(const Job &job, int count)
+    {
+        alignas(64) Light totals[TILE_WIDTH];
+        if (!COLOURED || !job.view.own_colours)
+            for (int i = 0; i < count; i++)
+                colour[i] = palette_colour(job, sample[i]);
+        for (int i = 0; i < count; i++)
+            totals[i] = light_of(sample[i] == NO_SAMPLE ? 0 : colour[i], job.view.glow_gain);
+
+        Light total = 0, added = 0;
+        pixel[count] = -1;
         for_each_chosen(
             count,
             [&](int i) {
-                return worth_plotting(job, {pixel[i], sample[i]});
+                __builtin_prefetch(&samples_of<Light>(job)[pixel[i]],
+                                   1); // an atomic cannot overlap its wait
+                totals[i] = total += totals[i];
+                return pixel[i] != pixel[i + 1];
             },
             [&](int i) {
-                plot_dot(job, {pixel[i], sample[i]});
+                if (totals[i] != added)
+                    add_light(job, pixel[i], totals[i] - added);
+                added = totals[i];
             });
     }
 };

@@ -86,9 +86,30 @@ SHARED void fill_triangle(const Job &job, Corner a, Corner b, Corner c, unsigned
     }
 }
 
-// A line from vertex (x, y) lights one pixel in each column that it crosses, or if steep, each row.
-SHARED void stroke_line(const Job &job, int x, int y, Corner a, float a_height, Corner b,
-                        float b_height)
+// From vertex (x, y) to another. Clipping may leave only a part of it, from one share to another.
+struct Line {
+    int x, y, other_index;
+    float first_share, last_share;
+};
+
+// Plots the place on the line that is `share` of the way along.
+SHARED void plot_on_line(const Job &job, Line line, float share, int pixel, float depth)
+{
+    int index = line.y * job.params.width + line.x;
+    if (job.colours) {
+        int colour = colour_of(mix(channels_of(int(job.colours[index])),
+                                   channels_of(int(job.colours[line.other_index])), share));
+        keep_nearest(job, pixel, with_colour(make_sample(job.view, depth, 0), colour));
+        return;
+    }
+    MESH mesh = static_cast<MESH>(job.vertices);
+    float height = mesh[index].y + share * (mesh[line.other_index].y - mesh[index].y);
+    int colour_index = colour_index_of(job.view, line.x, line.y, height);
+    keep_nearest(job, pixel, make_sample(job.view, depth, colour_index));
+}
+
+// A line lights one pixel in each column that it crosses, or if steep, each row.
+SHARED void stroke_line(const Job &job, Line line, Corner a, Corner b)
 {
     bool steep = abs(b.y - a.y) > abs(b.x - a.x);
     int from = steep ? a.y : a.x, to = steep ? b.y : b.x;
@@ -103,10 +124,9 @@ SHARED void stroke_line(const Job &job, int x, int y, Corner a, float a_height, 
         if (side < 0 || side >= breadth)
             continue;
         float of_a = (1 - t) * a.inverse_w, of_b = t * b.inverse_w, depth = 1 / (of_a + of_b);
-        int colour_index =
-            colour_index_of(job.view, x, y, (of_a * a_height + of_b * b_height) * depth);
+        float share = (of_a * line.first_share + of_b * line.last_share) * depth;
         int pixel = steep ? along * job.view.width + side : side * job.view.width + along;
-        keep_nearest(job, pixel, make_sample(job.view, depth, colour_index));
+        plot_on_line(job, line, fminf(share, 1.0f), pixel, depth);
     }
 }
 

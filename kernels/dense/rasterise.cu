@@ -37,15 +37,16 @@ static __device__ __attribute__((noinline)) void draw_clipped(const Job &job, in
 {
     for (unsigned half = 0; half < 2; half++) {
         Polygon polygon = {job.solid ? 3 : 2, {}};
-        polygon.vertices[0] = clip_vertex_at(job, a);
-        polygon.vertices[1] = clip_vertex_at(job, half ? b : c);
-        polygon.vertices[2] = clip_vertex_at(job, d);
+        polygon.vertices[0] = {clip_at(job, a), 0};
+        polygon.vertices[1] = {clip_at(job, half ? b : c), 1};
+        polygon.vertices[2] = {clip_at(job, d), 0};
         clip_polygon(job.view, polygon);
 
         const ClipVertex *vertices = polygon.vertices;
         auto corner = [&](int i) { return project_corner(job.view, vertices[i].clip); };
         if (!job.solid && polygon.count == 2)
-            stroke_line(job, x, y, corner(0), vertices[0].height, corner(1), vertices[1].height);
+            stroke_line(job, {x, y, half ? b : c, vertices[0].share, vertices[1].share}, corner(0),
+                        corner(1));
         for (int i = 2; i < polygon.count; i++)
             fill_triangle(job, corner(0), corner(i - 1), corner(i), 2U * a + half);
     }
@@ -58,7 +59,7 @@ SHARED int index_at(const Job &job, int x, int y)
 
 SHARED Corner corner_at(const Job &job, int index)
 {
-    return project_corner(job.view, clip_vertex_at(job, index).clip);
+    return project_corner(job.view, clip_at(job, index));
 }
 
 SHARED void draw_quad(const Job &job, int x, int y, const Quad &q)
@@ -70,9 +71,8 @@ SHARED void draw_quad(const Job &job, int x, int y, const Quad &q)
         fill_triangle(job, q.a, q.c, q.d, 2U * a);
         fill_triangle(job, q.a, q.d, q.b, 2U * a + 1);
     } else {
-        MESH mesh = static_cast<MESH>(job.vertices);
-        stroke_line(job, x, y, q.a, mesh[a].y, q.b, mesh[b].y);
-        stroke_line(job, x, y, q.a, mesh[a].y, q.c, mesh[c].y);
+        stroke_line(job, {x, y, b, 0, 1}, q.a, q.b);
+        stroke_line(job, {x, y, c, 0, 1}, q.a, q.c);
     }
 }
 

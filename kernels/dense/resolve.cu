@@ -1,24 +1,24 @@
 // The last step of dense drawing: turns each pixel's nearest sample into a texel for OpenGL, and
 // clears the sample for the next frame.
-#include "launch.h"
-#include "nearest.h"
+#include "points.h"
 
 namespace swell
 {
 
+static const unsigned OPAQUE = 0xff000000;
+
 // Points and lines give finished colours.
-SHARED unsigned texel_for(const Job &job, int, int, PointSample sample)
+SHARED unsigned point_texel(const Job &job, PointSample sample, unsigned colour)
 {
-    int colour = job.palettes[job.view.palette_start + (sample >> 8 & 255)],
-        fade = int(sample & 255);
+    int fade = int(sample & 255);
     if (job.view.sphere_radius > 0)
-        return lit_colour(colour, fade) | 0xff000000;
-    return (fade ? glowing(job.view.background, colour, 255 - fade) : colour) | 0xff000000;
+        return lit_colour(int(colour), fade) | OPAQUE;
+    return (fade ? faded(job.view.background, int(colour), 255 - fade) : colour) | OPAQUE;
 }
 
 // A triangle leaves only its number. From that we work out what the vertex shader and the
 // interpolators would have given the fragment shader, and pack it as shading.h describes.
-SHARED unsigned long long texel_for(const Job &job, int pixel_x, int pixel_y, Hit hit)
+SHARED unsigned long long surface_texel(const Job &job, int pixel_x, int pixel_y, Hit hit)
 {
     const View &view = job.view;
     MESH mesh = static_cast<MESH>(job.vertices);
@@ -66,32 +66,40 @@ SHARED unsigned long long texel_for(const Job &job, int pixel_x, int pixel_y, Hi
     int brightness = rounded(fminf(fmaxf(255 * light, 1.0f), 255.0f));
     unsigned low = unsigned(rounded(u * COORDINATE_STEPS)) << 12 | rounded(16 * level) << 4 |
                    colour_index % 16;
+    if (job.colours) {
+        auto own = [&](int index) { return channels_of(int(job.colours[index])); };
+        vec3 channels = own(first) * weights.x + own(side_y * width + side_x) * weights.y +
+                        own(first + width + 1) * weights.z;
+        low = unsigned(colour_of(channels)) << 8;
+    }
     unsigned high =
         unsigned(rounded(v * COORDINATE_STEPS)) << 12 | brightness << 4 | colour_index / 16;
     return (unsigned long long)high << 32 | low;
 }
 
-// A texel has as many bits as its sample.
+// A pixel whose sample is `none` gets the texel `empty`, and any other texel_for(x, y, sample).
 #ifdef __CUDACC__
 
-template <class Sample> SHARED void resolve(const Job &job, Sample none, Sample empty)
+template <class Sample, class Texel, class TexelFor>
+SHARED void resolve(const Job &job, Sample none, Texel empty, TexelFor texel_for)
 {
     Column column = my_column(job);
     for (int x = column.x, y = column.top; y < column.bottom; y++) {
         Sample &nearest = samples_of<Sample>(job)[y * job.view.width + x], sample = nearest;
         if (sample != none)
             nearest = none;
-        write_texel(job, x, y, sample == none ? empty : texel_for(job, x, y, sample));
+        write_texel(job, x, y, sample == none ? empty : texel_for(x, y, sample));
     }
 }
 
 #else
 
-template <class Sample> SHARED void resolve(const Job &job, Tile tile, Sample none, Sample empty)
+template <class Sample, class Texel, class TexelFor>
+SHARED void resolve(const Job &job, Tile tile, Sample none, Texel empty, TexelFor texel_for)
 {
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         Sample *samples = row_in<Sample>(job.nearest, job, tile, y);
-        Sample *texels = row_in<Sample>(job.texels, job, tile, y);
+        Texel *texels = row_in<Texel>(job.texels, job, tile, y);
 
         // Much of a picture is empty, and goes by with vector instructions.
         int first = tile.width, last = -1;
@@ -108,8 +116,7 @@ template <class Sample> SHARED void resolve(const Job &job, Tile tile, Sample no
         atomicMax(&job.covered->top, y + 1);
 
         for (int i = first; i <= last; i++) {
-            if (samples[i] != none)
-                texels[i] = texel_for(job, tile.x + i, y, samples[i]);
+            texels[i] = samples[i] == none ? empty : texel_for(tile.x + i, y, samples[i]);
             samples[i] = none;
         }
     }
@@ -119,10 +126,26 @@ template <class Sample> SHARED void resolve(const Job &job, Tile tile, Sample no
 
 } // namespace swell
 
+using namespace swell;
+
 SWELL_ENTRY_POINT
 {
-    if (swell_job.solid)
-        swell::resolve(SWELL_WORK, swell::NO_HIT, 0ULL);
-    else
-        swell::resolve(SWELL_WORK, swell::NO_SAMPLE, swell_job.view.background | 0xff000000);
+    const Job &job = swell_job;
+    unsigned background = job.view.background | OPAQUE;
+    if (job.solid) {
+        resolve(SWELL_WORK, NO_HIT, 0ULL,
+                [&](int x, int y, Hit hit) { return surface_texel(job, x, y, hit); });
+    } else if (job.view.glow_gain > 0) {
+        resolve(SWELL_WORK, Light(0), background, [&](int, int, Light light) {
+            return exposed_colour(job.view, sums_of(light)) | OPAQUE;
+        });
+    } else if (job.view.own_colours) {
+        resolve(SWELL_WORK, ~ColourSample(0), background, [&](int, int, ColourSample sample) {
+            return point_texel(job, PointSample(sample >> 32), unsigned(sample));
+        });
+    } else {
+        resolve(SWELL_WORK, NO_SAMPLE, background, [&](int, int, PointSample sample) {
+            return point_texel(job, sample, palette_colour(job, sample));
+        });
+    }
 }

@@ -3,6 +3,9 @@
 // swell calls meet() for each other ball within reach(), and hands step() the sum of the results.
 // velocity.w is the time since a ball was poured.
 
+SWELL_KNOB(gravity, 1, 0, 2);
+SWELL_KNOB(drag, 0.07f, 0, 0.12f); // between balls that touch
+
 #define LIFETIME 20.0f // then it is poured again
 #define SPOUT 0.95f    // its height
 #define POURING 0.9f   // the speed out of it
@@ -19,9 +22,9 @@ __device__ float reach(Params p)
 }
 
 // Small balls fall more gently, or a deep pile of them would crush those at the bottom.
-__device__ float gravity(Params p)
+__device__ float falling_rate(Params p)
 {
-    return fminf(70 * reach(p), 2.0f);
+    return gravity(p) * fminf(70 * reach(p), 2.0f);
 }
 
 __device__ float wave(float x, float z, Params p)
@@ -41,7 +44,7 @@ __device__ Particle poured(unsigned id, Params p, float age)
 {
     float size = reach(p), flow = p.width * p.height * size * size * size / LIFETIME;
     float radius = sqrtf(spread(id).x * flow / POURING), angle = 6.2831853f * spread(id).y;
-    float fall = POURING + gravity(p) * age;
+    float fall = POURING + falling_rate(p) * age;
     return {make_float4(0.3f * cosf(p.phase - age) + radius * cosf(angle),
                         SPOUT - 0.5f * (POURING + fall) * age,
                         0.3f * sinf(p.phase - age) + radius * sinf(angle), 1),
@@ -70,8 +73,8 @@ __device__ Contacts meet(Params p, Particle me, Particle other)
     float z = other.position.z - me.position.z, vz = other.velocity.z - me.velocity.z;
     float squared = x * x + y * y + z * z, inverse = rsqrtf(squared + 1e-12f);
     float overlap = reach(p) - squared * inverse, touch = fminf(10 * overlap / reach(p), 1.0f);
-    float spring = -0.45f * overlap * inverse / p.dt, drag = 0.07f * touch;
-    return {make_float3(spring * x + drag * vx, spring * y + drag * vy, spring * z + drag * vz),
+    float spring = -0.45f * overlap * inverse / p.dt, rub = drag(p) * touch;
+    return {make_float3(spring * x + rub * vx, spring * y + rub * vy, spring * z + rub * vz),
             touch};
 }
 
@@ -90,7 +93,14 @@ __device__ Particle step(int x, int y, Params p, Particle ball, Contacts contact
     float4 at = ball.position, v = ball.velocity;
     v = make_float4(v.x + share * contacts.push.x, v.y + share * contacts.push.y,
                     v.z + share * contacts.push.z, v.w + p.dt);
-    v.y -= gravity(p) * p.dt;
+    v.y -= falling_rate(p) * p.dt;
+
+    // The mouse is a whisk, which swirls the balls around it and throws them up.
+    float from_x = at.x - p.mouse.x, from_z = at.z - p.mouse.z;
+    float whisk = p.mouse.w * p.dt * fmaxf(1 - 9 * (from_x * from_x + from_z * from_z), 0.0f);
+    v.x += whisk * (14 * from_z - 4 * from_x);
+    v.y += whisk * falling_rate(p) * (at.y < 0 ? 4 : 0);
+    v.z -= whisk * (14 * from_x + 4 * from_z);
 
     // The wave pushes a ball that would sink into it along its normal, (-slope_x, 1, -slope_z).
     float a = p.freq * at.x + p.phase, b = p.freq * at.z + p.phase, steep = 0.4f * p.amp * p.freq;
@@ -104,4 +114,13 @@ __device__ Particle step(int x, int y, Params p, Particle ball, Contacts contact
     move(at.z, v.z, p);
     at.y += v.y * p.dt;
     return v.w < LIFETIME ? Particle{at, v} : poured(y * p.width + x, p, v.w - LIFETIME);
+}
+
+// The hue changes as they are poured, so the layers show how they mix.
+__device__ float4 colour(int x, int y, Params p, Particle)
+{
+    int id = y * p.width + x;
+    float hue = 3 * 6.2831853f * id / (p.width * p.height) + 0.7f * spread(id).x;
+    return make_float4(0.72f + 0.42f * cosf(hue), 0.55f + 0.28f * cosf(hue - 1.9f),
+                       0.58f + 0.45f * cosf(hue - 3.6f), 1);
 }

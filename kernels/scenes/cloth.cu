@@ -1,10 +1,12 @@
 // A flag in the wind: each vertex is a small weight, tied to its neighbours by springs.
 // step() may look at any vertex as it was before the step, through `before`.
 
+SWELL_KNOB(wind, 1.6f, 0, 4);
+SWELL_KNOB(gusts, 0.7f, 0, 2);
+SWELL_KNOB(gravity, 0.7f, 0, 3);
+
 #define LENGTH 2.1f
 #define HEIGHT 1.3f
-#define GRAVITY 0.7f
-#define WIND 1.6f
 
 __device__ float3 between(float4 from, float4 to)
 {
@@ -70,12 +72,32 @@ __device__ Particle step(int x, int y, Params p, Particle old, swell::Grid befor
     float3 a = between(before.at(x - dx, y).position, before.at(x + dx, y).position);
     float3 b = between(before.at(x, y - dy).position, before.at(x, y + dy).position);
     float3 face = make_float3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
-    float sideways = 0.7f * gust(x * cell_x / LENGTH, y * cell_y / HEIGHT, p);
-    float3 air = between(old.velocity, make_float4(WIND, 0, sideways, 0));
+    float sideways = gusts(p) * gust(x * cell_x / LENGTH, y * cell_y / HEIGHT, p);
+    float3 air = between(old.velocity, make_float4(wind(p), 0, sideways, 0));
     add(v, face, 9 * p.dt * dot(air, face) / (dot(face, face) + 1e-12f));
     add(v, air, 1.6f * p.dt);
-    v.y -= GRAVITY * p.dt;
+    v.y -= gravity(p) * p.dt;
+
+    // The mouse holds the patch of cloth that would hang over it, and pulls that towards itself.
+    if (p.mouse.w > 0) {
+        float along = x * cell_x - fminf(fmaxf(p.mouse.x + 1, 0.4f), LENGTH);
+        float down = y * cell_y - 0.55f * HEIGHT;
+        float grip = expf(-fminf(25 * (along * along + down * down), 50.0f));
+        float3 to = between(old.position, p.mouse);
+        add(v, to, 120 * grip * p.dt * rsqrtf(fmaxf(3 * dot(to, to), 1.0f)));
+        add(v, make_float3(v.x, v.y, v.z), -0.1f * grip);
+    }
 
     add(old.position, make_float3(v.x, v.y, v.z), p.dt);
     return {old.position, v};
+}
+
+// Silk, dyed like a sunset. It shines where it moves fast.
+__device__ float4 colour(int x, int y, Params p, Particle now)
+{
+    float u = x / fmaxf(p.width - 1, 1), v = y / fmaxf(p.height - 1, 1);
+    float dye = 0.55f * u + 0.45f * (1 - v) + 0.06f * sinf(9 * u - 5 * v);
+    float shine = 0.25f * __saturatef(now.velocity.z * now.velocity.z);
+    return make_float4(0.3f + 1.5f * dye + shine, 0.2f + 0.62f * dye * dye * dye + shine,
+                       0.95f - 1.5f * dye + 0.85f * dye * dye + shine, 1);
 }

@@ -3,7 +3,10 @@
 //
 // swell calls meet() for each other bird within reach(), and hands step() the sum of the results.
 
-#define CRUISE 0.6f // a bird's usual speed
+SWELL_KNOB(cruise, 0.6f, 0.1f, 1.5f); // a bird's usual speed
+SWELL_KNOB(cohesion, 3, 0, 8);
+SWELL_KNOB(alignment, 6, 0, 20);
+SWELL_KNOB(separation, 4, 1, 12);
 
 struct Seen {
     float3 centre, heading, crowd;
@@ -30,7 +33,7 @@ __device__ Particle seed(int x, int y, Params p)
     unsigned id = 4 * (y * p.width + x);
     float angle = 3.1415927f * chance(id + 1), twist = 1.5f * angle + p.phase;
     float wide = 0.17f * (chance(id + 2) + chance(id + 3)), thick = 0.03f * chance(id + 4);
-    float radius = 0.85f + wide * cosf(twist), speed = CRUISE * (1 + 0.5f * sinf(2 * angle));
+    float radius = 0.85f + wide * cosf(twist), speed = cruise(p) * (1 + 0.5f * sinf(2 * angle));
     float height = 0.25f * sinf(2 * angle) + wide * sinf(twist) + thick;
     return {make_float4(radius * cosf(angle), height, (radius + thick) * sinf(angle), 1),
             make_float4(-speed * sinf(angle), 0.3f * cosf(2 * angle), speed * cosf(angle), 0)};
@@ -51,17 +54,19 @@ __device__ Seen meet(Params p, Particle me, Particle other)
 }
 
 // The acceleration along one axis that comes from the neighbours.
-__device__ float follow(float velocity, float centre, float heading, float crowd, float weight)
+__device__ float follow(Params p, float velocity, float centre, float heading, float crowd,
+                        float weight)
 {
-    return (3 * centre + 6 * (heading - weight * velocity)) / (weight + 1) - 4 * crowd;
+    float together = cohesion(p) * centre + alignment(p) * (heading - weight * velocity);
+    return together / (weight + 1) - separation(p) * crowd;
 }
 
 __device__ Particle step(int, int, Params p, Particle old, Seen seen)
 {
     float4 at = old.position, v = old.velocity;
-    float ax = follow(v.x, seen.centre.x, seen.heading.x, seen.crowd.x, seen.weight);
-    float ay = follow(v.y, seen.centre.y, seen.heading.y, seen.crowd.y, seen.weight);
-    float az = follow(v.z, seen.centre.z, seen.heading.z, seen.crowd.z, seen.weight);
+    float ax = follow(p, v.x, seen.centre.x, seen.heading.x, seen.crowd.x, seen.weight);
+    float ay = follow(p, v.y, seen.centre.y, seen.heading.y, seen.crowd.y, seen.weight);
+    float az = follow(p, v.z, seen.centre.z, seen.heading.z, seen.crowd.z, seen.weight);
 
     float x = at.x - 0.3f * sinf(0.25f * p.time), y = 1.8f * at.y, z = at.z;
     float homesick = 0.6f * (x * x + y * y + z * z);
@@ -73,10 +78,26 @@ __device__ Particle step(int, int, Params p, Particle old, Seen seen)
     float fear = 30 * expf(-14 * fminf(x * x + y * y + z * z, 4.0f));
     ax += fear * x, ay += fear * y, az += fear * z;
 
+    // The mouse is a scarecrow, as tall as the sky.
+    x = at.x - p.mouse.x;
+    z = at.z - p.mouse.z;
+    fear = p.mouse.w * 90 * expf(-10 * fminf(x * x + z * z, 4.0f));
+    ax += fear * x, az += fear * z;
+
     // A bird that is too fast slows down, and one that is too slow speeds up.
     v = make_float4(v.x + ax * p.dt, v.y + ay * p.dt, v.z + az * p.dt, 0);
-    float pace = CRUISE * rsqrtf(v.x * v.x + v.y * v.y + v.z * v.z + 0.01f);
+    float pace = cruise(p) * rsqrtf(v.x * v.x + v.y * v.y + v.z * v.z + 0.01f);
     float change = 1 + 2 * p.dt * (pace - 1);
     v = make_float4(v.x * change, v.y * change, v.z * change, 0);
     return {make_float4(at.x + v.x * p.dt, at.y + v.y * p.dt, at.z + v.z * p.dt, 1), v};
+}
+
+// A bird's heading gives its hue, so those that fly together look alike.
+__device__ float4 colour(int, int, Params, Particle now)
+{
+    float4 v = now.velocity;
+    float scale = rsqrtf(v.x * v.x + v.y * v.y + v.z * v.z + 1e-6f);
+    float east = v.x * scale, up = v.y * scale, south = v.z * scale;
+    return make_float4(0.6f + 0.5f * east, 0.5f - 0.15f * east + 0.25f * south + 0.1f * up,
+                       0.68f - 0.28f * east - 0.3f * south, 1);
 }

@@ -4,9 +4,10 @@
 // A Particle is two float4s, position and velocity. Their w is ours: velocity.w holds the age.
 // p has width and height, time and phase (at the end of the step), dt, freq and amp.
 
-#define GRAVITY 1.8f
+SWELL_KNOB(gravity, 1.8f, 0, 10);
+SWELL_KNOB(bounce, 0.7f, 0, 1); // the share of the speed into the wave that comes back
+
 #define LIFETIME 5.5f
-#define BOUNCE 0.7f // the share of the speed into the wave that comes back
 #define GLIDE 0.92f // the share of the sideways speed that survives a bounce
 #define JETS 5
 
@@ -46,7 +47,7 @@ __device__ Particle seed(int x, int y, Params p)
 
     float travel = fminf(age, 2.2f + 0.6f * chance(x, y, p, 4));
     float px = inside_walls(v.x * travel), pz = inside_walls(v.z * travel);
-    float flight = start.position.y + (v.y - 0.5f * GRAVITY * age) * age;
+    float flight = start.position.y + (v.y - 0.5f * gravity(p) * age) * age;
     float wave = p.amp * sinf(p.freq * px + p.phase) * cosf(p.freq * pz + p.phase);
 
     // One that has landed is at the top of a hop, and hops die down with age.
@@ -54,13 +55,13 @@ __device__ Particle seed(int x, int y, Params p)
     float hop = wave + 0.8f * vigour * vigour * vigour;
     float airborne = flight > hop ? 1.0f : 0.0f, pace = fmaxf(airborne, vigour);
     return {make_float4(px, fmaxf(flight, hop), pz, 1.0f),
-            make_float4(v.x * pace, (v.y - GRAVITY * age) * airborne, v.z * pace, age)};
+            make_float4(v.x * pace, (v.y - gravity(p) * age) * airborne, v.z * pace, age)};
 }
 
 __device__ Particle step(int x, int y, Params p, Particle old)
 {
     float4 v = old.velocity;
-    v.y -= GRAVITY * p.dt;
+    v.y -= gravity(p) * p.dt;
     v.w += p.dt;
     float px = old.position.x + v.x * p.dt;
     float py = old.position.y + v.y * p.dt;
@@ -83,8 +84,8 @@ __device__ Particle step(int x, int y, Params p, Particle old)
     float closing = fmaxf(rise - v.y + slope_x * v.x + slope_z * v.z, 0.0f);
     float touch = py < wave ? 1.0f : 0.0f;
     float lively = chance(x, y, p, 5) < 0.5f ? 0.0f : 1.0f;
-    float push =
-        touch * (1.0f + lively * BOUNCE) * closing / (1.0f + slope_x * slope_x + slope_z * slope_z);
+    float push = touch * (1.0f + lively * bounce(p)) * closing /
+                 (1.0f + slope_x * slope_x + slope_z * slope_z);
     float keep = 1.0f - touch * (1.0f - lively * GLIDE);
     Particle moved = {
         make_float4(px, fmaxf(py, wave), pz, 1.0f),

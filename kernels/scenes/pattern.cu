@@ -2,6 +2,7 @@
 // at the bottom. It clamps the colour to 0..1 for you, and takes NaN as 0.
 //
 // p has width and height (of the picture), time (seconds), phase (time mod 2 pi), freq and amp.
+// Dragging moves p.centre, in halves of the picture's height, and the wheel changes p.zoom.
 
 __device__ float smoothstep(float from, float to, float value)
 {
@@ -13,8 +14,8 @@ __device__ float smoothstep(float from, float to, float value)
 
 __device__ float4 pixel(int x, int y, Params p)
 {
-    float a = 2.0f * x / p.width - 1.0f;
-    float b = 2.0f * y / p.height - 1.0f;
+    float a = (2.0f * x / p.width - 1.0f) / p.zoom + p.centre.x * p.height / p.width;
+    float b = (2.0f * y / p.height - 1.0f) / p.zoom + p.centre.y;
     float reach = 4.0f * sqrtf(a * a + b * b);
     float angle = 3.0f * (atan2f(b, a) + p.phase);
 

@@ -1,6 +1,8 @@
 // What the host hands to a kernel. Both C and the kernels include it.
 #pragma once
 
+#define SWELL_PARAMS_KNOBS 16
+
 // What a scene's functions get to see.
 typedef struct Params {
     int width, height;
@@ -8,6 +10,19 @@ typedef struct Params {
     float phase; // time mod 2 pi, taken in double precision
     float freq, amp;
     float dt; // of a particle step
+    float zoom;
+#ifdef __cplusplus
+    alignas(16) float4 mouse;
+    float2 centre;
+#else
+    _Alignas(16) float mouse[4];
+    float centre[2];
+#endif
+
+    // A scene reads these through controls.h.
+    const unsigned *picture_top_row;
+    int picture_width, picture_height, picture_stride;
+    float knobs[SWELL_PARAMS_KNOBS];
 } Params;
 
 typedef struct Row Row;
@@ -44,7 +59,8 @@ typedef struct Job {
     int scalar; // on the CPU: one thread and no vector instructions, as in the classic loop
 
     // Where the output goes. Texels go through the surface object if there is one.
-    void *vertices; // may be null when only `nearest` is wanted
+    void *vertices;    // may be null when only `nearest` is wanted
+    unsigned *colours; // from the scene's colour(), one for each vertex; null if not wanted
     void *texels;
     unsigned long long surface;
 

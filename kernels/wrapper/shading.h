@@ -1,6 +1,6 @@
 // Where a vertex lands and what colour it gets. The shaders and the dense kernels both include
 // this, so the two ways of drawing cannot drift apart. It is written in what GLSL and C++ have in
-// common; shaders/prelude.glsl and shading_for_cuda.h supply SHARED, VIEW, MESH and fetch().
+// common; shaders/prelude.glsl and shading_for_cuda.h supply SHARED, VIEW, MESH and the like.
 
 // To the nearest integer, for a value that is not negative.
 SHARED int rounded(float value)
@@ -23,7 +23,7 @@ SHARED vec3 to_clip(VIEW view, vec3 position)
 // Pixels from the bottom left, and 1 / w.
 SHARED vec3 to_screen(VIEW view, vec3 clip)
 {
-    float inverse_w = 1.0f / clip.z;
+    float inverse_w = reciprocal(clip.z);
     return vec3(clip.x * inverse_w + 0.5f * float(view.width),
                 clip.y * inverse_w + 0.5f * float(view.height), inverse_w);
 }
@@ -36,29 +36,53 @@ SHARED bool in_sight(VIEW view, vec3 clip, vec3 screen)
 
 // ---- Colours ------------------------------------------------------------------------------------
 
+// The place in the palette for the thread that computed element (x, y). Its block gives it a hue,
+// and the block's warps are bright and dim in turn. It is the inverse of the wrapper's indexing.
+SHARED int thread_colour_index(VIEW view, int x, int y)
+{
+    int thread_row = y >> view.rows_per_thread_log2;
+    int block_x = int((float(x) + 0.5f) * view.per_block_width);
+    int block_y = int((float(thread_row) + 0.5f) * view.per_block_height);
+    int thread_x = x - block_x * view.block_width;
+    int thread_y = thread_row - block_y * view.block_height;
+    int warp = (thread_y * view.block_width + thread_x) >> 5;
+    int hue = ((block_x & 255) + 3 * (block_y & 255)) & (CATEGORY_HUES - 1);
+    return view.colouring == COLOUR_BY_WARP ? hue + CATEGORY_HUES * (warp & 1) : hue;
+}
+
 // The place in the palette for vertex (x, y), whose height or speed is `value`.
 SHARED int colour_index_of(VIEW view, int x, int y, float value)
 {
     if (view.colouring == COLOUR_NATURALLY)
         return int(fminf(fmaxf(value * view.tone_scale + view.tone_offset, 0.0f), 255.0f));
-
-    // The inverse of the wrapper's indexing: which thread of which block computed it?
-    int thread_row = y >> view.rows_per_thread_log2;
-    int block_x = x >> view.block_width_log2, block_y = thread_row >> view.block_height_log2;
-    int thread_x = x - (block_x << view.block_width_log2);
-    int thread_y = thread_row - (block_y << view.block_height_log2);
-    int warp = ((thread_y << view.block_width_log2) + thread_x) >> 5;
-    if (view.colouring == COLOUR_BY_BLOCK)
-        return (block_x + 3 * block_y) & (CATEGORY_HUES - 1);
-    return warp + CATEGORY_HUES * ((block_x + block_y) & 1);
+    return thread_colour_index(view, x, y);
 }
 
-// Which of two points on a pixel shows: the one of lower rank. The depth has 15 bits, a fraction of
-// a pixel, and the colour index settles a tie, which is common when the camera looks along an axis.
+// Each from 0 to 255.
+SHARED vec3 channels_of(int colour)
+{
+    return vec3(float(colour & 255), float(colour >> 8 & 255), float(colour >> 16 & 255));
+}
+
+SHARED int colour_of(vec3 channels)
+{
+    return rounded(channels.x) | rounded(channels.y) << 8 | rounded(channels.z) << 16;
+}
+
+// From 0 to 255. A colour that has no place in a palette is ranked by this instead.
+SHARED int grey_of(int colour)
+{
+    return ((colour & 255) + 2 * (colour >> 8 & 255) + (colour >> 16 & 255)) >> 2;
+}
+
+// Which of two points on a pixel shows: the one of lower rank. Positive floats sort like their
+// bits, and 15 of those tell depths apart that differ by a fraction of a pixel. The colour index
+// settles a tie, which is common when the camera looks along an axis.
 #define RANKS 8388608.0f
 SHARED int rank_of(VIEW view, float depth, int colour_index)
 {
-    return rounded(32767.0f * depth / (depth + view.focus)) << 8 | colour_index;
+    int steps = (floatBitsToInt(depth) >> 12) - (floatBitsToInt(view.near_plane) >> 12);
+    return min(max(steps, 0), 32767) << 8 | colour_index;
 }
 
 // A point is a disc that fades towards its rim. This is how much of its colour shows, out of 255,
@@ -73,7 +97,7 @@ SHARED int disc_brightness(int diameter, int dx, int dy)
     return rim > 256 ? 0 : 255 - rim / 4 - (rim * rim / 256) * (rim * rim / 256) / 512;
 }
 
-SHARED int glowing_channel(int background, int colour, int brightness, int shift)
+SHARED int faded_channel(int background, int colour, int brightness, int shift)
 {
     return (((background >> shift & 255) * (255 - brightness) +
              (colour >> shift & 255) * brightness) /
@@ -81,11 +105,44 @@ SHARED int glowing_channel(int background, int colour, int brightness, int shift
            << shift;
 }
 
-SHARED int glowing(int background, int colour, int brightness)
+SHARED int faded(int background, int colour, int brightness)
 {
-    return glowing_channel(background, colour, brightness, 0) |
-           glowing_channel(background, colour, brightness, 8) |
-           glowing_channel(background, colour, brightness, 16);
+    return faded_channel(background, colour, brightness, 0) |
+           faded_channel(background, colour, brightness, 8) |
+           faded_channel(background, colour, brightness, 16);
+}
+
+// ---- Glow ---------------------------------------------------------------------------------------
+
+// Each pixel adds up the light of its points, in integers, so that their order does not matter. A
+// sum that reaches this in any channel is fully exposed.
+const int FULL_EXPOSURE = 1 << 20;
+
+// In 256ths, how much of its colour a point adds at (dx, dy) from the pixel that it landed on: a
+// bright core in a faint halo.
+SHARED int glow_weight(VIEW view, int dx, int dy)
+{
+    float rim =
+        float(dx * dx + dy * dy) * (4.0f / float(view.point_diameter * view.point_diameter));
+    float inside = fmaxf(1.0f - rim, 0.0f);
+    return rounded(float(view.glow_gain) * inside * inside * inside /
+                   (1.0f + view.glow_sharpness * rim));
+}
+
+// The colour of a pixel with these sums. More light first makes its hue stronger, and then white.
+// On a light background it works like ink, which ends in black.
+SHARED int exposed_colour(VIEW view, vec3 sums)
+{
+    float most = fmaxf(fmaxf(sums.x, sums.y), fmaxf(sums.z, 1e-6f));
+    float level = most < float(FULL_EXPOSURE) ? most * view.glow_exposure : 1e6f;
+    float strength = sqrtf(level / (level + 1.0f)), burnt = level / (level + 3.0f);
+
+    vec3 hue = sums * (255.0f / most);
+    float darkening = 110.0f / fmaxf(dot(hue, vec3(0.3f, 0.55f, 0.15f)), 110.0f);
+    float ink = view.light_theme != 0 ? darkening : 1.0f;
+    float end = view.light_theme != 0 ? 0.0f : 255.0f;
+    vec3 colour = mix(hue * ink, vec3(end, end, end), burnt * burnt);
+    return colour_of(mix(channels_of(view.background), colour, strength));
 }
 
 // ---- Spheres ------------------------------------------------------------------------------------
@@ -139,8 +196,8 @@ SHARED int sphere_light(vec3 normal)
 SHARED int lit_colour(int colour, int light)
 {
     if (light <= FULL_LIGHT)
-        return glowing(0, colour, light * 255 / FULL_LIGHT);
-    return glowing(0xffffff, colour, (255 - light) * 4);
+        return faded(0, colour, light * 255 / FULL_LIGHT);
+    return faded(0xffffff, colour, (255 - light) * 4);
 }
 
 // ---- Solid meshes -------------------------------------------------------------------------------
@@ -197,4 +254,5 @@ SHARED float mipmap_level(VIEW view, float v, float du_dx, float dv_dx, float du
 // The dense kernels hand each pixel of a solid mesh to OpenGL as two words:
 //     u (20 bits) | mipmap level in sixteenths (8) | low half of the colour index (4)
 //     v (20 bits) | light (8; 0 where there is no mesh) | high half of the colour index (4)
+// With the scene's own colours, the colour's 24 bits take the place of u and the level.
 #define COORDINATE_STEPS 1048575.0f

@@ -20,18 +20,24 @@ struct View {
 
     int width, height; // of the picture
     float near_plane;
-    float focus; // a depth at which much of the scene lies
 
     int grid_width, grid_height;
     int wraps; // nonzero for a sphere: the last column is the first, and the end rows are poles
     int point_diameter;
 
     int colouring;
-    int block_width_log2, block_height_log2, rows_per_thread_log2;
+    int own_colours; // they come from the scene's colour(), and not from a palette
+    int block_width, block_height, rows_per_thread_log2;
+    float per_block_width, per_block_height; // 1 / each
 
     float tone_scale, tone_offset; // from a height or a speed to a place in the palette
     int palette_start;
     int background; // 0xBBGGRR
+    int light_theme;
+
+    int glow_gain;        // in 256ths, how much of its colour a point adds; 0 if it does not glow
+    float glow_sharpness; // how small its bright core is
+    float glow_exposure;  // what the sums are multiplied by
 
     int picture_width, picture_height; // 0 if the mesh has none
     int picture_bottom_first;

@@ -1,7 +1,7 @@
 // Runs a scene's function over the whole grid. It comes before the scene's file, and entry.h after.
 #pragma once
 
-#include "launch.h"
+#include "controls.h"
 #include "points.h"
 
 struct Particle {
@@ -22,9 +22,37 @@ SHARED unsigned to_texel(float4 colour)
            to_byte(colour.w) << 24;
 }
 
+// What a scene without a colour() has in its place.
+struct NoColour {
+};
+
+#ifdef SWELL_COLOUR
+static const bool HAS_COLOUR = true;
+#else
+static const bool HAS_COLOUR = false;
+#endif
+
+// An element's colour as a Dot has it: 0 if the scene has none, or if this view does not show it.
+template <class Colour, class Element>
+SHARED unsigned own_colour(const Job &job, Colour colour, int x, int y, Element element)
+{
+    unsigned texel = to_texel(colour(x, y, job.params, element)) | 0xff000000;
+    return job.view.own_colours ? texel : 0;
+}
+
+template <class Element> SHARED unsigned own_colour(const Job &, NoColour, int, int, Element)
+{
+    return 0;
+}
+
 SHARED bool writes_texels(const Job &job)
 {
     return job.texels || job.surface;
+}
+
+SHARED bool writes_colours(const Job &job)
+{
+    return job.colours;
 }
 
 SHARED Params at_step(const Job &job, int step)
@@ -35,10 +63,10 @@ SHARED Params at_step(const Job &job, int step)
     return params;
 }
 
-SHARED Dot project_particle(const Job &job, int x, int y, Particle particle)
+SHARED Dot project_particle(const Job &job, int x, int y, Particle particle, unsigned colour)
 {
     vec3 velocity = xyz(particle.velocity);
-    return project_dot(job.view, x, y, particle.position, sqrtf(dot(velocity, velocity)));
+    return project_dot(job.view, x, y, particle.position, sqrtf(dot(velocity, velocity)), colour);
 }
 
 // The velocities follow the positions in one buffer.

@@ -10,28 +10,43 @@ static inline float4 copy_of(const float4 &v)
     return make_float4(v.x, v.y, v.z, v.w);
 }
 
+// Colours row y of the tile, whose elements are element(0), element(1) and so on.
+template <class Colour, class Element>
+static void store_colours(const Job &job, Tile tile, int y, Colour colour, Element element)
+{
+    if (!HAS_COLOUR || !job.colours)
+        return;
+    alignas(64) unsigned row[TILE_WIDTH];
+    for_each_lane(job, tile,
+                  [&](int i, int x) { row[i] = own_colour(job, colour, x, y, element(i)); });
+    copy_row(row_in<unsigned>(job.colours, job, tile, y), row, tile);
+}
+
 // On this path dense points are wanted instead of the vertices, never as well.
-template <class Vertex> static void run_vertices(const Job &job, Tile tile, Vertex vertex)
+template <class Vertex, class Colour>
+static void run_vertices(const Job &job, Tile tile, Vertex vertex, Colour colour)
 {
     alignas(64) float4 row[TILE_WIDTH];
-    Dots dots;
+    DotRow<HAS_COLOUR> dots;
     for (int done = 0; done < tile.height; done++) {
         int y = tile.y + (job.backwards ? tile.height - 1 - done : done);
         if (job.nearest) {
             for_each_lane(job, tile, [&](int i, int x) {
                 float4 position = vertex(x, y, job.params);
-                dots.set(i, project_dot(job.view, x, y, position, position.y));
+                unsigned own = own_colour(job, colour, x, y, copy_of(position));
+                dots.set(i, project_dot(job.view, x, y, position, position.y, own));
             });
             dots.plot(job, tile.width);
         } else {
             for_each_lane(job, tile, [&](int i, int x) { row[i] = vertex(x, y, job.params); });
             copy_row(row_in<float4>(job.vertices, job, tile, y), row, tile);
+            store_colours(job, tile, y, colour, [&](int i) { return copy_of(row[i]); });
         }
     }
 }
 
-template <class Seed, class Step>
-static void run_particles(const Job &job, Tile tile, Seed seed, Step step)
+template <class Seed, class Step, class Colour>
+static void run_particles(const Job &job, Tile tile, Seed seed, Step step, Colour colour)
 {
     alignas(64) float4 positions[TILE_WIDTH] = {}, velocities[TILE_WIDTH] = {};
     auto get = [&](int i) { return Particle{copy_of(positions[i]), copy_of(velocities[i])}; };
@@ -39,7 +54,7 @@ static void run_particles(const Job &job, Tile tile, Seed seed, Step step)
         positions[i] = copy_of(particle.position);
         velocities[i] = copy_of(particle.velocity);
     };
-    Dots dots;
+    DotRow<HAS_COLOUR> dots;
 
     for (int y = tile.y; y < tile.y + tile.height; y++) {
         float4 *stored_positions = row_in<float4>(job.vertices, job, tile, y);
@@ -56,11 +71,27 @@ static void run_particles(const Job &job, Tile tile, Seed seed, Step step)
         }
         copy_row(stored_positions, positions, tile);
         copy_row(stored_velocities, velocities, tile);
+        store_colours(job, tile, y, colour, get);
         if (job.nearest) {
-            for_each_lane(job, tile,
-                          [&](int i, int x) { dots.set(i, project_particle(job, x, y, get(i))); });
+            for_each_lane(job, tile, [&](int i, int x) {
+                unsigned own = own_colour(job, colour, x, y, get(i));
+                dots.set(i, project_particle(job, x, y, get(i), own));
+            });
             dots.plot(job, tile.width);
         }
+    }
+}
+
+// Elements that see each other are coloured after their last step.
+template <class Colour> static void run_colours(const Job &job, Tile tile, Colour colour)
+{
+    for (int y = tile.y; y < tile.y + tile.height; y++) {
+        const float4 *positions = row_in<float4>(job.vertices, job, tile, y);
+        const float4 *velocities = row_in<float4>(velocities_of(job), job, tile, y);
+        store_colours(job, tile, y, colour, [&](int lane) {
+            int i = min(lane, tile.width - 1);
+            return Particle{copy_of(positions[i]), copy_of(velocities[i])};
+        });
     }
 }
 

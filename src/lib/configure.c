@@ -6,6 +6,7 @@
 #include "lib/gl/gl_context.h"
 #include "lib/instance/dense.h"
 #include "lib/instance/jobs.h"
+#include "lib/instance/kernel_picture.h"
 #include "lib/instance/mesh_texture.h"
 #include "lib/instance/settings.h"
 
@@ -17,6 +18,8 @@ static void leave_path(Swell *swell)
     forget_targets(&swell->draw_objects);
     release_dense(swell);
     simulation_release(&swell->simulation);
+    release_kernel_picture(swell);
+    target_release(&swell->colours);
     target_release(&swell->live_picture);
     target_release(&swell->output);
     for (int slot = 0; slot < MODULE_COUNT; slot++)
@@ -129,6 +132,7 @@ static void release(Swell *swell)
     if (swell->mapped_by_host)
         swell_end(swell, NULL);
     leave_path(swell);
+    free(swell->kernel_picture.given);
     release_picture(&swell->given_picture);
     release_picture(&swell->planet);
     release_draw_objects(&swell->draw_objects);

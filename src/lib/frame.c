@@ -3,10 +3,12 @@
 
 #include "lib/base/error.h"
 #include "lib/base/scenes.h"
+#include "lib/compile/kernel.h"
 #include "lib/draw/draw_method.h"
 #include "lib/draw/view_uniforms.h"
 #include "lib/instance/dense.h"
 #include "lib/instance/jobs.h"
+#include "lib/instance/kernel_picture.h"
 #include "lib/instance/mesh_texture.h"
 #include "lib/instance/settings.h"
 
@@ -17,7 +19,7 @@ typedef struct Frame {
     bool has_output; // dense points can go straight to pixels, and never be stored
 
     // Only if it is to be drawn.
-    bool dense;
+    bool dense, has_colours;
     Picture picture;
     DrawRequest draw; // with no source, nothing is drawn
 } Frame;
@@ -42,6 +44,45 @@ SwellDraw swell_choose_draw(const Swell *swell, const SwellView *view)
     return choose_draw(&swell->settings, view, swell->choice.path->id, swell->software_gl);
 }
 
+// Whether the scene's kernel plots each point as it computes it. Guides need them stored instead.
+static bool plots_itself(const Swell *swell, const Frame *frame)
+{
+    return frame->dense && is_points(frame->draw.style) && !sees_others(swell) &&
+           !frame->draw.guided;
+}
+
+// A solid mesh may have a picture. Without one, the scene's colour() fills a second buffer.
+static bool prepare_colours(Swell *swell, Frame *frame, SwellError *error)
+{
+    const SwellSettings *settings = &swell->settings;
+    View *view = &frame->draw.view;
+    bool natural = view->colouring == COLOUR_NATURALLY;
+    if (natural && frame->draw.style == SWELL_STYLE_SOLID &&
+        !prepare_picture(swell, &frame->picture, error))
+        return false;
+    frame->draw.picture = frame->picture.texture;
+    view->picture_width = frame->picture.width;
+    view->picture_height = frame->picture.height;
+    view->picture_bottom_first = frame->picture.bottom_first;
+    if (frame->picture.live && !add_target(frame, &swell->live_picture, true, error))
+        return false;
+
+    view->own_colours = natural && !frame->picture.texture && !settings->filled_by_host &&
+                        features_of(settings->kernel, settings->scene)->colour_name;
+    frame->has_colours = view->own_colours && !plots_itself(swell, frame);
+    if (!frame->has_colours) {
+        release_colours(swell);
+        return true;
+    }
+    TargetSpec spec = {.path = swell->choice.path,
+                       .bytes = swell_element_count(settings) * sizeof(uint32_t),
+                       .classic = settings->classic};
+    if (!make_target(swell, &swell->colours, &spec, error))
+        return false;
+    frame->draw.colours = swell->colours.name;
+    return add_target(frame, &swell->colours, !frame->dense, error);
+}
+
 static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, SwellError *error)
 {
     if (!check_view(view, error))
@@ -49,29 +90,26 @@ static bool prepare_drawing(Swell *swell, const SwellView *view, Frame *frame, S
     if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         return FAIL(error, SWELL_ERROR_GL,
                     "there is nothing to draw in; bind a complete framebuffer");
+    const SwellSettings *settings = &swell->settings;
     frame->draw = (DrawRequest){.source = &swell->output,
+                                .guided = has_guides(settings, view) ? swell->output.name : 0,
                                 .particles = kind_of(swell) == SWELL_KIND_PARTICLES,
-                                .style = style_of(&swell->settings, view),
-                                .culled = hides_its_back(&swell->settings, view),
-                                .view = make_view_uniforms(&swell->settings, view)};
+                                .shows_blocks = kind_of(swell) == SWELL_KIND_PIXELS &&
+                                                view->colouring != SWELL_COLOURING_NATURAL,
+                                .style = swell_choose_style(settings, view),
+                                .culled = hides_its_back(settings, view),
+                                .view = make_view_uniforms(settings, view)};
     swell->last_frame.draw = swell_choose_draw(swell, view);
     swell->last_frame.point_diameter = frame->draw.view.point_diameter;
     frame->dense = swell->last_frame.draw == SWELL_DRAW_DENSE;
 
-    if (frame->draw.style == SWELL_STYLE_SOLID && view->colouring == SWELL_COLOURING_NATURAL &&
-        !prepare_picture(swell, &frame->picture, error))
-        return false;
-    frame->draw.picture = frame->picture.texture;
-    frame->draw.view.picture_width = frame->picture.width;
-    frame->draw.view.picture_height = frame->picture.height;
-    frame->draw.view.picture_bottom_first = frame->picture.bottom_first;
-    if (frame->picture.live && !add_target(frame, &swell->live_picture, true, error))
+    if (!prepare_colours(swell, frame, error))
         return false;
     if (!frame->dense)
         return true;
 
     frame->draw.source = &swell->dense.screen;
-    if (!prepare_dense(swell, view, frame->draw.style, error))
+    if (!prepare_dense(swell, &frame->draw.view, frame->draw.style, error))
         return false;
     return add_target(frame, &swell->dense.screen, true, error);
 }
@@ -80,7 +118,7 @@ static bool prepare(Swell *swell, const SwellView *view, Frame *frame, SwellErro
 {
     if (!isfinite(frame->time))
         return FAIL(error, SWELL_ERROR_ARGUMENT, "the time must be a finite number of seconds");
-    if (!prepare_output(swell, error))
+    if (!prepare_output(swell, error) || !prepare_kernel_picture(swell, frame->time, error))
         return false;
     if (view && !prepare_drawing(swell, view, frame, error))
         return false;
@@ -88,12 +126,11 @@ static bool prepare(Swell *swell, const SwellView *view, Frame *frame, SwellErro
         return target_give_storage(&swell->output, error);
 
     // Interop writes the whole buffer however it is drawn: that is what it is here to show.
-    bool pixels_suffice = frame->dense && frame->draw.style == SWELL_STYLE_POINTS &&
-                          kind_of(swell) == SWELL_KIND_VERTICES;
+    bool pixels_suffice = plots_itself(swell, frame) && kind_of(swell) == SWELL_KIND_VERTICES;
     if (pixels_suffice && !swell->choice.path->zero_copy)
         return true;
     frame->has_output = true;
-    return add_target(frame, &swell->output, !frame->dense, error);
+    return add_target(frame, &swell->output, !frame->dense || frame->draw.guided, error);
 }
 
 // ---- The kernels ----
@@ -109,14 +146,18 @@ static bool poison(Swell *swell, const Frame *frame, SwellError *error)
                                     error);
 }
 
-// Only after the steps is the reach known, and so the size of the spheres.
-static bool run_simulation(Swell *swell, Frame *frame, const Job *job, SwellError *error)
+// These elements are coloured after their last step. Only then is the reach known, and
+// so the size of the spheres.
+static bool run_simulation(Swell *swell, Frame *frame, Job job, SwellError *error)
 {
-    if (!advance_particles(swell, job, frame->time, error))
+    if (!advance_particles(swell, &job, frame->time, error))
         return false;
-    if (scenes[swell->settings.scene].spheres)
+    if (scenes[swell->settings.scene].spheres && frame->draw.style == SWELL_STYLE_POINTS)
         frame->draw.view.sphere_radius = swell->simulation.reach / 2;
-    return !job->nearest || plot_buffer(swell, &frame->draw.view, error);
+    job.colours = swell->colours.pointer;
+    if (frame->has_colours)
+        return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &job, error);
+    return true;
 }
 
 static bool run_scene(Swell *swell, Frame *frame, SwellError *error)
@@ -125,13 +166,15 @@ static bool run_scene(Swell *swell, Frame *frame, SwellError *error)
         return true;
     Job job = make_job(&swell->settings, swell->settings.width, swell->settings.height, frame->time,
                        frame->has_output ? &swell->output : NULL);
-    if (frame->dense && frame->draw.style == SWELL_STYLE_POINTS) {
-        job.nearest = swell->dense.nearest;
-        job.view = frame->draw.view;
-        job.backwards = frame->draw.view.to_w.z < 0;
-    }
+    hand_picture_to(swell, &job.params);
+    job.view = frame->draw.view;
     if (sees_others(swell))
-        return run_simulation(swell, frame, &job, error);
+        return run_simulation(swell, frame, job, error);
+
+    if (frame->has_colours)
+        job.colours = swell->colours.pointer;
+    if (plots_itself(swell, frame))
+        plot_while_computing(swell, &job);
     if (kind_of(swell) == SWELL_KIND_PARTICLES)
         return advance_particles(swell, &job, frame->time, error);
     return processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &job, error);
@@ -142,14 +185,18 @@ static bool run_kernels(Swell *swell, Frame *frame, SwellError *error)
     if (!poison(swell, frame, error) || !run_scene(swell, frame, error))
         return false;
     if (frame->picture.live) {
-        Job job =
-            make_job(&swell->settings, LIVE_SIDE, LIVE_SIDE, frame->time, &swell->live_picture);
+        Job job = make_picture_job(&swell->settings, LIVE_SIDE, LIVE_SIDE, frame->time,
+                                   &swell->live_picture);
+        hand_picture_to(swell, &job.params);
         if (!processor_of(swell)->launch(&swell->modules[MODULE_PICTURE], &job, error))
             return false;
     }
-    if (frame->dense)
-        return finish_dense(swell, &frame->draw.view, frame->draw.style, error);
-    return true;
+    if (!frame->dense)
+        return true;
+    bool unplotted = is_points(frame->draw.style) && !plots_itself(swell, frame);
+    if (unplotted && !plot_buffer(swell, &frame->draw.view, error))
+        return false;
+    return finish_dense(swell, &frame->draw.view, frame->draw.style, error);
 }
 
 // ---- The frame ----

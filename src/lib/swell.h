@@ -100,15 +100,22 @@ typedef enum SwellStyle {
     SWELL_STYLE_POINTS,
     SWELL_STYLE_WIRE,
     SWELL_STYLE_SOLID,
+    SWELL_STYLE_GLOW, // points whose light adds up, so that their density shows
     SWELL_STYLE_COUNT
 } SwellStyle;
 
 typedef enum SwellColouring {
-    SWELL_COLOURING_NATURAL, // by height, by speed, or from the picture
+    SWELL_COLOURING_NATURAL, // by the kernel's colour(), the picture, height or speed
     SWELL_COLOURING_BLOCK,   // by the CUDA thread block that computes the vertex
     SWELL_COLOURING_WARP,
     SWELL_COLOURING_COUNT
 } SwellColouring;
+
+typedef enum SwellTheme {
+    SWELL_THEME_DARK,
+    SWELL_THEME_LIGHT, // for projectors and paper
+    SWELL_THEME_COUNT
+} SwellTheme;
 
 // The names that the swell program uses for these choices, each list ending in NULL.
 extern const char *const swell_scene_names[SWELL_SCENE_COUNT + 1];
@@ -117,6 +124,7 @@ extern const char *const swell_route_names[SWELL_ROUTE_COUNT + 1];
 extern const char *const swell_draw_names[SWELL_DRAW_COUNT + 1];
 extern const char *const swell_style_names[SWELL_STYLE_COUNT + 1];
 extern const char *const swell_colouring_names[SWELL_COLOURING_COUNT + 1];
+extern const char *const swell_theme_names[SWELL_THEME_COUNT + 1];
 
 SwellKind swell_scene_kind(SwellScene scene);
 bool swell_scene_is_mesh(SwellScene scene);   // so it can be drawn as wire or solid
@@ -170,6 +178,15 @@ typedef struct SwellTexture {
 #define SWELL_MAX_VERTICES ((uint64_t)1 << 31)
 #define SWELL_PARTICLE_STEP (1.0 / 120) // seconds
 
+#define SWELL_MAX_BLOCK_THREADS 1024
+#define SWELL_MAX_KNOBS 16 // in one kernel file
+#define SWELL_KNOB_NAME_BYTES 64
+
+typedef struct SwellKnobValue {
+    char name[SWELL_KNOB_NAME_BYTES];
+    float value;
+} SwellKnobValue;
+
 typedef struct SwellSettings {
     SwellScene scene;
     int width, height; // vertices, particles or texels
@@ -201,6 +218,20 @@ typedef struct SwellSettings {
     // Particles that meet each other can take very long. A step that would take more than this many
     // seconds fails with SWELL_ERROR_TOO_SLOW, and the particles start over.
     double longest_step;
+
+    // The kernel's p.mouse: a place, and then 1 while the user pokes there. See swell_unproject.
+    float mouse[4];
+
+    // The kernel's p.centre and p.zoom. A pixel kernel that follows them shows, at texel (x, y),
+    // the place centre + (2 x - width, 2 y - height) / (height * zoom).
+    float centre[2], zoom;
+
+    // What swell_set_knob has set. They go by name, so they still hold after a change of kernel.
+    SwellKnobValue knob_values[SWELL_MAX_KNOBS];
+
+    // The thread block of the scene's kernel, with one thread for each element. With 0 and 0, swell
+    // chooses. On the cpu path it changes only the colouring by block or warp.
+    int block_width, block_height;
 
     // ---- For checkers and benchmarks: leave these at 0 in an ordinary program ----
 
@@ -249,6 +280,29 @@ bool swell_try_kernel(const SwellSettings *settings, double time, SwellError *er
 // NULL is fine.
 bool swell_destroy(Swell *swell, SwellError *error);
 
+// ---- Knobs --------------------------------------------------------------------------------------
+// Neither function needs a GL context. A change takes effect with swell_configure.
+
+typedef struct SwellKnob {
+    char name[SWELL_KNOB_NAME_BYTES];
+    float value, usual, least, most;
+    bool used; // false for freq or amp, if the kernel never reads it
+} SwellKnob;
+
+// What the settings' scene or kernel responds to.
+typedef struct SwellControls {
+    int knob_count;
+    SwellKnob knobs[2 + SWELL_MAX_KNOBS]; // freq, amp, and then one for each SWELL_KNOB
+    bool uses_mouse, uses_zoom, uses_picture, has_colour;
+    bool has_blocks; // false for particles that meet: swell alone arranges their threads
+} SwellControls;
+
+SwellControls swell_controls(const SwellSettings *settings);
+
+// Refuses an unknown name, and a value outside the knob's range. But freq and amp take any finite
+// value: their range is only advice for a slider.
+bool swell_set_knob(SwellSettings *settings, const char *name, float value, SwellError *error);
+
 // ---- Filling it with your own CUDA code ---------------------------------------------------------
 
 typedef struct SwellMapping {
@@ -273,9 +327,11 @@ typedef struct SwellCamera {
 typedef struct SwellView {
     int width, height; // pixels
     SwellCamera camera;
-    SwellStyle style; // particles are always points
+    SwellStyle style; // see swell_choose_style
     SwellDraw draw;
     SwellColouring colouring;
+    SwellTheme theme;
+    bool guides; // a floor, axes and lines along the rows, for a small mesh drawn as points
 } SwellView;
 
 SwellView swell_default_view(SwellScene scene);
@@ -288,12 +344,20 @@ bool swell_draw(Swell *swell, double time, const SwellView *view, SwellError *er
 // The way that swell_draw would draw this view: gl or dense; auto only if given NULL.
 SwellDraw swell_choose_draw(const Swell *swell, const SwellView *view);
 
-// Sets the picture on a solid mesh: RGBA8 rows with no padding, top row first, alpha ignored.
-// NULL brings back the default: a generated planet on the sphere, and none on the grid.
+// The style that swell_draw would use. Particles are points or glow whatever the view asks for, and
+// over half a million glow, since as points they would be one lump.
+SwellStyle swell_choose_style(const SwellSettings *settings, const SwellView *view);
+
+// Sets the picture that covers a solid mesh, and that a kernel reads with swell::picture(): RGBA8
+// rows with no padding, top row first. NULL brings back the default, a generated planet, which
+// covers only the sphere, and a mesh whose kernel reads it.
 bool swell_set_picture(Swell *swell, const uint8_t *rgba, int width, int height, SwellError *error);
 
 // Where a position lands in the view, in pixels from its bottom left. False if it is out of sight.
 bool swell_project(const SwellView *view, const float position[3], float pixel[2]);
+
+// The place on the plane y = 0 that shows at a pixel. False if the plane is not seen there.
+bool swell_unproject(const SwellView *view, const float pixel[2], float position[3]);
 
 // ---- Asking what happened -----------------------------------------------------------------------
 

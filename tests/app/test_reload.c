@@ -96,7 +96,7 @@ static void another_kind_of_kernel_brings_its_scene(void **state)
     wait_for_title("grid");
     const char *const scenes[] = {"pattern", "particles", "particles", "grid"};
     for (int i = 0; i < (int)G_N_ELEMENTS(scenes); i++) {
-        run_ok("swell kernel %s | sed 's/GRAVITY 1.8/GRAVITY %d.0/' > new.cu && mv new.cu any.cu",
+        run_ok("swell kernel %s | sed 's/gravity, 1.8/gravity, %d.0/' > new.cu && mv new.cu any.cu",
                scenes[i], i);
         wait_for_printed("reloaded", i + 1);
         wait_for_title(scenes[i]);

@@ -43,9 +43,9 @@ static void assert_cuda_accepts(const char *file, const char *kind)
         skip();
     g_autofree char *full = g_canonicalize_filename(file, NULL);
     write_scratch("whole.cu",
-                  text_of("#include \"wrapper.h\"\n#include \"%s\"\n#include \"entry.h\"\n", full));
+                  text_of("#include \"form.h\"\n#include \"%s\"\n#include \"entry.h\"\n", full));
     run_ok("K=\"$ROOT/kernels\"; nvcc -ptx --expt-relaxed-constexpr -DSWELL_%s -I\"$K/dialect\" "
-           "-I\"$K/wrapper\" -I\"$K/dense\" whole.cu",
+           "-I\"$K/wrapper\" -I\"$K/dense\" -I\"$K/neighbours\" whole.cu",
            kind);
 }
 
@@ -163,8 +163,11 @@ static void cuda_accepts_the_maths(void **state G_GNUC_UNUSED)
 
 // ---- The examples ----
 
-static const char *const examples[][2] = {
-    {"ripples", "VERTICES"}, {"knot", "VERTICES"}, {"julia", "PIXELS"}, {"attractor", "PARTICLES"}};
+static const char *const examples[][2] = {{"ripples", "VERTICES"}, {"knot", "VERTICES"},
+                                          {"julia", "PIXELS"},     {"attractor", "PARTICLES"},
+                                          {"life", "MESH_STATE"},  {"height_map", "VERTICES"},
+                                          {"mandelbrot", "PIXELS"}};
+enum { MOVING_EXAMPLES = 5 }; // the rest stand still
 
 static void cuda_accepts_the_examples(void **state G_GNUC_UNUSED)
 {
@@ -182,7 +185,8 @@ static void the_examples_move_and_agree(void **state)
                                      "--size 320x200 --frames 2 --fps 4",
                                      examples[i][0]);
         run_ok("%s --path %s -o frame%%d.png", render, path);
-        assert_true(compare_pictures("frame0.png", "frame1.png").differing > 2000);
+        Difference change = compare_pictures("frame0.png", "frame1.png");
+        assert_true((i < MOVING_EXAMPLES ? change.differing : change.covered) > 2000);
         if (!g_str_equal(path, "cpu")) {
             run_ok("%s --path cpu -o cpu.png", render);
             assert_true(compare_pictures("frame1.png", "cpu.png").mean_error < 2);

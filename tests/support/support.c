@@ -4,8 +4,6 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "lib/draw/colour_tables.h"
-
 // Each of these variables holds a pattern for tests' names, such as "* on cpu".
 __attribute__((constructor)) static void choose_tests(void)
 {
@@ -163,7 +161,7 @@ Difference compare_pictures(const char *first_name, const char *second_name)
     assert_int_equal(width, gdk_pixbuf_get_width(second));
     assert_int_equal(height, gdk_pixbuf_get_height(second));
 
-    const guchar background[] = {BACKGROUND & 255, BACKGROUND >> 8 & 255, BACKGROUND >> 16};
+    const guchar background[] = {0x09, 0x0c, 0x16}; // of the dark theme
     Difference difference = {0};
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {

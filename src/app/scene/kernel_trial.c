@@ -12,9 +12,14 @@
 
 enum { SECONDS_TO_COMPILE = 60, SECONDS_TO_RUN = 5, RESULT_FD = 3 };
 
-#define SETTINGS_FORMAT "(iiiiddd)" // scene, path, width, height, freq, amp, time
 #define USUAL_CAUSES                                                                               \
     "Look for an index out of range, a bad pointer, an integer divided by 0, or a failed assert"
+
+// The child is this very program, so the bytes of this mean the same there.
+typedef struct TrialRequest {
+    SwellSettings settings;
+    double time;
+} TrialRequest;
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 
@@ -41,16 +46,11 @@ static bool compile(const char *name, SwellSettings *settings, SwellError *error
 int run_kernel_trial(int argc, char **argv)
 {
     FILE *result = argc == 4 ? fdopen(RESULT_FD, "w") : NULL;
-    GVariant *request =
-        result ? g_variant_parse(G_VARIANT_TYPE(SETTINGS_FORMAT), argv[3], NULL, NULL, NULL) : NULL;
-    if (!request)
+    gsize request_bytes = 0;
+    const TrialRequest *request = result ? (void *)g_base64_decode(argv[3], &request_bytes) : NULL;
+    if (request_bytes != sizeof *request)
         return EXIT_FAILURE;
-    SwellSettings settings = swell_defaults(SWELL_SCENE_GRID);
-    double freq, amp, time;
-    g_variant_get(request, SETTINGS_FORMAT, &settings.scene, &settings.path, &settings.width,
-                  &settings.height, &freq, &amp, &time);
-    settings.freq = (float)freq;
-    settings.amp = (float)amp;
+    SwellSettings settings = request->settings;
     for (size_t i = 0; i < G_N_ELEMENTS(crashes); i++)
         signal(crashes[i], SIG_DFL);
 
@@ -59,7 +59,7 @@ int run_kernel_trial(int argc, char **argv)
     fputc('!', result);
     fflush(result);
     // A GPU may have no room for a second process. The kernel must then go without a trial there.
-    if (compiled && !swell_try_kernel(&settings, time, &error) &&
+    if (compiled && !swell_try_kernel(&settings, request->time, &error) &&
         (error.status == SWELL_ERROR_UNAVAILABLE || error.status == SWELL_ERROR_MEMORY))
         error.status = SWELL_OK;
     size_t size = strlen(error.message);
@@ -105,10 +105,10 @@ static bool is_cancelled(void *data G_GNUC_UNUSED)
 
 bool try_kernel(const char *name, const SwellSettings *settings, double time, SwellError *error)
 {
-    g_autoptr(GVariant) request =
-        g_variant_new(SETTINGS_FORMAT, settings->scene, settings->path, settings->width,
-                      settings->height, settings->freq, settings->amp, time);
-    g_autofree char *argument = g_variant_print(request, FALSE);
+    TrialRequest request = {*settings, time};
+    request.settings.longest_step = swell_defaults(settings->scene).longest_step;
+    request.settings.classic = false;
+    g_autofree char *argument = g_base64_encode((const guchar *)&request, sizeof request);
     ChildSpec spec = {.words =
                           (const char *[]){"/proc/self/exe", TRIAL_COMMAND, name, argument, NULL},
                       .is_cancelled = is_cancelled,

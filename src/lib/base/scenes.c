@@ -40,15 +40,15 @@ const char *const swell_scene_names[] = {"grid", "sphere", "particles", "pattern
 
 const Scene scenes[] = {
     //   name       kind        form      side amp     tone  style               camera
-    {ROW(grid,      VERTICES,   ALONE),   256, 0.5f,   1,    SWELL_STYLE_POINTS, {28, 32, 2.8f},  .wraps = false},
-    {ROW(sphere,    VERTICES,   ALONE),   256, 0.04f,  1,    SWELL_STYLE_SOLID,  {0, 15, 2.5f},   .wraps = true},
-    {ROW(particles, PARTICLES,  ALONE),   256, 0.5f,   2.2f, SWELL_STYLE_POINTS, {28, 30, 2.9f},  .spheres = false},
+    {ROW(grid,      VERTICES,   ALONE),   256, 0.5f,   1,    SWELL_STYLE_POINTS, {20, 27, 2.45f},  .wraps = false},
+    {ROW(sphere,    VERTICES,   ALONE),   256, 0.04f,  1,    SWELL_STYLE_SOLID,  {0, 15, 2.3f},   .wraps = true},
+    {ROW(particles, PARTICLES,  ALONE),   256, 0.5f,   2.2f, SWELL_STYLE_POINTS, {28, 24, 2.75f},  .spheres = false},
     {ROW(pattern,   PIXELS,     ALONE),   256, 0.5f,   0,    SWELL_STYLE_POINTS, {0, 0, 3},       .wraps = false},
     {ROW(ripples,   MESH_STATE, MESH),    256, 0.5f,   .04f, SWELL_STYLE_SOLID,  {8, 55, 2.35f},  .wraps = false},
-    {ROW(cloth,     MESH_STATE, MESH),    128, 0.5f,   1.6f, SWELL_STYLE_SOLID,  {-10, 6, 1.8f},  .wraps = false},
-    {ROW(flock,     PARTICLES,  MEETING), 128, 0.5f,   1.2f, SWELL_STYLE_POINTS, {20, 28, 2.2f},  .spheres = false},
+    {ROW(cloth,     MESH_STATE, MESH),    128, 0.5f,   1.6f, SWELL_STYLE_SOLID,  {-10, 16, 1.8f},  .wraps = false},
+    {ROW(flock,     PARTICLES,  MEETING), 128, 0.5f,   1.2f, SWELL_STYLE_POINTS, {20, 22, 2.4f},  .spheres = false},
     {ROW(balls,     PARTICLES,  MEETING), 128, 0.5f,   1.6f, SWELL_STYLE_POINTS, {28, 24, 2.7f},  .spheres = true},
-    {ROW(galaxy,    PARTICLES,  MEETING), 64,  0.5f,   1.0f, SWELL_STYLE_POINTS, {10, 55, 2.3f},  .spheres = false},
+    {ROW(galaxy,    PARTICLES,  MEETING), 64,  0.5f,   1.0f, SWELL_STYLE_GLOW,   {10, 50, 2.0f},  .spheres = false},
 };
 // clang-format on
 
@@ -67,8 +67,9 @@ const Code resolve_code = {CODE_OF(resolve)};
 const char *const swell_path_names[] = {"auto", "interop", "copy", "cpu", NULL};
 const char *const swell_route_names[] = {"surface", "array", "pbo", NULL};
 const char *const swell_draw_names[] = {"auto", "gl", "dense", NULL};
-const char *const swell_style_names[] = {"points", "wire", "solid", NULL};
+const char *const swell_style_names[] = {"points", "wire", "solid", "glow", NULL};
 const char *const swell_colouring_names[] = {"natural", "block", "warp", NULL};
+const char *const swell_theme_names[] = {"dark", "light", NULL};
 
 // An unknown scene reads as the grid here; swell_create is what refuses it.
 static const Scene *scene_or_grid(SwellScene scene)
@@ -106,11 +107,13 @@ SwellSettings swell_defaults(SwellScene scene)
                            .freq = 4,
                            .amp = scene_or_grid(scene)->amp,
                            .max_catch_up = 0.1,
-                           .longest_step = 10};
+                           .longest_step = 10,
+                           .zoom = 1};
 }
 
 SwellView swell_default_view(SwellScene scene)
 {
     const Scene *row = scene_or_grid(scene);
-    return (SwellView){.width = 1280, .height = 720, .camera = row->camera, .style = row->style};
+    return (SwellView){
+        .width = 1280, .height = 720, .camera = row->camera, .style = row->style, .guides = true};
 }

@@ -79,6 +79,19 @@ const char *swell_kernel_source(const SwellKernel *kernel)
     return kernel->source.text;
 }
 
+bool kernel_replaces(const SwellKernel *kernel, SwellScene scene)
+{
+    SwellKind kind = swell_scene_kind(scene);
+    if (kind == SWELL_KIND_PIXELS)
+        return swell_kernel_has_pixels(kernel);
+    return kernel && kernel->source.kind == kind;
+}
+
+const KernelFeatures *features_of(const SwellKernel *kernel, SwellScene scene)
+{
+    return kernel_replaces(kernel, scene) ? &kernel->source.features : built_in_features(scene);
+}
+
 void swell_kernel_destroy(SwellKernel *kernel)
 {
     if (!kernel)

@@ -5,6 +5,7 @@
 #include "lib/base/decode_text.h"
 #include "lib/base/embed.h"
 #include "lib/base/error.h"
+#include "search.h"
 
 EMBED(packed_headers, "kernel_headers.bin"); // a name and a text for each, all ending in NUL
 
@@ -32,39 +33,9 @@ Headers kernel_headers(void)
 
 // ---- Reading the text ----
 
-// A string, a comment of either kind, or what #if 0 leaves out.
-#define NOT_CODE "\"[^\"\n]*\"?|//[^\n]*|/\\*.*?(\\*/|$)|#\\s*if\\s+0\\b.*?(#\\s*(el|endif)|$)"
-
 // Parameters that begin like (int x, int y, Params p), and any that have a Params.
 #define GRID_PARAMETERS "[^,()]*\\b(u?int|unsigned)[^,()]*,[^,()]*,[^,()]*\\bParams\\b"
 #define WITH_PARAMS "[^()]*\\bParams\\b"
-
-typedef struct Matches {
-    int count, last; // `last` is an offset in the text, or -1
-} Matches;
-
-// If `blanked` is a copy of the text, it gets spaces wherever the pattern matches.
-static Matches search(const char *text, const char *pattern, char *blanked)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    Matches matches = {0, -1};
-    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); matches.count++) {
-        int end = 0;
-        g_match_info_fetch_pos(match, 0, &matches.last, &end);
-        if (blanked)
-            memset(blanked + matches.last, ' ', end - matches.last);
-        g_match_info_next(match, NULL);
-    }
-    return matches;
-}
-
-static char *code_only(const char *text)
-{
-    char *code = g_strdup(text);
-    search(text, NOT_CODE, code);
-    return code;
-}
 
 // The offset of the function's name where it is last declared with such parameters, or -1.
 static int find_function(const char *code, int function, const char *parameters)
@@ -73,14 +44,6 @@ static int find_function(const char *code, int function, const char *parameters)
         g_strdup_printf("\\b%s\\s+((__\\w+|inline)\\s+)*\\K%s\\s*\\(%s", functions[function].type,
                         functions[function].name, parameters);
     return search(code, pattern, NULL).last;
-}
-
-static int line_at(const char *text, int offset)
-{
-    int line = 1;
-    for (int i = 0; i < offset; i++)
-        line += text[i] == '\n';
-    return line;
 }
 
 // The parameters of a step() that takes a fifth argument, up to that argument's type; and those of
@@ -178,31 +141,50 @@ static bool check_all_called(const KernelSource *source, const char *code, Swell
     return true;
 }
 
-// For a step() that sees others, the form's header has the calls and their checks.
-static char *wrap_with_neighbours(const KernelSource *source, const char *code)
-{
-    int line = line_at(source->text, find_function(code, SWELL_KIND_PARTICLES, ""));
-    return g_strdup_printf("#define SWELL_%s\n#include \"prologue.h\"\n#line 1 \"%s\"\n%s\n\n"
-                           "#line %d\nSWELL_CHECK_FUNCTIONS\n#include \"entry.h\"\n",
-                           source->form == FORM_MESH ? "MESH_STATE" : "MEETING", source->name,
-                           source->text, line);
-}
-
 // After the text comes a call of each function, on that function's line, so that wrong parameters
 // or a missing brace are reported in the user's file.
-static char *wrap(const KernelSource *source, const char *code)
+static void append_calls(GString *program, const KernelSource *source, const char *code)
 {
-    GString *program = g_string_new(NULL);
-    g_string_printf(program, "#include \"prologue.h\"\n#line 1 \"%s\"\n%s\n\n", source->name,
-                    source->text);
+    if (source->form != FORM_ALONE) { // the form's header has the calls and their checks
+        g_string_append_printf(program, "#line %d\nSWELL_CHECK_FUNCTIONS\n",
+                               line_at(code, find_function(code, SWELL_KIND_PARTICLES, "")));
+        return;
+    }
     for (int i = 0; i < SEED; i++)
         if (swell_calls(source, i))
             g_string_append_printf(program,
                                    "#define SWELL_%s\n#line %d\n__device__ inline %s "
                                    "swell_calls_%s() { return %s; }\n",
-                                   functions[i].macro,
-                                   line_at(source->text, find_function(code, i, "")),
+                                   functions[i].macro, line_at(code, find_function(code, i, "")),
                                    functions[i].type, functions[i].name, functions[i].call);
+}
+
+static void append_colour_call(GString *program, const KernelSource *source)
+{
+    const char *name = source->features.colour_name;
+    const char *element = source->kind == SWELL_KIND_VERTICES ? "float4" : "Particle";
+    g_string_append_printf(program,
+                           "#line %d\n__device__ inline float4 "
+                           "swell_calls_colour() { return %s(0, 0, Params(), %s()); }\n",
+                           source->features.colour_line, name, element);
+}
+
+static char *wrap(const KernelSource *source, const char *code)
+{
+    GString *program = g_string_new("#define SWELL_KNOB_NUMBER(name) swell_knob_##name\n");
+    for (int i = 0; i < source->features.knob_count; i++)
+        g_string_append_printf(program, "enum { swell_knob_%s = %d };\n",
+                               source->features.knobs[i].name, i);
+    if (source->features.colour_name)
+        g_string_append_printf(program, "#define SWELL_COLOUR %s\n", source->features.colour_name);
+    if (source->form != FORM_ALONE)
+        g_string_append_printf(program, "#define SWELL_%s\n",
+                               source->form == FORM_MESH ? "MESH_STATE" : "MEETING");
+    g_string_append_printf(program, "#include \"prologue.h\"\n#line 1 \"%s\"\n%s\n\n", source->name,
+                           source->text);
+    append_calls(program, source, code);
+    if (source->features.colour_name)
+        append_colour_call(program, source);
     g_string_append(program, "#include \"entry.h\"\n");
     return g_string_free(program, FALSE);
 }
@@ -218,8 +200,9 @@ bool source_read(KernelSource *source, const char *name, const char *bytes, size
     g_autofree char *code = code_only(source->text);
     if (!find_kind(source, code, error) || !check_all_called(source, code, error))
         return false;
-    source->program =
-        source->form == FORM_ALONE ? wrap(source, code) : wrap_with_neighbours(source, code);
+    if (!find_features(&source->features, source->name, code, source->kind, error))
+        return false;
+    source->program = wrap(source, code);
     return true;
 }
 
@@ -240,6 +223,8 @@ static const char *hint_for(const KernelSource *source, const char *log)
         {"__global__|__shared__|__sync|__shfl|atomic[A-Z]",
          "\nA kernel file computes one element alone: it has no launches, shared memory, barriers "
          "or atomics."},
+        {"swell_knob_",
+         "\nWrite each SWELL_KNOB in the kernel file itself, not in a header or a macro."},
         {"curand", "\nA kernel file cannot use cuRAND. For random numbers, hash x and y, as "
                    "'swell kernel particles' does."},
         {"No such file|cannot open source",

@@ -1,6 +1,7 @@
 // From a kernel file as an editor saved it to the program that the compilers are given.
 #pragma once
 
+#include "kernel_features.h"
 #include "lib/base/code.h"
 
 typedef struct KernelSource {
@@ -12,6 +13,7 @@ typedef struct KernelSource {
     SwellScene scene; // the one that suits it best
     bool has_pixels;  // it defines pixel(), alone or to paint the mesh of its vertex()
     char *program;    // the text inside the wrapper
+    KernelFeatures features;
 } KernelSource;
 
 // Call source_free even if it fails.

@@ -2,22 +2,17 @@
 
 #include <cglm/cglm.h>
 
-static const float FIELD_OF_VIEW = 60; // degrees, from bottom to top
+static const float FIELD_OF_VIEW = 60; // degrees, across the picture's shorter side
 
 float focal_length(const SwellView *view)
 {
-    return 0.5f * (float)view->height / tanf(glm_rad(FIELD_OF_VIEW) / 2);
-}
-
-static float focus_of(const SwellView *view)
-{
-    return fmaxf(view->camera.distance, 0.05f);
+    return 0.5f * fminf((float)view->width, (float)view->height) / tanf(glm_rad(FIELD_OF_VIEW) / 2);
 }
 
 // It moves with the camera, to keep the depth buffer's precision where the scene is.
 float near_plane_of(const SwellView *view)
 {
-    return focus_of(view) / 32;
+    return fmaxf(view->camera.distance, 0.05f) / 32;
 }
 
 static void world_to_camera(SwellCamera camera, mat4 matrix)
@@ -48,8 +43,7 @@ View aim_camera(const SwellView *view)
                   .light = {light[0], light[1], light[2], 0},
                   .width = view->width,
                   .height = view->height,
-                  .near_plane = near_plane_of(view),
-                  .focus = focus_of(view)};
+                  .near_plane = near_plane_of(view)};
 }
 
 static float apply(Row row, const float position[3])
@@ -65,4 +59,22 @@ bool swell_project(const SwellView *view, const float position[3], float pixel[2
     pixel[1] = apply(camera.to_y, position) / w + 0.5f * (float)view->height;
     return w > camera.near_plane && pixel[0] >= 0 && pixel[0] < (float)view->width &&
            pixel[1] >= 0 && pixel[1] < (float)view->height;
+}
+
+bool swell_unproject(const SwellView *view, const float pixel[2], float position[3])
+{
+    mat4 to_camera, to_world;
+    world_to_camera(view->camera, to_camera);
+    glm_mat4_inv(to_camera, to_world);
+    vec3 eye, ray = {pixel[0] - 0.5f * (float)view->width, pixel[1] - 0.5f * (float)view->height,
+                     -focal_length(view)};
+    glm_vec3_copy(to_world[3], eye);
+    glm_mat4_mulv3(to_world, ray, 0, ray);
+
+    float along = -eye[1] / ray[1];
+    if (!isfinite(along) || along <= 0)
+        return false;
+    glm_vec3_muladds(ray, along, eye);
+    glm_vec3_copy((vec3){eye[0], 0, eye[2]}, position);
+    return true;
 }

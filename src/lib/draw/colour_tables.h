@@ -4,13 +4,14 @@
 #include <stdint.h>
 
 #include "kernels/wrapper/job.h"
+#include "swell.h"
 
 enum { PALETTE_HEIGHT, PALETTE_SPEED, PALETTE_CATEGORIES, PALETTE_COUNT };
 
-enum { BACKGROUND = 0x160c09 }; // 0xBBGGRR, like the tables
+extern const int backgrounds[SWELL_THEME_COUNT]; // 0xBBGGRR, like the tables
 
 typedef struct Palettes {
-    uint32_t colours[PALETTE_COUNT][PALETTE_SIZE];
+    uint32_t colours[SWELL_THEME_COUNT][PALETTE_COUNT][PALETTE_SIZE];
 } Palettes;
 
 Palettes make_palettes(void);

@@ -76,8 +76,10 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
         return SWELL_DRAW_GL;
     if (view->draw != SWELL_DRAW_AUTO)
         return view->draw;
-    if (scenes[settings->scene].spheres && software_gl)
-        return SWELL_DRAW_DENSE; // it shades each hidden pixel of each sphere
+    // In software, OpenGL is slow to shade the many pixels of spheres and halos.
+    SwellStyle style = swell_choose_style(settings, view);
+    if (software_gl && (scenes[settings->scene].spheres || style == SWELL_STYLE_GLOW))
+        return SWELL_DRAW_DENSE;
     if (swell_element_count(settings) <= (uint64_t)SWELL_DEFAULT_SIDE * SWELL_DEFAULT_SIDE)
         return SWELL_DRAW_GL; // what people first see is the classic demo
 
@@ -94,7 +96,6 @@ SwellDraw choose_draw(const SwellSettings *settings, const SwellView *view, Swel
     static const Rates all_software = {0.015, 0.03, 0.5, 0};
     Rates vertices_per = path == SWELL_PATH_CPU && software_gl ? all_software : by_path[path];
 
-    SwellStyle style = style_of(settings, view);
     double pixels = (double)view->width * view->height;
     double gl_cost = (double)swell_element_count(settings);
     double dense_cost = vertices_per.any_pixel * pixels;

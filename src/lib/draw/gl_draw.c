@@ -3,18 +3,19 @@
 #include <glib.h>
 
 #include "colour_tables.h"
+#include "guides.h"
 #include "lib/base/error.h"
 #include "lib/gl/gl_state.h"
 
-enum { VERTEX_BYTES = 4 * sizeof(float) };
+enum { VERTEX_BYTES = 4 * sizeof(float), ATTRIBUTES = 3 /* position, velocity, colour */ };
 
 static void make_constants(DrawObjects *objects)
 {
     Palettes palettes = make_palettes();
     glGenTextures(1, &objects->palettes);
     glBindTexture(GL_TEXTURE_2D, objects->palettes);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32I, PALETTE_COUNT * PALETTE_SIZE, 1, 0, GL_RED_INTEGER,
-                 GL_INT, palettes.colours);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R32I, PALETTE_SIZE, SWELL_THEME_COUNT * PALETTE_COUNT, 0,
+                 GL_RED_INTEGER, GL_INT, palettes.colours);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 
@@ -52,10 +53,11 @@ static void bind_inputs(DrawObjects *objects, const DrawRequest *request)
     glActiveTexture(GL_TEXTURE0 + UNIT_SOURCE);
 }
 
-static void clear_colour(void)
+static void clear_colour(const View *view)
 {
-    const GLfloat colour[] = {(BACKGROUND & 255) / 255.0f, (BACKGROUND >> 8 & 255) / 255.0f,
-                              (BACKGROUND >> 16) / 255.0f, 1};
+    GLfloat colour[4] = {[3] = 1};
+    for (int i = 0; i < 3; i++)
+        colour[i] = (GLfloat)(view->background >> 8 * i & 255) / 255;
     glClearBufferfv(GL_COLOR, 0, colour);
 }
 
@@ -69,18 +71,36 @@ static void read_attribute(GLuint location, GLuint buffer, size_t first_vertex)
     glEnableVertexAttribArray(location);
 }
 
+static void read_colours(GLuint buffer, size_t first_vertex)
+{
+    if (!buffer)
+        return;
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    glVertexAttribIPointer(2, 1, GL_INT, 0, (const void *)(first_vertex * sizeof(GLint)));
+    glEnableVertexAttribArray(2);
+}
+
+static void stop_reading_attributes(void)
+{
+    for (GLuint location = 0; location < ATTRIBUTES; location++)
+        glDisableVertexAttribArray(location);
+}
+
 // One for each particle. Unlike a point, a square has no largest size.
 static void draw_squares(GLsizei count)
 {
-    glVertexAttribDivisor(0, 1);
-    glVertexAttribDivisor(1, 1);
+    for (GLuint location = 0; location < ATTRIBUTES; location++)
+        glVertexAttribDivisor(location, 1);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
-    glVertexAttribDivisor(0, 0);
-    glVertexAttribDivisor(1, 0);
+    for (GLuint location = 0; location < ATTRIBUTES; location++)
+        glVertexAttribDivisor(location, 0);
 }
 
 static Program points_program(const View *view)
 {
+    if (view->glow_gain > 0)
+        return PROGRAM_GLOW;
     if (view->sphere_radius > 0)
         return PROGRAM_SPHERES;
     return view->point_diameter > 2 ? PROGRAM_DISCS : PROGRAM_POINTS;
@@ -100,6 +120,7 @@ static bool draw_points(DrawObjects *objects, const DrawRequest *request, SwellE
                  count = (size_t)request->view.grid_width * request->view.grid_height;
     for (size_t first = 0; first < count; first += part) {
         read_attribute(0, request->source->name, first);
+        read_colours(request->colours, first);
         if (request->particles)
             read_attribute(1, request->source->name, count + first);
         glUniform1i(glGetUniformLocation(name, "first_vertex"), (GLint)first);
@@ -108,7 +129,6 @@ static bool draw_points(DrawObjects *objects, const DrawRequest *request, SwellE
         else
             glDrawArrays(GL_POINTS, 0, (GLsizei)MIN(count - first, part));
     }
-    glDisableVertexAttribArray(1);
     return true;
 }
 
@@ -122,8 +142,10 @@ static bool draw_mesh(DrawObjects *objects, const DrawRequest *request, SwellErr
                     "OpenGL here draws meshes of up to %d vertices; draw this one dense", limit);
 
     read_attribute(0, request->source->name, 0);
+    read_colours(request->colours, 0);
     if (request->style == SWELL_STYLE_WIRE) {
-        if (!use_program(objects->programs, PROGRAM_WIRE, error))
+        Program program = request->colours ? PROGRAM_WIRE_COLOURED : PROGRAM_WIRE;
+        if (!use_program(objects->programs, program, error))
             return false;
         return draw_indexed(objects->indices, INDEX_ACROSS, width, height, error) &&
                draw_indexed(objects->indices, INDEX_DOWN, width, height, error);
@@ -137,28 +159,69 @@ static bool draw_mesh(DrawObjects *objects, const DrawRequest *request, SwellErr
     glBindTexture(GL_TEXTURE_BUFFER, objects->buffer_texture);
     if (!attached)
         glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, request->source->name);
-    Program program = request->picture ? PROGRAM_SOLID_TEXTURED : PROGRAM_SOLID;
+    Program program = request->colours ? PROGRAM_SOLID_COLOURED : PROGRAM_SOLID;
+    if (request->picture)
+        program = PROGRAM_SOLID_TEXTURED;
     if (!use_program(objects->programs, program, error))
         return false;
     return draw_indexed(objects->indices, INDEX_TRIANGLES, width, height, error);
 }
 
+// Runs the program on each pixel of the box, with the texture as its source.
+static bool cover(DrawObjects *objects, Program program, GLuint texture, Box box, SwellError *error)
+{
+    GLuint name = use_program(objects->programs, program, error);
+    if (!name)
+        return false;
+    glBindTexture(GL_TEXTURE_2D, texture);
+    stop_reading_attributes();
+    glUniform4i(glGetUniformLocation(name, "box"), box.left, box.bottom, box.right, box.top);
+    if (box.left < box.right)
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    return true;
+}
+
+static Box whole_picture(const View *view)
+{
+    return (Box){0, 0, view->width, view->height};
+}
+
 static bool shade_surface(DrawObjects *objects, const DrawRequest *request, SwellError *error)
 {
-    Program program = request->picture ? PROGRAM_DENSE_TEXTURED : PROGRAM_DENSE;
-    if (!use_program(objects->programs, program, error))
-        return false;
-    glBindTexture(GL_TEXTURE_2D, request->source->name);
-    glDisableVertexAttribArray(0);
+    Program program = request->view.own_colours ? PROGRAM_DENSE_COLOURED : PROGRAM_DENSE;
+    if (request->picture)
+        program = PROGRAM_DENSE_TEXTURED;
 
     // A software renderer clears a pixel in a fraction of the time that it takes to shade one.
     Box box = request->covered;
     if (box.right - box.left < request->view.width || box.top - box.bottom < request->view.height)
-        clear_colour();
-    glUniform4i(glGetUniformLocation(objects->programs[program], "box"), box.left, box.bottom,
-                box.right, box.top);
-    if (box.left < box.right)
-        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+        clear_colour(&request->view);
+    return cover(objects, program, request->source->name, box, error);
+}
+
+static bool draw_glow(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    const View *view = &request->view;
+    if (!begin_adding_light(&objects->light, view->width, view->height, error))
+        return false;
+    bool drawn = draw_points(objects, request, error);
+    end_adding_light(&objects->light);
+    if (!drawn)
+        return false;
+    return cover(objects, PROGRAM_EXPOSE, objects->light.texture, whole_picture(view), error);
+}
+
+static bool draw_background(DrawObjects *objects, const DrawRequest *request, SwellError *error)
+{
+    clear_colour(&request->view);
+    if (!request->guided)
+        return true;
+    GLuint name = use_program(objects->programs, PROGRAM_GUIDES, error);
+    if (!name)
+        return false;
+    read_attribute(0, request->guided, 0);
+    read_attribute(1, request->guided, 1);
+    draw_guides(name, &request->view);
     return true;
 }
 
@@ -179,14 +242,25 @@ static void show_pixels(DrawObjects *objects, const DrawRequest *request)
 
 static bool draw_content(DrawObjects *objects, const DrawRequest *request, SwellError *error)
 {
-    if (request->source->spec.format == GL_RGBA8) {
+    const Target *source = request->source;
+    bool is_picture = source->spec.format == GL_RGBA8;
+    if (is_picture && !request->guided && !request->shows_blocks) {
         show_pixels(objects, request);
         return true;
     }
     bind_inputs(objects, request);
-    if (request->source->spec.format == GL_RG32UI)
+    stop_reading_attributes();
+    if (request->shows_blocks)
+        return cover(objects, PROGRAM_BLOCKS, source->name, whole_picture(&request->view), error);
+    if (source->spec.format == GL_RG32UI)
         return shade_surface(objects, request, error);
-    clear_colour();
+    if (request->style == SWELL_STYLE_GLOW)
+        return draw_glow(objects, request, error);
+
+    if (!draw_background(objects, request, error))
+        return false;
+    if (is_picture)
+        return cover(objects, PROGRAM_OVER_GUIDES, source->name, request->covered, error);
     glClearBufferfv(GL_DEPTH, 0, (GLfloat[]){1});
     glEnable(GL_DEPTH_TEST);
     if (request->style == SWELL_STYLE_POINTS)
@@ -217,6 +291,7 @@ void release_draw_objects(DrawObjects *objects)
         glDeleteProgram(objects->programs[i]);
     for (int i = 0; i < INDEX_PATTERNS; i++)
         glDeleteBuffers(1, &objects->indices[i].name);
+    release_light_buffer(&objects->light);
     glDeleteBuffers(1, &objects->view_buffer);
     glDeleteTextures(1, &objects->palettes);
     glDeleteSamplers(2, objects->samplers);

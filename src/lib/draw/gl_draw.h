@@ -4,6 +4,7 @@
 #include "index_buffer.h"
 #include "kernels/wrapper/job.h"
 #include "lib/paths/target.h"
+#include "light_buffer.h"
 #include "shaders.h"
 
 typedef struct DrawObjects {
@@ -11,6 +12,7 @@ typedef struct DrawObjects {
     IndexBuffer indices[INDEX_PATTERNS];
     GLuint view_buffer, palettes, samplers[2];
     View uploaded;
+    LightBuffer light;
 
     // These refer to the targets.
     GLuint vertex_array, buffer_texture, framebuffer;
@@ -21,7 +23,10 @@ typedef struct DrawRequest {
     // solid mesh, which are still to be shaded where they are `covered`.
     const Target *source;
     Box covered;
-    bool particles; // the buffer has velocities too
+    GLuint colours;    // a buffer with each vertex's own colour, or 0
+    GLuint guided;     // the buffer of vertices if there are to be guides, or 0
+    bool particles;    // the buffer has velocities too
+    bool shows_blocks; // over a pixel kernel's picture
     SwellStyle style;
     bool culled;    // triangles that face away may be left out
     GLuint picture; // on a solid mesh, or 0

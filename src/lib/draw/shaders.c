@@ -17,30 +17,40 @@ EMBED(spheres_frag, "shaders/spheres.frag");
 EMBED(mesh_vert, "shaders/mesh.vert");
 EMBED(mesh_frag, "shaders/mesh.frag");
 EMBED(screen_vert, "shaders/screen.vert");
+EMBED(screen_frag, "shaders/screen.frag");
+EMBED(guides_vert, "shaders/guides.vert");
+EMBED(guides_frag, "shaders/guides.frag");
 EMBED(dense_surface_frag, "shaders/dense_surface.frag");
 
 typedef struct ProgramSource {
-    const char *vertex, *fragment;
-    bool discs, solid, textured;
+    const char *vertex, *fragment, *defines;
 } ProgramSource;
 
+#define WITH(name) "#define " #name "\n"
+
 static const ProgramSource sources[PROGRAM_COUNT] = {
-    [PROGRAM_POINTS] = {points_vert, points_frag, .discs = false},
-    [PROGRAM_DISCS] = {points_vert, points_frag, .discs = true},
-    [PROGRAM_SPHERES] = {spheres_vert, spheres_frag, .discs = false},
-    [PROGRAM_WIRE] = {mesh_vert, mesh_frag, .solid = false},
-    [PROGRAM_SOLID] = {mesh_vert, mesh_frag, .solid = true},
-    [PROGRAM_SOLID_TEXTURED] = {mesh_vert, mesh_frag, .solid = true, .textured = true},
-    [PROGRAM_DENSE] = {screen_vert, dense_surface_frag, .textured = false},
-    [PROGRAM_DENSE_TEXTURED] = {screen_vert, dense_surface_frag, .textured = true},
+    [PROGRAM_POINTS] = {points_vert, points_frag, ""},
+    [PROGRAM_DISCS] = {points_vert, points_frag, WITH(DISCS)},
+    [PROGRAM_SPHERES] = {spheres_vert, spheres_frag, ""},
+    [PROGRAM_GLOW] = {points_vert, points_frag, WITH(GLOW)},
+    [PROGRAM_WIRE] = {mesh_vert, mesh_frag, ""},
+    [PROGRAM_WIRE_COLOURED] = {mesh_vert, mesh_frag, WITH(COLOURED)},
+    [PROGRAM_SOLID] = {mesh_vert, mesh_frag, WITH(SOLID)},
+    [PROGRAM_SOLID_COLOURED] = {mesh_vert, mesh_frag, WITH(SOLID) WITH(COLOURED)},
+    [PROGRAM_SOLID_TEXTURED] = {mesh_vert, mesh_frag, WITH(SOLID) WITH(TEXTURED)},
+    [PROGRAM_GUIDES] = {guides_vert, guides_frag, ""},
+    [PROGRAM_DENSE] = {screen_vert, dense_surface_frag, ""},
+    [PROGRAM_DENSE_COLOURED] = {screen_vert, dense_surface_frag, WITH(COLOURED)},
+    [PROGRAM_DENSE_TEXTURED] = {screen_vert, dense_surface_frag, WITH(TEXTURED)},
+    [PROGRAM_EXPOSE] = {screen_vert, screen_frag, WITH(GLOW)},
+    [PROGRAM_BLOCKS] = {screen_vert, screen_frag, WITH(BLOCKS)},
+    [PROGRAM_OVER_GUIDES] = {screen_vert, screen_frag, ""},
 };
 
 static GLuint build_program(const ProgramSource *source, SwellError *error)
 {
-    g_autofree char *shared = g_strdup_printf(
-        "#version 330 core\n#define DISCS %d\n#define SOLID %d\n#define TEXTURED %d\n%s%s%s%s",
-        source->discs, source->solid, source->textured, view_h, prelude_glsl, shading_h,
-        colours_glsl);
+    g_autofree char *shared = g_strconcat("#version 330 core\n", source->defines, view_h,
+                                          prelude_glsl, shading_h, colours_glsl, NULL);
     g_autofree char *vertex = g_strconcat(shared, source->vertex, NULL);
     g_autofree char *fragment = g_strconcat(shared, source->fragment, NULL);
     GLuint program = link_shaders(vertex, fragment, error);

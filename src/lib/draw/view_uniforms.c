@@ -5,38 +5,116 @@
 #include "camera.h"
 #include "colour_tables.h"
 #include "lib/base/scenes.h"
+#include "lib/compile/kernel.h"
+
+// A small grid needs a thread per element to keep the GPU busy. A large one runs at the speed of
+// its memory if a block writes long rows, and shares a thread's set-up between 16 of them.
+LaunchShape usual_launch_shape(int width, int height)
+{
+    enum { THREADS = 256 };
+    bool large = (int64_t)width * height >= 1 << 22;
+    int block_width = large ? THREADS : 16;
+    while (block_width / 2 >= width)
+        block_width /= 2;
+    return (LaunchShape){block_width, THREADS / block_width, large ? 16 : 1};
+}
 
 LaunchShape launch_shape(const SwellSettings *settings, int width, int height)
 {
-    enum { THREADS = 256 };
     if (settings->classic)
         return (LaunchShape){8, 8, 1};
-    // A small grid needs a thread per element to keep the GPU busy. A large one runs at the speed
-    // of its memory if a block writes long rows, and shares a thread's set-up between 16 of them.
-    bool large = (int64_t)width * height >= 1 << 22;
-    int block_width = large ? THREADS : 32;
-    while (block_width / 2 >= width)
-        block_width /= 2;
-    // A mesh with state reads as well as writes, and is 12% faster with one row a thread.
-    bool walks = large && scenes[settings->scene].kind != SWELL_KIND_MESH_STATE;
-    return (LaunchShape){block_width, THREADS / block_width, walks ? 16 : 1};
+    if (settings->block_width > 0)
+        return (LaunchShape){settings->block_width, settings->block_height, 1};
+    LaunchShape shape = usual_launch_shape(width, height);
+    if (scenes[settings->scene].kind == SWELL_KIND_MESH_STATE)
+        shape.rows_per_thread = 1; // it reads as well as writes, and is 12% faster so
+    return shape;
 }
 
-SwellStyle style_of(const SwellSettings *settings, const SwellView *view)
+bool has_blocks(const SwellSettings *settings)
 {
-    return swell_scene_is_mesh(settings->scene) ? view->style : SWELL_STYLE_POINTS;
+    SwellScene scene = settings->scene;
+    if (kernel_replaces(settings->kernel, scene))
+        scene = swell_kernel_scene(settings->kernel);
+    return (unsigned)scene < SWELL_SCENE_COUNT && scenes[scene].code.form != FORM_MEETING;
 }
 
-// Points are as large as they can be while staying apart.
+SwellStyle swell_choose_style(const SwellSettings *settings, const SwellView *view)
+{
+    enum { MOST_SEPARATE_PARTICLES = 1 << 19 };
+    if (swell_scene_is_mesh(settings->scene))
+        return view->style;
+    if (swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS)
+        return SWELL_STYLE_POINTS;
+    bool crowded = swell_element_count(settings) > MOST_SEPARATE_PARTICLES &&
+                   !scenes[settings->scene].spheres && view->colouring == SWELL_COLOURING_NATURAL;
+    return crowded || view->style == SWELL_STYLE_GLOW ? SWELL_STYLE_GLOW : SWELL_STYLE_POINTS;
+}
+
+bool is_points(SwellStyle style)
+{
+    return style == SWELL_STYLE_POINTS || style == SWELL_STYLE_GLOW;
+}
+
+bool has_guides(const SwellSettings *settings, const SwellView *view)
+{
+    enum { LONGEST_SIDE = 32 };
+    return view->guides && view->style == SWELL_STYLE_POINTS &&
+           swell_scene_is_mesh(settings->scene) && settings->width <= LONGEST_SIDE &&
+           settings->height <= LONGEST_SIDE;
+}
+
+static double pixels_per_unit(const SwellView *view)
+{
+    return focal_length(view) / fmaxf(view->camera.distance, 1);
+}
+
+// In pixels. Not every OpenGL draws points of over 63.
+static double at_most(double diameter, double share_of_picture, const SwellView *view)
+{
+    return fmin(diameter, fmin(fmin(view->width, view->height) * share_of_picture, 63));
+}
+
+// Small points take nearly all their spacing, to be bright. Large ones leave room for the guides.
 static int point_diameter(const SwellSettings *settings, const SwellView *view)
 {
-    const Scene *scene = &scenes[settings->scene];
-    double pixels_per_unit = focal_length(view) / fmaxf(view->camera.distance, 1);
-    double spacing = 2 * pixels_per_unit / fmax(settings->width, settings->height);
-    if (scene->kind == SWELL_KIND_PARTICLES) // scattered through a volume, not packed on a sheet
-        spacing = 4.5 * pixels_per_unit / sqrt((double)swell_element_count(settings));
-    // Not every OpenGL draws points of over 63 pixels.
-    return (int)fmax(fmin(round(0.5 * spacing), fmin(view->height / 20.0, 63)), 1);
+    double spacing = 2 * pixels_per_unit(view) / fmax(settings->width, settings->height);
+    if (scenes[settings->scene].kind == SWELL_KIND_PARTICLES) // scattered through a volume
+        spacing = 2.8 * pixels_per_unit(view) / sqrt((double)swell_element_count(settings));
+    double small = at_most(0.95 * spacing, 1 / 200.0, view);
+    double share =
+        has_guides(settings, view) ? 0.57 / cbrt(fmax(settings->width, settings->height)) : 0.5;
+    double large = at_most(share * spacing, 1 / 20.0, view);
+    return (int)fmax(round(fmax(small, large)), 1);
+}
+
+// How many pixels of full light a point's glow amounts to: glow_weight, added up over its disc.
+static double glow_area(int diameter, double sharpness)
+{
+    double area = 0;
+    for (int dy = -diameter / 2; dy <= diameter / 2; dy++) {
+        for (int dx = -diameter / 2; dx <= diameter / 2; dx++) {
+            double rim = fmin(4.0 * (dx * dx + dy * dy) / (diameter * diameter), 1);
+            area += (1 - rim) * (1 - rim) * (1 - rim) / (1 + sharpness * rim);
+        }
+    }
+    return area;
+}
+
+// However many points there are, and however many pixels, together they give the same light.
+static void choose_glow(const SwellSettings *settings, const SwellView *view, View *uniforms)
+{
+    const double light_in_all = 4, brightest_point = 5; // see exposed_colour
+    double spacing = pixels_per_unit(view) / sqrt((double)swell_element_count(settings));
+    int diameter = 2 * (int)(at_most(4.5 * spacing, 1 / 12.0, view) / 2) + 1;
+    uniforms->point_diameter = diameter;
+    uniforms->glow_sharpness = (float)fmin(diameter * diameter / 2.5, 400);
+    double area = glow_area(diameter, uniforms->glow_sharpness);
+    double each = fmin(light_in_all * spacing * spacing / area, brightest_point);
+
+    // A halo needs fine steps for its faint rim, and a crowd needs coarse ones for its sums to fit.
+    uniforms->glow_gain = diameter > 1 ? 4096 : (int)fmin(fmax(each * 32768, 16), 256);
+    uniforms->glow_exposure = (float)(each / uniforms->glow_gain);
 }
 
 static void choose_colours(const SwellSettings *settings, const SwellView *view, View *uniforms)
@@ -51,10 +129,12 @@ static void choose_colours(const SwellSettings *settings, const SwellView *view,
     }
     uniforms->tone_scale = PALETTE_SIZE / (high - low);
     uniforms->tone_offset = -low * uniforms->tone_scale;
-    uniforms->colouring = (int)view->colouring;
-    uniforms->palette_start =
-        PALETTE_SIZE * (view->colouring == SWELL_COLOURING_NATURAL ? palette : PALETTE_CATEGORIES);
-    uniforms->background = BACKGROUND;
+    uniforms->colouring = has_blocks(settings) ? (int)view->colouring : COLOUR_NATURALLY;
+    if (uniforms->colouring != COLOUR_NATURALLY)
+        palette = PALETTE_CATEGORIES;
+    uniforms->palette_start = PALETTE_SIZE * (PALETTE_COUNT * (int)view->theme + palette);
+    uniforms->background = backgrounds[view->theme];
+    uniforms->light_theme = view->theme == SWELL_THEME_LIGHT;
 }
 
 _Static_assert(SWELL_COLOURING_BLOCK == COLOUR_BY_BLOCK && SWELL_COLOURING_WARP == COLOUR_BY_WARP,
@@ -67,10 +147,14 @@ View make_view_uniforms(const SwellSettings *settings, const SwellView *view)
     uniforms.grid_height = settings->height;
     uniforms.wraps = scenes[settings->scene].wraps;
     uniforms.point_diameter = point_diameter(settings, view);
+    if (swell_choose_style(settings, view) == SWELL_STYLE_GLOW)
+        choose_glow(settings, view, &uniforms);
 
     LaunchShape shape = launch_shape(settings, settings->width, settings->height);
-    uniforms.block_width_log2 = ilogb(shape.block_width);
-    uniforms.block_height_log2 = ilogb(shape.block_height);
+    uniforms.block_width = shape.block_width;
+    uniforms.block_height = shape.block_height;
+    uniforms.per_block_width = 1 / (float)shape.block_width;
+    uniforms.per_block_height = 1 / (float)shape.block_height;
     uniforms.rows_per_thread_log2 = ilogb(shape.rows_per_thread);
     choose_colours(settings, view, &uniforms);
     return uniforms;

@@ -5,10 +5,17 @@
 #include "kernels/wrapper/job.h"
 #include "swell.h"
 
+// For swell's own kernels, and for the scene's.
+LaunchShape usual_launch_shape(int width, int height);
 LaunchShape launch_shape(const SwellSettings *settings, int width, int height);
 
-// Particles are points whatever was asked.
-SwellStyle style_of(const SwellSettings *settings, const SwellView *view);
+// Whether the scene's kernel is launched in that shape.
+bool has_blocks(const SwellSettings *settings);
 
-// All of the View but the picture's part.
+// Points that hide each other, or that glow.
+bool is_points(SwellStyle style);
+
+bool has_guides(const SwellSettings *settings, const SwellView *view);
+
+// All of the View but the picture's part, and own_colours.
 View make_view_uniforms(const SwellSettings *settings, const SwellView *view);

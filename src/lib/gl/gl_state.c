@@ -96,12 +96,36 @@ static void apply_viewport(const DrawState *state)
         glClipControl(state->clip_origin, state->clip_depth);
 }
 
+void set_blending(Blending b)
+{
+    if (GLEW_ARB_draw_buffers_blend) {
+        glBlendFuncSeparateiARB(0, b.source, b.destination, b.source_alpha, b.destination_alpha);
+        glBlendEquationSeparateiARB(0, b.equation, b.equation_alpha);
+    } else {
+        glBlendFuncSeparate(b.source, b.destination, b.source_alpha, b.destination_alpha);
+        glBlendEquationSeparate(b.equation, b.equation_alpha);
+    }
+}
+
+static Blending get_blending(void)
+{
+    Blending blending;
+    glGetIntegerv(GL_BLEND_SRC_RGB, &blending.source);
+    glGetIntegerv(GL_BLEND_DST_RGB, &blending.destination);
+    glGetIntegerv(GL_BLEND_SRC_ALPHA, &blending.source_alpha);
+    glGetIntegerv(GL_BLEND_DST_ALPHA, &blending.destination_alpha);
+    glGetIntegerv(GL_BLEND_EQUATION_RGB, &blending.equation);
+    glGetIntegerv(GL_BLEND_EQUATION_ALPHA, &blending.equation_alpha);
+    return blending;
+}
+
 // Sets what is the same kind of call whether we are entering or leaving.
 static void apply(const DrawState *state)
 {
     for (int i = 0; i < capability_count(state); i++)
         set_capability(capabilities[i], state->enabled[i]);
     apply_viewport(state);
+    set_blending(state->blending);
     const GLboolean *mask = state->colour_mask;
     glColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
     glDepthMask(state->depth_mask);
@@ -125,7 +149,7 @@ DrawState enter_draw_state(int width, int height)
 {
     GLint profile = 0;
     glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
-    DrawState saved = {.core = profile & GL_CONTEXT_CORE_PROFILE_BIT};
+    DrawState saved = {.core = profile & GL_CONTEXT_CORE_PROFILE_BIT, .blending = get_blending()};
     glGetIntegerv(GL_CURRENT_PROGRAM, &saved.program);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &saved.vertex_array);
     glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &saved.array_buffer);
@@ -163,6 +187,8 @@ DrawState enter_draw_state(int width, int height)
                        .viewport = {0, 0, (GLfloat)width, (GLfloat)height},
                        .clip_origin = GL_LOWER_LEFT,
                        .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
+                       .blending = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE,
+                                    GL_FUNC_ADD, GL_FUNC_ADD},
                        .colour_mask = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE},
                        .depth_mask = GL_TRUE,
                        .depth_function = GL_LESS,

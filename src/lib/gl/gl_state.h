@@ -17,6 +17,9 @@ void leave_transfer_state(const TransferState *saved);
 // What drawing depends on, or changes.
 enum { UNIT_PALETTES, UNIT_PICTURE, UNIT_SOURCE, TEXTURE_UNITS };
 enum { CAPABILITIES = 30, VIEW_BINDING = 0 };
+typedef struct Blending {
+    GLint source, destination, source_alpha, destination_alpha, equation, equation_alpha;
+} Blending;
 typedef struct DrawState {
     bool core; // as opposed to a compatibility context
     GLint program, vertex_array, array_buffer, uniform_buffer, read_framebuffer, active_texture;
@@ -29,9 +32,13 @@ typedef struct DrawState {
     GLboolean depth_mask, colour_mask[4];
     GLint depth_function, polygon_mode[2], cull_face, front_face, provoking_vertex;
     GLint clip_origin, clip_depth;
+    Blending blending;
     GLdouble depth_range[2];
     GLfloat viewport[4], line_width;
 } DrawState;
+
+// For the first draw buffer alone. enter_draw_state sets it to blend by the source's alpha.
+void set_blending(Blending blending);
 
 DrawState enter_draw_state(int width, int height); // of the viewport
 void leave_draw_state(const DrawState *saved);

@@ -3,7 +3,10 @@
 
 #include "instance.h"
 
-bool prepare_dense(Swell *swell, const SwellView *view, SwellStyle style, SwellError *error);
+bool prepare_dense(Swell *swell, const View *view, SwellStyle style, SwellError *error);
+
+// Has the scene's job plot each point as soon as it has computed it. The job needs its view.
+void plot_while_computing(const Swell *swell, Job *job);
 
 // Runs after the scene's kernel, which has plotted any points itself.
 bool finish_dense(Swell *swell, const View *view, SwellStyle style, SwellError *error);

@@ -64,8 +64,7 @@ bool load_module(Swell *swell, int slot, Code code, SwellError *error)
 bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *error)
 {
     SwellKernel *kernel = swell->settings.kernel;
-    bool is_own = kernel && swell_kernel_kind(kernel) == scenes[scene].kind;
-    if (is_own || (scenes[scene].kind == SWELL_KIND_PIXELS && swell_kernel_has_pixels(kernel)))
+    if (kernel_replaces(kernel, scene))
         return kernel_code(kernel, processor_of(swell)->is_gpu, code, error);
     *code = scenes[scene].code;
     return true;
@@ -83,6 +82,13 @@ bool load_scene(Swell *swell, SwellError *error)
     Code code;
     return code_for(swell, swell->settings.scene, &code, error) &&
            load_module(swell, MODULE_SCENE, code, error);
+}
+
+void release_colours(Swell *swell)
+{
+    if (swell->colours.name)
+        forget_targets(&swell->draw_objects);
+    target_release(&swell->colours);
 }
 
 bool prepare_output(Swell *swell, SwellError *error)

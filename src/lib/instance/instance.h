@@ -7,6 +7,7 @@
 #include "lib/paths/target.h"
 
 enum { MODULE_SCENE, MODULE_PICTURE, MODULE_PLOT, MODULE_RASTERISE, MODULE_RESOLVE, MODULE_COUNT };
+enum { PLANET_WIDTH = 2048, PLANET_HEIGHT = 1024 };
 enum { LIVE_SIDE = 1024 }; // texels, of a picture that a kernel paints on a mesh
 
 // Particles move in whole steps from the time at which they were seeded.
@@ -19,6 +20,8 @@ typedef struct ParticleClock {
 typedef struct Dense {
     Target screen;       // the finished pixels
     void *nearest;       // a sample for each pixel, then the palettes
+    size_t sample_bytes; // of them all
+    int empty_byte;      // what the bytes of a sample are while nothing is there
     Box covered;         // all that the last frame may have drawn on
     bool needs_clearing; // normally a frame clears up after itself
 } Dense;
@@ -30,6 +33,14 @@ typedef struct Picture {
     bool live; // a kernel paints it in every frame
 } Picture;
 
+// The picture as plain memory, for swell::picture().
+typedef struct KernelPicture {
+    void *given;  // in host memory, from swell_set_picture
+    void *texels; // in the processor's, made when a kernel first reads it
+    int width, height;
+    bool bottom_first, live;
+} KernelPicture;
+
 struct Swell {
     const void *gl_context;
     GLsync context_marker; // exists in that context, but not in a later one at its address
@@ -40,8 +51,10 @@ struct Swell {
 
     // These belong to the path, and go when it changes.
     Module modules[MODULE_COUNT];
-    Target output; // the scene's vertices, particles or pixels
+    Target output;  // the scene's vertices, particles or pixels
+    Target colours; // from its colour(), unless they go straight to pixels
     Target live_picture;
+    KernelPicture kernel_picture;
     Dense dense;
     Simulation simulation;
 
@@ -72,6 +85,7 @@ bool code_for(const Swell *swell, SwellScene scene, Code *code, SwellError *erro
 bool make_target(Swell *swell, Target *target, const TargetSpec *spec, SwellError *error);
 
 bool load_scene(Swell *swell, SwellError *error);
+void release_colours(Swell *swell);
 
 // Has the scene's kernel loaded and its target made. Both usually are.
 bool prepare_output(Swell *swell, SwellError *error);

@@ -1,8 +1,11 @@
 #include "jobs.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
+#include "knobs.h"
+#include "lib/compile/kernel.h"
 #include "lib/draw/view_uniforms.h"
 
 Moment moment_at(double time)
@@ -11,12 +14,31 @@ Moment moment_at(double time)
     return (Moment){(float)time, (float)(phase < 0 ? phase + 2 * M_PI : phase)};
 }
 
+_Static_assert(SWELL_PARAMS_KNOBS == SWELL_MAX_KNOBS, "Params has room for every knob");
+
+static Params make_params(const SwellSettings *settings, int width, int height, double time)
+{
+    Moment moment = moment_at(time);
+    Params params = {width,
+                     height,
+                     moment.time,
+                     moment.phase,
+                     settings->freq,
+                     settings->amp,
+                     .dt = (float)SWELL_PARTICLE_STEP,
+                     .zoom = settings->zoom};
+    memcpy(params.mouse, settings->mouse, sizeof params.mouse);
+    memcpy(params.centre, settings->centre, sizeof params.centre);
+    const KernelFeatures *features = features_of(settings->kernel, settings->scene);
+    for (int i = 0; i < features->knob_count; i++)
+        params.knobs[i] = knob_value(settings, &features->knobs[i]);
+    return params;
+}
+
 Job make_job(const SwellSettings *settings, int width, int height, double time,
              const Target *target)
 {
-    Moment moment = moment_at(time);
-    Job job = {.params = {width, height, moment.time, moment.phase, settings->freq, settings->amp,
-                          (float)SWELL_PARTICLE_STEP},
+    Job job = {.params = make_params(settings, width, height, time),
                .shape = launch_shape(settings, width, height),
                .scalar = settings->classic,
                .slices = 1};
@@ -27,6 +49,15 @@ Job make_job(const SwellSettings *settings, int width, int height, double time,
         job.vertices = target->pointer;
     }
     return job;
+}
+
+Job make_picture_job(const SwellSettings *settings, int width, int height, double time,
+                     const Target *target)
+{
+    SwellSettings as_pattern = *settings;
+    as_pattern.scene = SWELL_SCENE_PATTERN;
+    as_pattern.block_width = as_pattern.block_height = 0;
+    return make_job(&as_pattern, width, height, time, target);
 }
 
 // A launch over no rows makes the GPU turn from OpenGL to CUDA now, and not in the time measured.
@@ -62,6 +93,7 @@ static bool step_alone(Swell *swell, const Job *job, bool seeding, int64_t due, 
     do {
         batch.steps = take_moments(clock, due, MAX_STEPS_PER_LAUNCH, batch.moments);
         batch.nearest = clock->steps == due ? job->nearest : NULL;
+        batch.colours = clock->steps == due ? job->colours : NULL;
         if (!processor_of(swell)->launch(&swell->modules[MODULE_SCENE], &batch, error))
             return false;
         batch.seeding = false;

@@ -10,6 +10,10 @@ Moment moment_at(double time);
 Job make_job(const SwellSettings *settings, int width, int height, double time,
              const Target *target);
 
+// The same for the pixel() that paints a mesh.
+Job make_picture_job(const SwellSettings *settings, int width, int height, double time,
+                     const Target *target);
+
 bool start_timing(const Swell *swell, Stopwatch *stopwatch, SwellError *error);
 
 // Whether the scene's elements see each other, so that src/lib/neighbours steps them.

@@ -1,11 +1,11 @@
 #include "mesh_texture.h"
 
 #include "jobs.h"
+#include "kernel_picture.h"
 #include "lib/base/error.h"
 #include "lib/base/scenes.h"
+#include "lib/compile/kernel.h"
 #include "lib/paths/memory_limits.h"
-
-enum { PLANET_WIDTH = 2048, PLANET_HEIGHT = 1024 };
 
 static TargetSpec picture_spec(const Swell *swell, int width, int height)
 {
@@ -44,7 +44,7 @@ static bool paint_planet(Swell *swell, Target *target, SwellError *error)
     if (!load_module(swell, MODULE_PICTURE, planet_code, error) ||
         !target_set_use(target, true, false, error) || !path->map(&target, 1, error))
         return false;
-    Job job = make_job(&swell->settings, PLANET_WIDTH, PLANET_HEIGHT, 0, target);
+    Job job = make_picture_job(&swell->settings, PLANET_WIDTH, PLANET_HEIGHT, 0, target);
     job.scalar = false; // it is no part of the classic loop
     bool launched = path->processor->launch(&swell->modules[MODULE_PICTURE], &job, error);
     return path->unmap(&target, 1, launched ? error : NULL) && launched;
@@ -87,9 +87,14 @@ static bool prepare_live_picture(Swell *swell, Picture *picture, SwellError *err
 bool prepare_picture(Swell *swell, Picture *picture, SwellError *error)
 {
     const SwellSettings *settings = &swell->settings;
-    if (settings->live_picture || swell_kernel_has_pixels(settings->kernel))
+    const KernelFeatures *features = features_of(settings->kernel, settings->scene);
+    bool painted = swell_kernel_has_pixels(settings->kernel);
+    if (!painted && settings->kernel && features->colour_name)
+        return true; // the user's colour() can read the picture, if it wants to show it
+    if (painted || settings->live_picture)
         return prepare_live_picture(swell, picture, error);
-    bool wants_planet = !swell->given_picture.texture && scenes[settings->scene].wraps;
+    bool needs_one = scenes[settings->scene].wraps || features->calls_picture;
+    bool wants_planet = needs_one && !swell->given_picture.texture;
     if (wants_planet && !swell->planet.texture && !make_planet(swell, error))
         return false;
     *picture = wants_planet ? swell->planet : swell->given_picture;
@@ -108,6 +113,10 @@ static bool set_picture(Swell *swell, const uint8_t *rgba, int width, int height
         if (!make_picture(swell, &picture, rgba, width, height, error))
             return false;
         make_mipmaps(picture.texture);
+    }
+    if (!keep_given_picture(swell, rgba, width, height, error)) {
+        release_picture(&picture);
+        return false;
     }
     release_picture(&swell->given_picture);
     swell->given_picture = picture;

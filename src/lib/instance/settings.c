@@ -21,6 +21,24 @@ static bool check_kernel_kind(const SwellSettings *settings, SwellError *error)
                 kind_names[given], swell_scene_names[settings->scene], kind_names[needed]);
 }
 
+static bool check_inputs(const SwellSettings *settings, SwellError *error)
+{
+    bool finite = isfinite(settings->centre[0]) && isfinite(settings->centre[1]);
+    for (int i = 0; i < 4; i++)
+        finite &= isfinite(settings->mouse[i]) != 0;
+    if (!finite || !isfinite(settings->zoom) || settings->zoom <= 0)
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "mouse, centre and zoom must be finite, and zoom above 0");
+
+    int width = settings->block_width, height = settings->block_height;
+    bool chosen = width != 0 || height != 0;
+    if (chosen && (width < 1 || height < 1 || (int64_t)width * height > SWELL_MAX_BLOCK_THREADS))
+        return FAIL(error, SWELL_ERROR_ARGUMENT,
+                    "a %dx%d block cannot be launched: CUDA allows from 1 to %d threads in a block",
+                    width, height, SWELL_MAX_BLOCK_THREADS);
+    return true;
+}
+
 bool check_settings(const SwellSettings *settings, SwellError *error)
 {
     if (!settings)
@@ -51,7 +69,7 @@ bool check_settings(const SwellSettings *settings, SwellError *error)
         return FAIL(error, SWELL_ERROR_HANDLE, "the %s scene fills a %s, not a %s",
                     swell_scene_names[settings->scene], pixels ? "texture" : "buffer",
                     pixels ? "buffer" : "texture");
-    return check_kernel_kind(settings, error);
+    return check_inputs(settings, error) && check_kernel_kind(settings, error);
 }
 
 bool check_view(const SwellView *view, SwellError *error)
@@ -68,9 +86,10 @@ bool check_view(const SwellView *view, SwellError *error)
         return FAIL(error, SWELL_ERROR_ARGUMENT,
                     "the camera needs finite angles and a distance of 0 or more");
     if ((unsigned)view->style >= SWELL_STYLE_COUNT || (unsigned)view->draw >= SWELL_DRAW_COUNT ||
-        (unsigned)view->colouring >= SWELL_COLOURING_COUNT)
+        (unsigned)view->colouring >= SWELL_COLOURING_COUNT ||
+        (unsigned)view->theme >= SWELL_THEME_COUNT)
         return FAIL(error, SWELL_ERROR_ARGUMENT,
-                    "the view has an unknown style, way of drawing or colouring");
+                    "the view has an unknown style, way of drawing, colouring or theme");
     return true;
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct Target Target; // a buffer or texture: see target.h
 
-enum { MAX_TARGETS = 3 }; // the vertices, their live picture, and dense drawing's pixels
+enum { MAX_TARGETS = 3 }; // the vertices, their colours or live picture, and dense drawing's pixels
 
 typedef struct Path {
     SwellPath id;

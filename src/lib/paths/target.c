@@ -8,6 +8,8 @@
 TargetSpec texture_spec(const Path *path, GLenum format, int width, int height)
 {
     size_t texel_bytes = format == GL_RG32UI ? 8 : 4;
+    if (format == GL_RGBA32F)
+        texel_bytes = 16;
     return (TargetSpec){.path = path,
                         .bytes = texel_bytes * width * height,
                         .format = format,

@@ -1,0 +1,42 @@
+// Dense glow: in place of the depth test, one atomic addition.
+#pragma once
+
+#include "nearest.h"
+
+namespace swell
+{
+
+// Red, green and blue, with 21 bits each. The top bit of each is FULL_EXPOSURE.
+typedef unsigned long long Light;
+static const Light EACH_CHANNEL = 1 | 1ULL << 21 | 1ULL << 42;
+
+// The weight is in 256ths, and at most 4096.
+SHARED Light light_of(unsigned colour, int weight)
+{
+    Light channels =
+        (colour & 0xff) | Light(colour & 0xff00) << 13 | Light(colour & 0xff0000) << 26;
+    return channels * unsigned(weight) >> 8 & 0xfff * EACH_CHANNEL;
+}
+
+SHARED vec3 sums_of(Light light)
+{
+    const int bits = 2 * FULL_EXPOSURE - 1;
+    return vec3(int(light) & bits, int(light >> 21) & bits, int(light >> 42) & bits);
+}
+
+// Enough light would overflow a channel, and clear its top bit. So whoever adds to a pixel that is
+// fully exposed marks it again, and it ends as such in whatever order the threads arrive.
+SHARED void add_light(const Job &job, int pixel, Light light)
+{
+    const Light full = FULL_EXPOSURE * EACH_CHANNEL;
+    Light *sum = &samples_of<Light>(job)[pixel];
+#ifdef __CUDACC__
+    if (atomicAdd(sum, light) & full)
+        atomicOr(sum, full);
+#else
+    if (__atomic_fetch_add(sum, light, __ATOMIC_RELAXED) & full)
+        __atomic_fetch_or(sum, full, __ATOMIC_RELAXED);
+#endif
+}
+
+} // namespace swell

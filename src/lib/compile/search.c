@@ -1,0 +1,33 @@
+#include "search.h"
+
+#define NOT_CODE "\"[^\"\n]*\"?|//[^\n]*|/\\*.*?(\\*/|$)|#\\s*if\\s+0\\b.*?(#\\s*(el|endif)|$)"
+
+Matches search(const char *text, const char *pattern, char *blanked)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, SEARCH_FLAGS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    Matches matches = {0, -1};
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); matches.count++) {
+        int end = 0;
+        g_match_info_fetch_pos(match, 0, &matches.last, &end);
+        for (int i = matches.last; blanked && i < end; i++)
+            blanked[i] = text[i] == '\n' ? '\n' : ' ';
+        g_match_info_next(match, NULL);
+    }
+    return matches;
+}
+
+char *code_only(const char *text)
+{
+    char *code = g_strdup(text);
+    search(text, NOT_CODE, code);
+    return code;
+}
+
+int line_at(const char *text, int offset)
+{
+    int line = 1;
+    for (int i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
