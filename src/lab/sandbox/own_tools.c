@@ -22,25 +22,25 @@ char *own_compiler_folder(void)
 }
 
 // Never the whole parent, which may be someone's home. The last is conda's own C library.
-static void add_siblings(GStrvBuilder *folders, const char *folder)
+static void show_siblings(GStrvBuilder *bwrap, const char *folder)
 {
     const char *const *names = WORDS("bin", "lib", "lib64", "libexec", "include", "etc/glvnd",
                                      "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu");
     for (; folder && *names; names++) {
         g_autofree char *relative = g_strconcat("../", *names, NULL);
         g_autofree char *path = g_canonicalize_filename(relative, folder);
-        g_strv_builder_add(folders, path);
+        g_strv_builder_add_many(bwrap, "--ro-bind-try", path, path, NULL);
     }
 }
 
-GStrv own_tool_folders(void)
+void show_own_tools(GStrvBuilder *bwrap)
 {
     Dl_info glib = {0};
     dladdr(dlsym(RTLD_DEFAULT, "g_free"), &glib);
     g_autofree char *compiler = own_compiler_folder();
     g_autofree char *libraries = own_folder_of(glib.dli_fname, "lib");
-    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    add_siblings(folders, compiler);
-    add_siblings(folders, libraries);
-    return g_strv_builder_end(folders);
+    if (libraries) // conda's Mesa does not start without a place for one small file
+        g_strv_builder_add_many(bwrap, "--size", "65536", "--tmpfs", "/tmp", NULL);
+    show_siblings(bwrap, compiler);
+    show_siblings(bwrap, libraries);
 }

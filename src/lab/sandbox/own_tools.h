@@ -7,5 +7,5 @@
 // The `bin` folder of clang++, or NULL if that is the system's; g_free it.
 char *own_compiler_folder(void);
 
-// Where the compiler's files and swell's libraries may be, apart from the system's folders.
-GStrv own_tool_folders(void);
+// Adds bubblewrap's options for that compiler and for swell's libraries, if they need any.
+void show_own_tools(GStrvBuilder *bwrap);

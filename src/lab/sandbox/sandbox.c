@@ -39,9 +39,7 @@ static GStrv command_line(const WorkDir *dir, const SandboxCommand *command)
         ADD(line, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
         for (size_t i = 0; i < G_N_ELEMENTS(visible); i++)
             ADD(line, "--ro-bind-try", visible[i], visible[i]);
-        g_auto(GStrv) own = own_tool_folders();
-        for (char **folder = own; *folder; folder++)
-            ADD(line, "--ro-bind-try", *folder, *folder);
+        show_own_tools(line);
         ADD(line, "--ro-bind", tools, "/tools");
         ADD(line, command->is_runner ? "--ro-bind" : "--bind", dir->folder, "/job");
         if (command->has_window)

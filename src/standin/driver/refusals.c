@@ -136,7 +136,8 @@ static bool is_users_device_code(const CompileJob *job, const IrModule *device,
     g_autofree char *file = place.file;
     bool device_only = function->is_kernel || (ir_has_attribute(device, function, "hot") &&
                                                !ir_has_attribute(device, function, "noprofile"));
-    return device_only && file && !g_str_has_prefix(file, "/usr/") && !strstr(file, "thrust/") &&
+    return device_only && file && !g_str_has_prefix(file, "/usr/") &&
+           !strstr(file, "/lib/clang/") && !strstr(file, "thrust/") &&
            !g_str_has_prefix(file, job->headers);
 }
 

@@ -75,8 +75,9 @@ static void run_addr2line(const StandinTrace *trace, char *output, size_t capaci
 // Not the headers of the system, the stand-in or the usual vector maths, nor a launch's stub.
 static bool is_users(const char *function, const char *file)
 {
-    const char *const others[] = {"/usr/include/", "/usr/lib/",      "/usr/bin/../", "/stand-in-",
-                                  "/glm/",         "/helper_math.h", "/cutil_math.h"};
+    const char *const others[] = {"/usr/include/",  "/usr/lib/",    "/usr/bin/../",  "/stand-in-",
+                                  "/include/c++/",  "/lib/clang/",  "/sysroot/usr/", "/glm/",
+                                  "/helper_math.h", "/cutil_math.h"};
     for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
         if (strstr(file, others[i]))
             return false;
