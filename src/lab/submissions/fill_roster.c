@@ -133,7 +133,7 @@ static bool fill_cell(Roster *roster, const RosterStudent *student, double mark,
 char *fill_roster(Roster *roster, const Lab *lab, const json_t *results)
 {
     g_autoptr(GString) report = g_string_new(NULL);
-    g_autofree Match *matches = g_new0(Match, roster->students->len + 1);
+    Match *matches = g_new0(Match, roster->students->len + 1);
     match_submissions(roster, results, matches, report);
 
     guint filled = 0;
@@ -148,6 +148,7 @@ char *fill_roster(Roster *roster, const Lab *lab, const json_t *results)
             filled += fill_cell(roster, student, mark_for(student, lab, matches[i].result), report);
         out_of = MAX(out_of, student->out_of);
     }
+    g_free(matches);
     if (out_of == 0) {
         out_of = lab->points;
         g_string_append_printf(

@@ -278,7 +278,7 @@ Roster *roster_read(const char *path, const Lab *lab, const char *column)
 {
     protect_input(path);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Roster) roster = g_new0(Roster, 1);
+    Roster *roster = g_new0(Roster, 1);
     roster->students = g_array_new(FALSE, FALSE, sizeof(RosterStudent));
     g_array_set_clear_func(roster->students, clear_student);
     roster->sheet = spreadsheet_read(path, &error);
@@ -290,7 +290,8 @@ Roster *roster_read(const char *path, const Lab *lab, const char *column)
             "headings 'Student' and 'ID', or 'Identifier', or 'First name' and 'Last name'",
             path);
     else if (find_mark_column(roster, path, lab, column) && read_students(roster, path, columns))
-        return g_steal_pointer(&roster);
+        return roster;
+    roster_free(roster);
     return NULL;
 }
 

@@ -111,14 +111,15 @@ Spreadsheet *spreadsheet_read(const char *path, GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
-    g_autofree char *bytes = g_malloc0(MAX_FILE_BYTES + 1);
+    g_autoptr(GString) bytes = g_string_sized_new(MAX_FILE_BYTES);
     size_t size;
-    if (!stream ||
-        !g_input_stream_read_all(G_INPUT_STREAM(stream), bytes, MAX_FILE_BYTES, &size, NULL, error))
+    if (!stream || !g_input_stream_read_all(G_INPUT_STREAM(stream), bytes->str, MAX_FILE_BYTES,
+                                            &size, NULL, error))
         return NULL;
     if (size == MAX_FILE_BYTES)
         return refuse(error, "it is larger than 64 MiB");
-    g_autofree char *text = to_utf8(bytes, size);
+    g_string_set_size(bytes, size);
+    g_autofree char *text = to_utf8(bytes->str, size);
     if (!text)
         return refuse(error, "it is not text; export or save it as CSV, in UTF-8");
 
