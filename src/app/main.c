@@ -94,6 +94,8 @@ static bool options_fit(const Command *command, const Options *options)
 {
     if (options->grid_count > 1 && command->run != run_bench)
         return complain("--grid takes a list for 'swell bench' alone; for one size write WxH");
+    if (options->block_count > 1 && command->run != run_bench)
+        return complain("--block takes a list for 'swell bench' alone; for one block write WxH");
     if (options->json && command->run == run_window)
         return complain("--json is for render, check, bench, doctor and lab, not for the window");
     if (options->json && options->csv)
@@ -103,6 +105,7 @@ static bool options_fit(const Command *command, const Options *options)
 
     protect_source(options->kernel);
     protect_input(options->texture);
+    protect_input(options->replay);
     g_autoptr(GError) error = NULL;
     return check_output(options->plot, ".svg", &error) || complain("%s", error->message);
 }

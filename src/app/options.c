@@ -17,6 +17,54 @@ static bool store_camera(const char *text, void *values)
     return parse_camera(text, &options->camera);
 }
 
+static bool store_blocks(const char *text, void *values)
+{
+    Options *options = values;
+    return parse_blocks(text, MAX_BLOCKS, options->blocks, &options->block_count);
+}
+
+// --set freq=3 is the same as --freq 3.
+static bool store_wave(double *field, float value)
+{
+    if (fabsf(value) > MAX_WAVE || (!isnan(*field) && (float)*field != value))
+        return false;
+    *field = value;
+    return true;
+}
+
+static bool store_knob(const char *text, void *values)
+{
+    Options *options = values;
+    SwellKnobValue knob;
+    if (!parse_knob_value(text, &knob))
+        return false;
+    if (g_str_equal(knob.name, "freq"))
+        return store_wave(&options->freq, knob.value);
+    if (g_str_equal(knob.name, "amp"))
+        return store_wave(&options->amp, knob.value);
+    for (int i = 0; i < options->knob_count; i++)
+        if (g_str_equal(options->knobs[i].name, knob.name))
+            return options->knobs[i].value == knob.value;
+    if (options->knob_count == SWELL_MAX_KNOBS)
+        return false;
+    options->knobs[options->knob_count++] = knob;
+    return true;
+}
+
+static bool store_mouse(const char *text, void *values)
+{
+    float *mouse = ((Options *)values)->mouse;
+    mouse[3] = 1;
+    if (parse_floats(text, 3, MAX_COORDINATE, mouse))
+        return true;
+    return parse_floats(text, 4, MAX_COORDINATE, mouse) && (mouse[3] == 0 || mouse[3] == 1);
+}
+
+static bool store_centre(const char *text, void *values)
+{
+    return parse_floats(text, 2, MAX_COORDINATE, ((Options *)values)->centre);
+}
+
 const Option option_table[] = {
     {"grid", OPTION_CUSTOM, 0, "N|WxH",
      "elements a side, 256 or less by default; bench takes a list", .parse = store_grids,
@@ -34,12 +82,28 @@ const Option option_table[] = {
     {"draw", OPTION_CHOICE, FIELD(draw), .choices = swell_draw_names,
      .help = "what makes the pixels: OpenGL, or a kernel"},
     {"style", OPTION_CHOICE, FIELD(style), .choices = swell_style_names,
-     .help = "points for the grid and solid for other meshes by default"},
+     .help = "glow adds up the points' light; each scene has its own default"},
+    {"theme", OPTION_CHOICE, FIELD(theme), .choices = swell_theme_names,
+     .help = "light suits projectors and paper"},
     {"colour", OPTION_CHOICE, FIELD(colouring), .choices = swell_colouring_names,
      .help = "show which thread block or warp computes each vertex"},
     {"color", .type = OPTION_CHOICE},
-    {"freq", OPTION_NUMBER, FIELD(freq), "F", "the wave's frequency", .least = -1e6, .most = 1e6},
-    {"amp", OPTION_NUMBER, FIELD(amp), "A", "the wave's height", .least = -1e6, .most = 1e6},
+    {"freq", OPTION_NUMBER, FIELD(freq), "F", "the wave's frequency", .least = -MAX_WAVE,
+     .most = MAX_WAVE},
+    {"amp", OPTION_NUMBER, FIELD(amp), "A", "the wave's height", .least = -MAX_WAVE,
+     .most = MAX_WAVE},
+    {"set", OPTION_CUSTOM, 0, "NAME=VALUE", "set one of the kernel's knobs; repeat it for others",
+     .parse = store_knob, .repeats = true,
+     .takes = "NAME=NUMBER, such as gravity=3, with one value for each knob of the kernel"},
+    {"mouse", OPTION_CUSTOM, 0, "X,Y,Z", "poke there in every frame", .parse = store_mouse,
+     .takes = "X,Y,Z, such as 0.5,0,-0.2, or X,Y,Z,0 to point there without poking"},
+    {"centre", OPTION_CUSTOM, 0, "X,Y", "a pixel kernel's p.centre, 0,0 by default",
+     .parse = store_centre, .takes = "X,Y, such as -0.75,0.1"},
+    {"center", .type = OPTION_CUSTOM},
+    {"zoom", OPTION_NUMBER, FIELD(zoom), "Z", "a pixel kernel's p.zoom, 1 by default",
+     .least = MIN_ZOOM, .most = MAX_ZOOM},
+    {"block", OPTION_CUSTOM, 0, "WxH", "the kernel's thread block; bench takes a list",
+     .parse = store_blocks, .takes = "WxH with at most 1024 threads in all, such as 32x8, or auto"},
     {"camera", OPTION_CUSTOM, 0, "YAW,PITCH,DISTANCE",
      "in degrees; 0,0,3 looks at the origin from +z", .parse = store_camera,
      .takes = "YAW,PITCH,DISTANCE with a pitch from -90 to 90 and a distance above 0, such as "
@@ -53,6 +117,8 @@ const Option option_table[] = {
     {"overlay", OPTION_FLAG, FIELD(overlay), .help = "draw the window's overlay in a render too"},
     {"output", OPTION_FILE, FIELD(output), "FILE",
      ".png, name%04d.png, .gif, .mp4, .webm, .ply or .bin", 'o', .only_for = "render"},
+    {"replay", OPTION_FILE, FIELD(replay), "FILE",
+     "earlier knobs and pokes, as the window saves them", .only_for = "render"},
     {"json", OPTION_FLAG, FIELD(json), .help = "print the result as one JSON object"},
     {"csv", OPTION_FLAG, FIELD(csv), .help = "print the table as CSV", .only_for = "bench"},
     {"steps", OPTION_WHOLE, FIELD(steps), "N", "time this many steps from the seed", .least = 1,
@@ -71,6 +137,8 @@ Options options_none(void)
                      .style = NOT_GIVEN,
                      .route = NOT_GIVEN,
                      .colouring = NOT_GIVEN,
+                     .theme = NOT_GIVEN,
+                     .zoom = 1,
                      .freq = NAN,
                      .amp = NAN};
 }
@@ -85,6 +153,22 @@ double options_fps(const Options *options)
     return options->fps > 0 ? options->fps : DEFAULT_FPS;
 }
 
+bool options_set_inputs(const Options *options, SwellSettings *settings, SwellError *error)
+{
+    SwellSettings usual = swell_defaults(settings->scene);
+    settings->freq = isnan(options->freq) ? usual.freq : (float)options->freq;
+    settings->amp = isnan(options->amp) ? usual.amp : (float)options->amp;
+    memcpy(settings->mouse, options->mouse, sizeof settings->mouse);
+    memcpy(settings->centre, options->centre, sizeof settings->centre);
+    settings->zoom = (float)options->zoom;
+
+    memset(settings->knob_values, 0, sizeof settings->knob_values);
+    bool all_set = true;
+    for (int i = 0; i < options->knob_count; i++)
+        all_set &= swell_set_knob(settings, options->knobs[i].name, options->knobs[i].value, error);
+    return all_set;
+}
+
 SwellSettings options_settings(const Options *options, SwellScene scene)
 {
     SwellSettings settings = swell_defaults(scene);
@@ -96,10 +180,9 @@ SwellSettings options_settings(const Options *options, SwellScene scene)
         settings.width = view.width;
         settings.height = view.height;
     }
-    if (!isnan(options->freq))
-        settings.freq = (float)options->freq;
-    if (!isnan(options->amp))
-        settings.amp = (float)options->amp;
+    options_set_inputs(options, &settings, NULL);
+    settings.block_width = options->blocks[0].width;
+    settings.block_height = options->blocks[0].height;
     settings.path = given_or(options->path, settings.path);
     settings.route = given_or(options->route, settings.route);
     return settings;
@@ -117,5 +200,6 @@ SwellView options_view(const Options *options, SwellScene scene)
     view.style = given_or(options->style, view.style);
     view.draw = given_or(options->draw, view.draw);
     view.colouring = given_or(options->colouring, view.colouring);
+    view.theme = given_or(options->theme, view.theme);
     return view;
 }

@@ -6,26 +6,38 @@
 #include "swell.h"
 
 enum { MAX_GRIDS = 32, MAX_PICTURE_SIDE = 16384, DEFAULT_FPS = 60, NOT_GIVEN = -1 };
+enum { MAX_BLOCKS = 32, MOST_KNOBS = SWELL_MAX_KNOBS + 2 /* freq and amp */ };
+
+#define MAX_COORDINATE 1e6 // of --mouse and --centre
+#define MAX_WAVE 1e6       // of --freq and --amp
+#define MIN_ZOOM 1e-3
+#define MAX_ZOOM 1e9
 
 // What the user named, and no more: defaults depend on the scene, which can change in the window,
 // and `bench` sweeps whatever was left open. options_settings and options_view fill them in.
 typedef struct Options {
-    int scene, path, draw, style, route, colouring; // a Swell enum's value, or NOT_GIVEN
+    int scene, path, draw, style, route, colouring, theme; // a Swell enum's value, or NOT_GIVEN
     Size grids[MAX_GRIDS];
     int grid_count; // 0 if not given; more than 1 for `bench` alone
     Size size;      // 0x0 if not given
     bool has_time;
     double time;
-    int frames;       // 0 if not given
-    int steps;        // 0 if not given
-    double fps;       // 0 if not given
-    double freq, amp; // NAN if not given
+    int frames;                            // 0 if not given
+    int steps;                             // 0 if not given
+    double fps;                            // 0 if not given
+    double freq, amp;                      // NAN if not given
+    SwellKnobValue knobs[SWELL_MAX_KNOBS]; // the other knobs
+    int knob_count;
+    float mouse[4], centre[2];
+    double zoom;
+    Size blocks[MAX_BLOCKS];
+    int block_count; // as grid_count
     bool has_camera;
     SwellCamera camera;
     const char *texture; // a file, "pattern", or NULL
     const char *kernel;  // a file, or NULL
     const char *output;  // -o
-    const char *plot;
+    const char *plot, *replay;
     struct FrameSource *source; // for `lab run`, whose frames come from the student's program
     bool json, csv, overlay, help, version;
 } Options;
@@ -39,3 +51,7 @@ double options_fps(const Options *options);
 // The pattern's grid is the picture's size, unless --grid was given.
 SwellSettings options_settings(const Options *options, SwellScene scene);
 SwellView options_view(const Options *options, SwellScene scene);
+
+// Sets what can change while a kernel runs: the knobs, the mouse, the centre and the zoom. It fails
+// if the settings' kernel refuses a knob, but still sets the others.
+bool options_set_inputs(const Options *options, SwellSettings *settings, SwellError *error);

@@ -112,6 +112,25 @@ static void the_chart_has_a_marker_for_each_time(void **state)
     assert_null(strstr(svg, "nan"));
 }
 
+static void a_list_of_blocks_is_swept_and_plotted(void **state)
+{
+    const char *options = text_of("--path %s --grid 100 --block auto,8x8,64", path_of(state));
+    json_auto_t *result = bench(text_of("%s --plot blocks.svg", options));
+    const json_t *rows = json_object_get(result, "rows");
+    const char *svg = run_ok("cat blocks.svg").out, *blocks[] = {"auto", "8x8", "64x1"};
+    assert_int_equal(json_array_size(rows), 3);
+    for (size_t i = 0; i < 3; i++) {
+        const json_t *row = json_array_get(rows, i);
+        assert_string_equal(text_in(row, "block"), blocks[i]);
+        assert_true(number_in(row, "ms") > 0 && number_in(row, "classic_ms") > 0);
+        assert_contains(svg, text_of(">%s</text>", blocks[i]));
+        assert_contains(svg, text_of(">%.3g ms</text>", number_in(row, "fill_ms")));
+    }
+    assert_contains(run_ok("swell bench %s --csv " QUICKLY, options).out,
+                    ",reason,block,fill_ms\n");
+    assert_contains(run("swell bench galaxy --block 8x8,4x4").err, "no effect");
+}
+
 static void an_unwritable_chart_is_refused_before_any_timing(void **state)
 {
     (void)state;
@@ -129,6 +148,7 @@ int main(void)
         on_every_path(a_size_that_does_not_fit_is_skipped),
         cmocka_unit_test(the_csv_keeps_a_kernels_name_as_text),
         cmocka_unit_test(the_chart_has_a_marker_for_each_time),
+        on_every_path(a_list_of_blocks_is_swept_and_plotted),
         cmocka_unit_test(an_unwritable_chart_is_refused_before_any_timing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,8 @@
 // The overlay, judged by which pixels it changes.
 #include <string.h>
 
+#include "app/overlay/labels.h"
+#include "app/scene/offscreen.h"
 #include "tests/support/window.h"
 
 typedef struct Changes {
@@ -75,7 +77,12 @@ static void it_scales_with_the_picture_and_is_repeatable(void **state)
 
 static void colours_get_a_legend(void **state G_GNUC_UNUSED)
 {
-    assert_true(overlay_of("--colour warp").bottom > 3 * overlay_of("--colour natural").bottom);
+    write_scratch("plain.cu", "__device__ float4 vertex(int x, int y, Params p)\n"
+                              "{ return make_float4(x / 128.0f - 1, 0, y / 128.0f - 1, 1); }");
+    assert_true(overlay_of("--kernel plain.cu --colour warp").bottom >
+                3 * overlay_of("--kernel plain.cu --colour natural").bottom);
+    assert_true(overlay_of("--colour warp").bottom > overlay_of("--colour natural").bottom);
+    assert_true(overlay_of("pattern --colour warp").bottom > overlay_of("pattern").bottom);
 }
 
 // From distance 3, with 60 degrees in 600 pixels, a unit in the plane z = 0 is 173 pixels.
@@ -91,6 +98,39 @@ static void labels_follow_the_points(void **state)
     assert_true(ink_near(227, 280, 40) && ink_near(400, 367, 40) && ink_near(573, 280, 40));
     assert_int_equal(ink_near(290, 300, 175) + ink_near(640, 300, 160), labelled);
     assert_int_equal(overlay_of("--grid 9").middle, 0);
+}
+
+// Each label is a panel on the canvas.
+static void labels_do_not_collide(void **state G_GNUC_UNUSED)
+{
+    Options options = options_none();
+    options.path = SWELL_PATH_CPU;
+    options.grids[options.grid_count++] = (Size){8, 8};
+    Offscreen offscreen = {0};
+    Renderer *renderer = &offscreen.renderer;
+    Canvas canvas;
+    SwellError error;
+    assert_true(renderer_open(renderer, &options, &error) && offscreen_start(&offscreen, &error) &&
+                renderer_apply(renderer, &renderer->settings, &error) &&
+                canvas_open(&canvas, &error));
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int trial = 0; trial < 30; trial++) {
+        double time = g_rand_double_range(random, 0, 7);
+        bool first_view = trial < 10;
+        if (!first_view)
+            renderer->view.camera =
+                (SwellCamera){(float)trial * 37, (float)trial, (float)trial / 3};
+        assert_true(offscreen_draw(&offscreen, time, &error));
+        canvas_begin(&canvas, &renderer->view);
+        labels_draw(&canvas, theme_sizes(canvas.width, canvas.height, 1), renderer, time);
+        const Rect *labels = (const void *)canvas.panels->data;
+        assert_in_range(canvas.panels->len, first_view ? 58 : 10, 64);
+        for (guint i = 0; i < canvas.panels->len; i++)
+            for (guint j = 0; j < i; j++)
+                assert_false(rects_overlap(labels[i], labels[j]));
+    }
+    canvas_close(&canvas);
+    offscreen_close(&offscreen);
 }
 
 static Changes window_overlay(void)
@@ -151,6 +191,7 @@ int main(void)
         on_every_path(it_scales_with_the_picture_and_is_repeatable),
         cmocka_unit_test(colours_get_a_legend),
         on_every_path(labels_follow_the_points),
+        cmocka_unit_test(labels_do_not_collide),
         cmocka_unit_test(the_window_shows_and_hides_it),
         cmocka_unit_test(a_change_clears_the_timings),
     };

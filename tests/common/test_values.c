@@ -94,9 +94,9 @@ static void numbers_names(void **state)
 static void any_text_keeps_the_properties(void **state)
 {
     (void)state;
-    const char *parts[] = {"0",   "1",   "7", "90", "2147483647", "99999999999", "x",
-                           "X",   ",",   ",", ".",  "-",          "+",           "e",
-                           "nan", "inf", " ", "%",  "d",          "%04d",        "\xff"};
+    const char *parts[] = {"=",   "auto", "0", "1", "7", "90",   "2147483647", "99999999999",
+                           "x",   "X",    ",", ",", ".", "-",    "+",          "e",
+                           "nan", "inf",  " ", "%", "d", "%04d", "\xff"};
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     int sizes = 0, cameras = 0;
     for (int i = 0; i < 100000; i++) {

@@ -50,7 +50,24 @@ static bool names_hold(const char *text)
            strlen(later) <= strlen(text) + 99; // the widest field
 }
 
+static bool controls_hold(const char *text)
+{
+    SwellKnobValue knob = {"old", 777};
+    Size blocks[3];
+    int count = 0;
+    float numbers[2] = {777, 777};
+    bool is_knob = parse_knob_value(text, &knob), is_pair = parse_floats(text, 2, 100, numbers);
+    if (is_knob ? !isfinite(knob.value) || !strstr(text, knob.name) : knob.value != 777)
+        return false;
+    if (parse_blocks(text, G_N_ELEMENTS(blocks), blocks, &count) != (count > 0))
+        return false;
+    for (int i = 0; i < count; i++)
+        if ((double)blocks[i].width * blocks[i].height > SWELL_MAX_BLOCK_THREADS)
+            return false;
+    return is_pair ? fabsf(numbers[0]) <= 100 && fabsf(numbers[1]) <= 100 : numbers[0] == 777;
+}
+
 static bool value_properties_hold(const char *text)
 {
-    return sizes_hold(text) && numbers_hold(text) && names_hold(text);
+    return sizes_hold(text) && numbers_hold(text) && names_hold(text) && controls_hold(text);
 }

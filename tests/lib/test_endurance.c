@@ -53,6 +53,17 @@ static int between(GRand *random, int least, int most)
     return g_rand_int_range(random, least, most + 1);
 }
 
+// Some start on a slider, and some have a key pressed half way.
+static void add_drag(GString *script, GRand *random)
+{
+    int button = between(random, 1, 3);
+    g_string_append_printf(script, " mousemove 20 %d", between(random, 0, 300));
+    g_string_append_printf(script, " mousedown %d key --delay 0 %s", button,
+                           between(random, 0, 3) ? "z" : "Tab");
+    int x = between(random, 0, 500), y = between(random, 0, 300);
+    g_string_append_printf(script, " mousemove %d %d mouseup %d", x, y, button);
+}
+
 // Adds one event, in xdotool's words.
 static void add_event(GString *script, GRand *random, int *doublings_left)
 {
@@ -60,18 +71,18 @@ static void add_event(GString *script, GRand *random, int *doublings_left)
         "g",    "s",     "p",  "t",     "Tab",    "minus",       "m",
         "b",    "i",     "d",  "space", "period", "bracketleft", "bracketright",
         "Left", "Right", "Up", "Down",  "Prior",  "Next",        "o",
-        "r",    "v",     "h",  "F5",    "z"};
+        "r",    "v",     "h",  "F5",    "z",      "5",           "6",
+        "7",    "8",     "9",  "k",     "j",      "l",           "l",
+        "0",    "w",     "n"};
     int kind = between(random, 0, 19);
     if (kind == 0)
         g_string_append_printf(script, " windowsize %%1 %d %d", between(random, 1, 400),
                                between(random, 1, 300));
     else if (kind == 1)
         g_string_append_printf(script, " mousemove 0 0 click --delay 0 %d", between(random, 1, 7));
-    else if (kind == 2) {
-        int button = between(random, 1, 3);
-        g_string_append_printf(script, " mousemove 0 0 mousedown %d mousemove %d %d mouseup %d",
-                               button, between(random, 0, 500), between(random, 0, 500), button);
-    } else if (kind == 3 && (*doublings_left)-- > 0)
+    else if (kind == 2 || kind == 4)
+        add_drag(script, random);
+    else if (kind == 3 && (*doublings_left)-- > 0)
         g_string_append(script, " key --delay 0 plus");
     else
         g_string_append_printf(script, " key --delay 0 %s",
@@ -112,13 +123,18 @@ static void a_random_walk(void **state G_GNUC_UNUSED)
 
     assert_null(strstr(take_screenshot().command, "--size " SMALL)); // the events did arrive
     resize_window(320, 200);
-    const char *const scenes[] = {"s r", "p", "t", "g"};
+    const char *const scenes[] = {"s 0 r", "p 0 r", "t 0 r", "g 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
         press(scenes[i]);
         Screenshot screenshot = take_screenshot();
         assert_reproducible(screenshot);
         const char *state_of_it = screenshot.command + strlen("swell render");
         run_ok("swell check %.*s", (int)(strstr(state_of_it, " -o ") - state_of_it), state_of_it);
+    }
+    for (int digit = 5; digit <= 9; digit++) {
+        press(text_of("%d", digit));
+        xdotool("mousemove 160 110 click 2 key l");
+        assert_reproducible(take_screenshot());
     }
     quit();
 }

@@ -1,4 +1,4 @@
-// swell bench: sweeps the scenes, sizes and paths that the options leave open.
+// swell bench: sweeps the scenes, sizes and paths that the options leave open, or a list of blocks.
 #include <GL/glew.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,11 +36,21 @@ static bool prints_table(const Bench *bench)
 
 // ---- What to time -------------------------------------------------------------------------------
 
-static void add_case(GArray *cases, SwellSettings settings, Size size)
+// Then everything else that is left open has one value, so that the blocks alone differ.
+static bool sweeps_blocks(const Options *options)
+{
+    return options->block_count > 1;
+}
+
+static void add_case(GArray *cases, const Options *options, SwellSettings settings, Size size)
 {
     settings.width = size.width;
     settings.height = size.height;
-    g_array_append_val(cases, settings);
+    for (int i = 0; i < MAX(options->block_count, 1); i++) {
+        settings.block_width = options->blocks[i].width;
+        settings.block_height = options->blocks[i].height;
+        g_array_append_val(cases, settings);
+    }
 }
 
 static void add_sizes(GArray *cases, Bench *bench, SwellScene scene, SwellPath path)
@@ -49,17 +59,36 @@ static void add_sizes(GArray *cases, Bench *bench, SwellScene scene, SwellPath p
     SwellSettings settings = renderer_settings(&bench->offscreen.renderer, scene);
     settings.path = path;
     for (int i = 0; i < options->grid_count; i++)
-        add_case(cases, settings, options->grids[i]);
+        add_case(cases, options, settings, options->grids[i]);
     if (options->grid_count > 0)
         return;
 
     // The pattern's own size is the picture's. Asked for by name, it is timed at that alone.
     bool pixels = swell_scene_kind(scene) == SWELL_KIND_PIXELS;
-    int largest = pixels && options->scene != NOT_GIVEN ? 0 : sweeps[scene].largest[path];
+    if (sweeps_blocks(options) && !pixels) { // large enough for the block to matter
+        int side = path == SWELL_PATH_CPU ? 512 : 4096;
+        add_case(cases, options, settings, (Size){side, side});
+        return;
+    }
+    bool alone = options->scene != NOT_GIVEN || sweeps_blocks(options);
+    int largest = pixels && alone ? 0 : sweeps[scene].largest[path];
     for (const int *side = sweeps[scene].sides; *side && *side <= largest; side++)
-        add_case(cases, settings, (Size){*side, *side});
+        add_case(cases, options, settings, (Size){*side, *side});
     if (pixels || sweeps[scene].sides[0] == 0) // a scene with no sweep has its usual size
-        add_case(cases, settings, (Size){settings.width, settings.height});
+        add_case(cases, options, settings, (Size){settings.width, settings.height});
+}
+
+static bool check_blocks(Bench *bench, SwellPath path)
+{
+    if (!sweeps_blocks(&bench->options))
+        return true;
+    if (!renderer_controls(&bench->offscreen.renderer).has_blocks)
+        return fail_with(
+            &bench->error, SWELL_ERROR_ARGUMENT,
+            "--block has no effect on particles that meet: swell arranges their threads");
+    if (path == SWELL_PATH_CPU)
+        say("the cpu path has no thread blocks, so these times will differ only by chance");
+    return true;
 }
 
 // The paths that work are the one that `auto` finds and those after it.
@@ -71,11 +100,14 @@ static bool list_cases(Bench *bench, GArray *cases)
     small.width = small.height = 4;
     if (!renderer_apply(renderer, &small, &bench->error))
         return false;
-    SwellPath first = swell_info(renderer->swell).path,
-              last = options->path == NOT_GIVEN ? SWELL_PATH_CPU : first;
+    SwellPath first = swell_info(renderer->swell).path;
+    if (!check_blocks(bench, first))
+        return false;
 
+    SwellPath last = options->path == NOT_GIVEN && !sweeps_blocks(options) ? SWELL_PATH_CPU : first;
+    bool every_scene = options->scene == NOT_GIVEN && !options->kernel && !sweeps_blocks(options);
     for (SwellScene scene = 0; scene < SWELL_SCENE_COUNT; scene++)
-        if (scene == renderer->first_scene || (options->scene == NOT_GIVEN && !options->kernel))
+        if (scene == renderer->first_scene || every_scene)
             for (SwellPath path = first; path <= last; path++)
                 add_sizes(cases, bench, scene, path);
     return true;
@@ -135,7 +167,7 @@ static int sweep(Bench *bench)
                         (const char *)glGetString(GL_RENDERER), g_get_num_processors());
     if (prints_table(bench)) {
         printf("%s\n\n", caption);
-        print_table_heading();
+        print_table_heading(bench->options.block_count > 0);
     }
     if (!run_cases(bench, cases))
         return report_error(&bench->error);
@@ -143,12 +175,15 @@ static int sweep(Bench *bench)
     if (prints_table(bench))
         print_table_notes();
     else if (bench->options.csv)
-        print_csv(bench->rows, bench->skipped);
+        print_csv(bench->rows, bench->skipped, bench->options.block_count > 0);
     else if (!print_json(json_pack("{ss s[ii] sO sO}", "version", SWELL_VERSION, "size", size.width,
                                    size.height, "rows", bench->rows, "skipped", bench->skipped)))
         return EXIT_FAILURE;
-    g_autofree char *svg = plot ? draw_chart(bench->rows, caption) : NULL;
-    if (svg && !file_save(plot, svg, strlen(svg), &failure))
+    if (!plot)
+        return EXIT_SUCCESS;
+    g_autofree char *svg = sweeps_blocks(&bench->options) ? draw_block_chart(bench->rows, caption)
+                                                          : draw_chart(bench->rows, caption);
+    if (!file_save(plot, svg, strlen(svg), &failure))
         return report_file_error(bench, failure);
     return EXIT_SUCCESS;
 }
@@ -162,6 +197,10 @@ int run_bench(const Options *options)
     if (!options->has_camera)
         bench.options.camera = (SwellCamera){0, 29, 3};
     bench.options.has_camera = true;
+    if (sweeps_blocks(options) && options->draw == NOT_GIVEN)
+        bench.options.draw = SWELL_DRAW_AUTO;
+    if (sweeps_blocks(options) && options->route == NOT_GIVEN)
+        bench.options.route = SWELL_ROUTE_SURFACE;
 
     int status = sweep(&bench);
     offscreen_close(&bench.offscreen);

@@ -44,7 +44,7 @@ static bool check_values(BenchCase *work, const SwellSettings *settings)
     if (!renderer_apply(work->renderer, settings, work->error) ||
         !swell_fill(work->renderer->swell, time, work->error))
         return false;
-    if (settings->kernel || !has_reference(settings->scene))
+    if (settings->kernel || !has_reference(settings->scene) || !reference_covers_inputs(settings))
         return true;
     Verdict verdict = {0};
     if (!judge_frame(work->renderer->swell, settings, time, JUST_SEEDED, NULL, &verdict,
@@ -115,6 +115,7 @@ static bool prepare_classic(BenchCase *work)
 {
     SwellSettings classic = work->settings;
     classic.classic = true;
+    classic.block_width = classic.block_height = 0;
     // For a texture, what the tutorials improve on is the round trip through host memory.
     if (work->is_texture && classic.path == SWELL_PATH_INTEROP)
         classic.path = SWELL_PATH_COPY;
@@ -149,7 +150,7 @@ static json_t *make_row(const BenchCase *work, Contender frame, StageTimes times
     double moved = swell_scene_has_state(settings->scene) ? 2 * megabytes : megabytes;
     json_t *row = renderer_json(work->renderer);
     // clang-format off
-    json_object_update_new(row, json_pack("{sb sf sf so so sf sf sf sf so so so}",
+    json_object_update_new(row, json_pack("{sb sf sf so so sf sf sf sf sf so so so}",
         "auto", by_default,
         "ms", frame.ms,
         "spread_ms", frame.spread_ms,
@@ -159,6 +160,7 @@ static json_t *make_row(const BenchCase *work, Contender frame, StageTimes times
         "kernel_ms", times.stage_ms[SWELL_STAGE_KERNEL],
         "unmap_ms", times.stage_ms[SWELL_STAGE_UNMAP],
         "draw_ms", times.stage_ms[SWELL_STAGE_DRAW],
+        "fill_ms", times.kernel_ms,
         "points_per_second", real_or_null(true, 1e3 * count / frame.ms),
         "kernel_gb_per_second", real_or_null(true, moved / times.kernel_ms),
         "memset_gb_per_second", real_or_null(true, megabytes / times.memset_ms)));
@@ -244,10 +246,12 @@ bool run_case(Bench *bench, const SwellSettings *settings)
     g_free(work.classic_picture.rgba);
     if (timed || !is_too_large(&bench->error))
         return timed;
+    g_autofree char *block = bench->options.block_count > 0 ? name_of_block(settings) : NULL;
     json_array_append_new(bench->skipped,
-                          json_pack("{ss si si ss so}", "scene", swell_scene_names[settings->scene],
-                                    "width", settings->width, "height", settings->height, "path",
-                                    swell_path_names[settings->path], "reason",
+                          json_pack("{ss si si ss ss* so}", "scene",
+                                    swell_scene_names[settings->scene], "width", settings->width,
+                                    "height", settings->height, "path",
+                                    swell_path_names[settings->path], "block", block, "reason",
                                     json_text(bench->error.message)));
     return true;
 }

@@ -44,12 +44,12 @@ static const struct {
     {"step_ms", "step", 8, 1},
 };
 
-void print_table_heading(void)
+void print_table_heading(bool has_blocks)
 {
-    printf("%-10s%-12s%-8s%-9s", "scene", "grid", "path", "draw");
+    printf("%-10s%-12s%-8s%s%-9s", "scene", "grid", "path", has_blocks ? "block   " : "", "draw");
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         printf("%*s", columns[i].width, columns[i].heading);
-    putchar('\n');
+    puts(has_blocks ? "     fill" : "");
 }
 
 static void print_case(const json_t *row)
@@ -57,6 +57,8 @@ static void print_case(const json_t *row)
     g_autofree char *grid =
         g_strdup_printf("%.0fx%.0f", number_in(row, "width"), number_in(row, "height"));
     printf("%-10s%-11s %-8s", text_in(row, "scene"), grid, text_in(row, "path"));
+    if (*text_in(row, "block"))
+        printf("%-8s", text_in(row, "block"));
 }
 
 void print_table_row(const json_t *row)
@@ -71,6 +73,8 @@ void print_table_row(const json_t *row)
         else
             printf("%*.*f", columns[i].width, decimals, value);
     }
+    if (*text_in(row, "block"))
+        printf("%9.4f", number_in(row, "fill_ms"));
     putchar('\n');
 }
 
@@ -84,7 +88,7 @@ void print_table_notes(void)
 {
     puts("\nTimes are in ms. * is what swell does by default, and gain is classic / frame.\n"
          "The stages are timed apart, with a wait after each; off interop, unmap is the copy.\n"
-         "GB/s is the scene's kernel alone, and memset fills the same memory, for comparison.\n"
+         "GB/s and fill are the scene's kernel alone; memset writes the same memory, to compare.\n"
          "step is one step of a simulation, with no map or drawing.");
 }
 
@@ -110,7 +114,7 @@ static void append_field(GString *csv, const json_t *row, const char *key)
     g_string_append_c(csv, ',');
 }
 
-static void print_csv_line(const json_t *row)
+static void print_csv_line(const json_t *row, bool has_blocks)
 {
     g_autoptr(GString) csv = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(csv_before); i++)
@@ -119,14 +123,18 @@ static void print_csv_line(const json_t *row)
         append_field(csv, row, columns[i].key);
     for (size_t i = 0; i < G_N_ELEMENTS(csv_after); i++)
         append_field(csv, row, csv_after[i]);
+    if (has_blocks) {
+        append_field(csv, row, "block");
+        append_field(csv, row, "fill_ms");
+    }
     fprintf(result_stream(), "%s\n", g_string_truncate(csv, csv->len - 1)->str);
 }
 
-void print_csv(const json_t *rows, const json_t *skipped)
+void print_csv(const json_t *rows, const json_t *skipped, bool has_blocks)
 {
-    print_csv_line(NULL);
+    print_csv_line(NULL, has_blocks);
     for (size_t i = 0; i < json_array_size(rows); i++)
-        print_csv_line(json_array_get(rows, i));
+        print_csv_line(json_array_get(rows, i), has_blocks);
     for (size_t i = 0; i < json_array_size(skipped); i++)
-        print_csv_line(json_array_get(skipped, i));
+        print_csv_line(json_array_get(skipped, i), has_blocks);
 }

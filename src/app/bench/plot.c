@@ -191,12 +191,16 @@ char *draw_chart(const json_t *rows, const char *caption)
     int width = CLAMP(used.panels, 1, 2) * PANEL_WIDTH,
         bottom = (used.panels + 1) / 2 * PANEL_HEIGHT;
     draw_legend(body, &used, bottom);
+    return svg_document(body->str, width, bottom + FOOT, caption);
+}
 
+char *svg_document(const char *body, int width, int height, const char *caption)
+{
     g_autofree char *escaped = g_markup_escape_text(caption, -1);
     return g_strdup_printf(
         "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
         "font-family='sans-serif' font-size='12' fill='#222'>\n"
         "<rect width='100%%' height='100%%' fill='white'/>\n%s"
         "<text x='20' y='%d' font-size='10' fill='#555'>%s</text>\n</svg>\n",
-        width, bottom + FOOT, width, bottom + FOOT, body->str, bottom + FOOT - 18, escaped);
+        width, height, width, height, body, height - 18, escaped);
 }

@@ -230,6 +230,9 @@ static bool check_sizes(Check *check)
             &check->error, SWELL_ERROR_ARGUMENT,
             "the %s has no reference to be checked against: see src/app/check/judges.h",
             swell_scene_names[settings.scene]);
+    if (!reference_covers_inputs(&settings))
+        return fail_with(&check->error, SWELL_ERROR_ARGUMENT,
+                         "check has no reference for --mouse, --centre or --zoom: leave them out");
     if (settings.live_picture && settings.kernel &&
         swell_kernel_kind(settings.kernel) == SWELL_KIND_PIXELS)
         return fail_with(&check->error, SWELL_ERROR_ARGUMENT,

@@ -4,9 +4,7 @@
 
 #include "swell.h"
 
-#define GRAVITY 1.8
 #define LIFETIME 5.5
-#define BOUNCE 0.7
 #define GLIDE 0.92
 #define JETS 5
 
@@ -59,13 +57,13 @@ Drop seeded_drop(const World *world, uint32_t index, unsigned flips)
     double travel = fmin(age, 2.2 + 0.6 * chance(index, 4));
     p[X] = mirrored(v[X] * travel);
     p[Z] = mirrored(v[Z] * travel);
-    double flight = p[Y] + v[Y] * age - GRAVITY * age * age / 2;
+    double flight = p[Y] + v[Y] * age - world->gravity * age * age / 2;
     double vigour = chance(index, 5) * (1 - age / LIFETIME);
     double hop = wave_height(world, p[X], p[Z]) + 0.8 * vigour * vigour * vigour;
     p[Y] = fmax(flight, hop);
 
     if (decide(flight - hop, world->blur, &flips)) {
-        v[Y] -= GRAVITY * age;
+        v[Y] -= world->gravity * age;
     } else {
         v[X] *= vigour;
         v[Y] = 0;
@@ -90,7 +88,7 @@ static void bounce(const World *world, Drop *drop, bool clings)
         speed += fabs(v[i]);
     }
     for (int i = X; i <= Z; i++)
-        v[i] += (clings ? 1 : 1 + BOUNCE) * fmax(closing, 0) * normal[i] / length_squared;
+        v[i] += (clings ? 1 : 1 + world->bounce) * fmax(closing, 0) * normal[i] / length_squared;
     v[X] *= clings ? 0 : GLIDE;
     v[Z] *= clings ? 0 : GLIDE;
 
@@ -106,7 +104,7 @@ Drop stepped_drop(const World *world, uint32_t index, Drop drop, unsigned flips)
     if (decide(v[AGE] - LIFETIME, 1e-6, &flips))
         return thrown(world, index, world->phase, &flips);
 
-    v[Y] -= GRAVITY * SWELL_PARTICLE_STEP;
+    v[Y] -= world->gravity * SWELL_PARTICLE_STEP;
     for (int i = X; i <= Z; i++)
         p[i] += v[i] * SWELL_PARTICLE_STEP;
     for (int i = X; i <= Z; i += Z) {

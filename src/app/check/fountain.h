@@ -6,6 +6,7 @@
 
 typedef struct World {
     double freq, amp, phase;
+    double gravity, bounce;
     double tolerance; // how far out a float kernel may be
     double blur;      // the same, for whatever depends on the wave
 } World;

@@ -1,5 +1,13 @@
 #include "judges.h"
 
+bool reference_covers_inputs(const SwellSettings *settings)
+{
+    SwellControls controls = built_in_controls(settings);
+    bool poked = controls.uses_mouse && settings->mouse[3] != 0;
+    bool moved = settings->zoom != 1 || settings->centre[0] != 0 || settings->centre[1] != 0;
+    return !poked && !(controls.uses_zoom && moved);
+}
+
 bool judge_frame(const Swell *swell, const SwellSettings *settings, double time, History history,
                  Float4 *known, Verdict *verdict, SwellError *error)
 {

@@ -18,6 +18,9 @@ static inline bool has_reference(SwellScene scene)
            scene == SWELL_SCENE_PARTICLES || scene == SWELL_SCENE_PATTERN || is_simulation(scene);
 }
 
+// The references follow the knobs, but not a poke, and not a moved or zoomed picture.
+bool reference_covers_inputs(const SwellSettings *settings);
+
 bool judge_mesh(SwellBuffer buffer, const SwellSettings *settings, double time, Verdict *verdict,
                 SwellError *error);
 
@@ -42,6 +45,14 @@ bool judge_simulation(SwellBuffer buffer, const SwellSettings *settings, double 
 // Calls the judge that suits the scene. `history` and `known` are for scenes with state.
 bool judge_frame(const Swell *swell, const SwellSettings *settings, double time, History history,
                  Float4 *known, Verdict *verdict, SwellError *error);
+
+// The built-in kernel's, whichever kernel runs: a copy with another default is not the same scene.
+static inline SwellControls built_in_controls(const SwellSettings *settings)
+{
+    SwellSettings built_in = *settings;
+    built_in.kernel = NULL;
+    return swell_controls(&built_in);
+}
 
 // The time as an angle. The sine's own reduction is exact, which one by a rounded 2 pi is not.
 static inline double phase_of(double time)

@@ -6,6 +6,14 @@
 
 #define DT SWELL_PARTICLE_STEP
 
+double knob_in(const SwellControls *controls, const char *name)
+{
+    for (int i = 0; i < controls->knob_count; i++)
+        if (g_str_equal(controls->knobs[i].name, name))
+            return controls->knobs[i].value;
+    return NAN;
+}
+
 Body body_in(const Snapshot *before, int index)
 {
     Float4 p = before->buffer[index], v = before->buffer[before->width * before->height + index];
@@ -51,8 +59,9 @@ Body step_ripples(const Snapshot *before, int index)
     double turns = rint((float)(5 * before->freq));
     double angle = turns * (before->phase - (v - wall_v) / speed);
     double paddle = 0.2 * smooth_step(wall_v - 0.04, wall_v - 0.3, v);
-    double wall =
-        smooth_step(0.035, 0.012, fabs(v - wall_v)) * smooth_step(0.04, 0.065, fabs(fabs(u) - 0.2));
+    double slits = knob_in(before->controls, "slits");
+    double wall = smooth_step(0.035, 0.012, fabs(v - wall_v)) *
+                  smooth_step(0.04, 0.065, fabs(fabs(u) - slits));
     double beach = smooth_step(0.8, 1.1, fmax(fabs(u), v)) * smooth_step(wall_v, wall_v + 0.1, v);
     double kept = 1 - fmax(wall, 0.12 * beach + 0.0003);
     level = kept * ((1 - paddle) * level + paddle * sin(angle));
@@ -62,7 +71,7 @@ Body step_ripples(const Snapshot *before, int index)
     if (steps % 300 == 0) {
         double drop_u = drop * 618 % 1000 * 0.0014 - 0.7, drop_v = drop * 755 % 1000 * 0.0007;
         double far = 300 * pow(hypot(u - drop_u, v - drop_v), 2);
-        level += 6 * (far - 1) * exp(-far);
+        level += 6 * knob_in(before->controls, "rain") * (far - 1) * exp(-far);
     }
     double height = 0.036 * before->amp * (level * (1 - wall) + 2.5 * wall);
     return (Body){{u, height, v, 1}, {steps, rise, 0, level}};
@@ -102,7 +111,9 @@ static void add_wind(const Snapshot *before, int x, int y, double velocity[3])
     double u = (double)x / MAX(before->width - 1, 1), v = (double)y / MAX(before->height - 1, 1);
     double gust = sin(9 * u + 3 * v * sin(before->time / 4) - 4 * before->phase) +
                   0.6 * sin(15 * u - 6 * v - 7 * before->phase);
-    double air[3] = {1.6, 0, 0.7 * gust}, along[3], down[3], normal[3];
+    double air[3] = {knob_in(before->controls, "wind"), 0,
+                     knob_in(before->controls, "gusts") * gust};
+    double along[3], down[3], normal[3];
     for (int c = 0; c < 3; c++) {
         air[c] -= vertex_at(before, x, y).velocity[c];
         along[c] =
@@ -132,7 +143,7 @@ Body step_cloth(const Snapshot *before, int index)
     for (int i = 0; i < strides; i++)
         add_springs(before, x, y, (int)pow(3, i), 1.0 / strides, body.velocity);
     add_wind(before, x, y, body.velocity);
-    body.velocity[1] -= 0.7 * DT;
+    body.velocity[1] -= knob_in(before->controls, "gravity") * DT;
     for (int c = 0; c < 3; c++)
         body.position[c] += body.velocity[c] * DT;
     return body;

@@ -13,7 +13,10 @@ typedef struct Snapshot {
     const Float4 *buffer; // all positions, then all velocities
     double freq, amp, phase;
     double time; // already rounded to a float
+    const SwellControls *controls;
 } Snapshot;
+
+double knob_in(const SwellControls *controls, const char *name); // NAN if there is none
 
 Body body_in(const Snapshot *before, int index);
 

@@ -39,6 +39,8 @@ static void follow_neighbours(const Snapshot *before, int index, double accelera
 {
     Body me = body_in(before, index);
     double reach = 1.6 / cbrt(count_of(before)), weights = 0, steering[3] = {0}, crowd[3] = {0};
+    double cohesion = knob_in(before->controls, "cohesion");
+    double alignment = knob_in(before->controls, "alignment");
     for (int other = 0; other < count_of(before); other++) {
         double offset[3], weight = 1 - offset_to(before, &me, other, offset) / (reach * reach);
         if (other == index || weight <= 0)
@@ -46,13 +48,14 @@ static void follow_neighbours(const Snapshot *before, int index, double accelera
         weights += weight;
         Body bird = body_in(before, other);
         for (int c = 0; c < 3; c++) {
-            steering[c] +=
-                weight * (3 * offset[c] / reach + 6 * (bird.velocity[c] - me.velocity[c]));
+            steering[c] += weight * (cohesion * offset[c] / reach +
+                                     alignment * (bird.velocity[c] - me.velocity[c]));
             crowd[c] += pow(weight, 4) * offset[c] / reach;
         }
     }
     for (int c = 0; c < 3; c++)
-        acceleration[c] = steering[c] / (weights + 1) - 4 * crowd[c];
+        acceleration[c] =
+            steering[c] / (weights + 1) - knob_in(before->controls, "separation") * crowd[c];
 }
 
 Body step_flock(const Snapshot *before, int index)
@@ -71,7 +74,7 @@ Body step_flock(const Snapshot *before, int index)
 
     double speed = sqrt(squared_length(bird.velocity) + 0.01);
     for (int c = 0; c < 3; c++)
-        bird.velocity[c] *= 1 + 2 * DT * (0.6 / speed - 1);
+        bird.velocity[c] *= 1 + 2 * DT * (knob_in(before->controls, "cruise") / speed - 1);
     return moved(bird);
 }
 
@@ -80,7 +83,7 @@ Body step_flock(const Snapshot *before, int index)
 static void collide(const Snapshot *before, int index, double diameter, double velocity[3])
 {
     Body me = body_in(before, index);
-    double push[3] = {0}, contacts = 0;
+    double push[3] = {0}, contacts = 0, drag = knob_in(before->controls, "drag");
     for (int other = 0; other < count_of(before); other++) {
         double offset[3], squared = offset_to(before, &me, other, offset);
         if (other == index || squared >= diameter * diameter)
@@ -89,7 +92,7 @@ static void collide(const Snapshot *before, int index, double diameter, double v
         double touch = fmin(10 * overlap / diameter, 1);
         contacts += touch;
         for (int c = 0; c < 3; c++)
-            push[c] += 0.07 * touch * (body_in(before, other).velocity[c] - me.velocity[c]) -
+            push[c] += drag * touch * (body_in(before, other).velocity[c] - me.velocity[c]) -
                        0.45 * overlap * offset[c] / distance / DT;
     }
     for (int c = 0; c < 3; c++)
@@ -113,7 +116,8 @@ static void bounce_on_wave(const Snapshot *before, double diameter, Body *ball)
 Body step_balls(const Snapshot *before, int index)
 {
     const double lifetime = 20, pouring_speed = 0.9;
-    double diameter = fmin(2 * pow(count_of(before), -0.4), 0.25), gravity = fmin(70 * diameter, 2);
+    double diameter = fmin(2 * pow(count_of(before), -0.4), 0.25);
+    double gravity = knob_in(before->controls, "gravity") * fmin(70 * diameter, 2);
     Body ball = body_in(before, index);
     ball.velocity[3] = (float)ball.velocity[3] + (float)DT; // rounded, since it decides a branch
 
@@ -146,11 +150,12 @@ Body step_balls(const Snapshot *before, int index)
 Body step_galaxy(const Snapshot *before, int index)
 {
     Body me = body_in(before, index), next = me;
+    double gravity = knob_in(before->controls, "gravity");
     for (int other = 0; other < count_of(before); other++) {
         double offset[3], softened = offset_to(before, &me, other, offset) + 0.004;
         double mass = other < 2 ? 0.09 : 0.05 / count_of(before);
         for (int c = 0; c < 3; c++)
-            next.velocity[c] += DT * mass * offset[c] / (softened * sqrt(softened));
+            next.velocity[c] += DT * gravity * mass * offset[c] / (softened * sqrt(softened));
     }
     next.velocity[3] += index < 2 ? -DT : DT;
     return moved(next);

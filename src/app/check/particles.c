@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "fountain.h"
+#include "models.h"
 
 typedef struct StoredParticle {
     Float4 position, velocity;
@@ -98,7 +99,14 @@ static World world_at(const SwellSettings *settings, double time, History histor
     double angle = history == JUST_SEEDED ? angle_error(3 * freq, (1 + fabs(freq)) * time)
                                           : angle_error(freq, time);
     double least = TOLERANCE + fabs(time) * DBL_EPSILON;
-    return (World){freq, amp, phase_of(time), least, fmax(least, fabs(amp) * angle)};
+    SwellControls controls = built_in_controls(settings);
+    return (World){freq,
+                   amp,
+                   phase_of(time),
+                   knob_in(&controls, "gravity"),
+                   knob_in(&controls, "bounce"),
+                   least,
+                   fmax(least, fabs(amp) * angle)};
 }
 
 bool judge_particles(SwellBuffer buffer, const SwellSettings *settings, double time,

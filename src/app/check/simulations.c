@@ -94,8 +94,9 @@ bool judge_simulation(SwellBuffer buffer, const SwellSettings *settings, double 
     if (!readback_end(&piece, error))
         return false;
 
-    Snapshot now = {settings->width, settings->height, state,      settings->freq,
-                    settings->amp,   phase_of(time),   (float)time};
+    SwellControls controls = built_in_controls(settings);
+    Snapshot now = {settings->width, settings->height, state,       settings->freq,
+                    settings->amp,   phase_of(time),   (float)time, &controls};
     Verdict part = judge_elements(settings, &now, history == ONE_STEP_ON ? known : NULL);
     verdict_merge(verdict, &part);
     if (known)

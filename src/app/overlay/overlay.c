@@ -1,5 +1,5 @@
-// What the overlay says, and where. To leave the scene in view, everything but the help and the
-// labels stays in the top and bottom fifths of the picture.
+// What the overlay says, and where. To leave the scene in view, everything but the help, the
+// labels and passing messages stays in the top and bottom fifths of the picture.
 #include "overlay.h"
 
 #include <string.h>
@@ -12,6 +12,7 @@
 struct Overlay {
     Canvas canvas;
     Timings timings;
+    Sliders sliders;
     Sizes sizes;
 };
 
@@ -42,19 +43,25 @@ void overlay_forget_timings(Overlay *overlay)
     overlay->timings.count = 0;
 }
 
-// Returns the panel's width.
-static int draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, Rgba colour)
+const Sliders *overlay_sliders(const Overlay *overlay)
+{
+    return &overlay->sliders;
+}
+
+// Only the help may cover another panel. Any other is left out instead.
+static void draw_panel(Overlay *overlay, Text *text, Rect room, Anchor anchor, ThemeColour colour)
 {
     int gap = overlay->sizes.gap;
     text_fit(text, overlay->canvas.atlas, room.width - 3 * gap, room.height - 2 * gap);
     Rect panel = {0, 0, text->width + 3 * gap, text->height + 2 * gap};
     if (text->width == 0 || panel.width > room.width)
-        return 0;
+        return;
     panel.x = room.x + (room.width - panel.width) * anchor.x / 2;
     panel.y = room.y + (room.height - panel.height) * anchor.y / 2;
-    canvas_box(&overlay->canvas, panel, gap, colour);
+    if (colour != COLOUR_HELP_PANEL && !canvas_is_free(&overlay->canvas, panel))
+        return;
+    canvas_panel(&overlay->canvas, panel, gap, colour);
     text_draw(text, &overlay->canvas, panel.x + gap * 3 / 2, panel.y + gap);
-    return panel.width;
 }
 
 static void add_count(Text *text, Pen pen, uint64_t count)
@@ -70,14 +77,14 @@ static void add_count(Text *text, Pen pen, uint64_t count)
 static void describe_scene(Text *text, Sizes sizes, const Renderer *renderer)
 {
     static const char *const elements[] = {"vertices", "particles", "texels", "vertices"};
-    static const Rgba path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
+    static const ThemeColour path_colours[] = {0, COLOUR_GREEN, COLOUR_AMBER, COLOUR_BLUE};
     const SwellSettings *settings = &renderer->settings;
     const FrameSource *source = renderer->options->source;
     SwellKind kind = swell_scene_kind(settings->scene);
     SwellInfo info = swell_info(renderer->swell);
-    Pen bright = {sizes.normal, COLOUR_BRIGHT}, dim = {sizes.normal, COLOUR_DIM};
+    Pen bright = {sizes.normal, COLOUR_STRONG}, dim = {sizes.normal, COLOUR_DIM};
 
-    text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "%s ",
+    text_add(text, (Pen){sizes.large, COLOUR_STRONG}, "%s ",
              source ? source->name : swell_scene_names[settings->scene]);
     text_add(text, dim, "%s%d×%d = ", source ? "\n" : "", settings->width, settings->height);
     add_count(text, bright, swell_element_count(settings));
@@ -89,13 +96,16 @@ static void describe_scene(Text *text, Sizes sizes, const Renderer *renderer)
 
     text_add(text, (Pen){sizes.normal, path_colours[info.path]}, "%s path",
              swell_path_names[info.path]);
-    if (swell_scene_is_mesh(settings->scene))
-        text_add(text, dim, " · %s", swell_style_names[renderer->view.style]);
+    SwellStyle style = swell_choose_style(settings, &renderer->view);
+    if (swell_scene_is_mesh(settings->scene) || style == SWELL_STYLE_GLOW)
+        text_add(text, dim, " · %s", swell_style_names[style]);
     if (kind != SWELL_KIND_PIXELS)
         text_add(text, dim, " · %s drawing%s", swell_draw_names[info.draw],
                  renderer->view.draw == SWELL_DRAW_AUTO ? " (auto)" : "");
     else if (info.path == SWELL_PATH_INTEROP)
         text_add(text, dim, " · %s route", swell_route_names[settings->route]);
+    if (settings->block_width > 0 && renderer_controls(renderer).has_blocks)
+        text_add(text, dim, " · %d×%d blocks", settings->block_width, settings->block_height);
     text_add(text, dim, "%s\n", settings->kernel ? " · your kernel" : "");
     text_add(text, (Pen){sizes.small, COLOUR_DIM}, "%s", info.path_reason);
 }
@@ -103,6 +113,10 @@ static void describe_scene(Text *text, Sizes sizes, const Renderer *renderer)
 static void describe_clock(Text *text, Sizes sizes, const OverlayContent *content)
 {
     Pen dim = {sizes.small, COLOUR_DIM}, notable = {sizes.small, COLOUR_AMBER};
+    if (content->live && renderer_controls(content->renderer).uses_mouse) {
+        text_add(text, (Pen){sizes.small, COLOUR_BLUE}, "Shift and drag");
+        text_add(text, dim, " to poke\n");
+    }
     if (content->live && content->speed == 0)
         text_add(text, notable, "paused  ");
     else if (content->live && content->speed < 1)
@@ -120,12 +134,11 @@ static void describe_colours(Text *text, Sizes sizes, const Renderer *renderer)
 {
     const SwellSettings *settings = &renderer->settings;
     SwellColouring colouring = renderer->view.colouring;
-    if (colouring == SWELL_COLOURING_NATURAL ||
-        swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS)
+    if (colouring == SWELL_COLOURING_NATURAL || !renderer_controls(renderer).has_blocks)
         return;
     SwellInfo info = swell_info(renderer->swell);
     Pen dim = {sizes.small, COLOUR_DIM};
-    text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "Each patch of colour is ");
+    text_add(text, (Pen){sizes.normal, COLOUR_STRONG}, "Each patch of colour is ");
     text_add(text, (Pen){sizes.normal, COLOUR_AMBER}, "%s\n",
              colouring == SWELL_COLOURING_WARP ? "a warp of 32 threads" : "a thread block");
     int rows = info.block_height * info.rows_per_thread;
@@ -144,18 +157,18 @@ static void describe_problem(Text *text, Sizes sizes, const char *problem)
     while (start > problem && start[-1] != '\n')
         start--;
     int first_line = (int)strcspn(start, "\n");
-    text_add(text, (Pen){sizes.small, COLOUR_BRIGHT}, "%.*s", first_line, start);
+    text_add(text, (Pen){sizes.small, COLOUR_STRONG}, "%.*s", first_line, start);
     text_add(text, (Pen){sizes.small, COLOUR_ROSE}, "%s", start + first_line);
 }
 
 static void describe_keys(Text *text, Sizes sizes, bool in_lab)
 {
-    text_add(text, (Pen){sizes.large, COLOUR_BRIGHT}, "Keys\n");
+    text_add(text, (Pen){sizes.large, COLOUR_STRONG}, "Keys\n");
     for (size_t i = 0; i < control_count; i++) {
         if (in_lab && !controls[i].in_labs)
             continue;
         text_add(text, (Pen){sizes.normal, COLOUR_BLUE}, "%-19s", controls[i].label);
-        text_add(text, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s\n", controls[i].help);
+        text_add(text, (Pen){sizes.normal, COLOUR_STRONG}, "%s\n", controls[i].help);
     }
 }
 
@@ -170,52 +183,62 @@ static void lay_out_top(Overlay *overlay, const OverlayContent *content, Rect ro
     draw_panel(overlay, &scene, room, TOP_LEFT, COLOUR_PANEL);
 }
 
-// The left corner goes to the most urgent thing, and the clock has what room is left.
-static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, Rect room)
+// It shows the most urgent thing.
+static void lay_out_message(Overlay *overlay, const OverlayContent *content, Rect room)
 {
     Sizes sizes = overlay->sizes;
-    g_auto(Text) left = {0}, clock = {0};
+    g_auto(Text) text = {0};
     bool alarming = content->problem && !content->message;
     if (alarming)
-        describe_problem(&left, sizes, content->problem);
+        describe_problem(&text, sizes, content->problem);
     else if (content->message)
-        text_add(&left, (Pen){sizes.normal, COLOUR_BRIGHT}, "%s", content->message);
-    else if (!content->messages_only)
-        describe_colours(&left, sizes, content->renderer);
-    int taken = draw_panel(overlay, &left, room, BOTTOM_LEFT,
-                           alarming ? COLOUR_PROBLEM_PANEL : COLOUR_PANEL);
-
-    if (!content->messages_only)
-        describe_clock(&clock, sizes, content);
-    text_fit(&clock, overlay->canvas.atlas, G_MAXINT, G_MAXINT);
-    if (taken + clock.width + 4 * sizes.gap <= room.width)
-        draw_panel(overlay, &clock, room, BOTTOM_RIGHT, COLOUR_PANEL);
+        text_add(&text, (Pen){sizes.normal, COLOUR_STRONG}, "%s", content->message);
+    else
+        describe_colours(&text, sizes, content->renderer);
+    draw_panel(overlay, &text, room, BOTTOM_LEFT, alarming ? COLOUR_PROBLEM_PANEL : COLOUR_PANEL);
 }
 
-// All sizes follow the picture's, down to the smallest text that the display shows clearly.
-static Sizes sizes_for(int width, int height, double display_scale)
+// The sliders are on the left, with any message above them. The clock is on the right, if that
+// corner is still free.
+static void lay_out_bottom(Overlay *overlay, const OverlayContent *content, Rect room)
 {
-    int least = (int)(9 * MAX(display_scale, 1));
-    int normal = CLAMP(MIN(height / 40, width / 60), least, 108);
-    return (Sizes){normal * 3 / 2, normal, MAX(normal * 5 / 6, least), normal * 5 / 9};
+    SwellControls kernel = renderer_controls(content->renderer);
+    Rect left = {room.x, room.y, room.width * 3 / 4, room.height}, above = room;
+    int taken = sliders_draw(&overlay->sliders, &overlay->canvas, overlay->sizes, left, &kernel,
+                             content->live ? content->chosen_knob : -1);
+    if (taken > 0)
+        taken += overlay->sizes.gap / 2;
+    if (content->message || content->problem)
+        above.y -= taken;
+    else
+        above.height -= taken;
+    lay_out_message(overlay, content, above);
+
+    g_auto(Text) clock = {0};
+    describe_clock(&clock, overlay->sizes, content);
+    draw_panel(overlay, &clock, room, BOTTOM_RIGHT, COLOUR_PANEL);
 }
 
 void overlay_draw(Overlay *overlay, const OverlayContent *content)
 {
-    int width = content->renderer->view.width, height = content->renderer->view.height;
-    overlay->sizes = sizes_for(width, height, content->display_scale);
+    const SwellView *view = &content->renderer->view;
+    overlay->sizes = theme_sizes(view->width, view->height, content->display_scale);
     int gap = overlay->sizes.gap;
-    Rect whole = {gap, gap, width - 2 * gap, height - 2 * gap}, top = whole, bottom = whole;
-    top.height = bottom.height = height / 5 - gap;
-    bottom.y = height - height / 5;
+    Rect whole = {gap, gap, view->width - 2 * gap, view->height - 2 * gap};
+    Rect top = whole, bottom = whole;
+    top.height = bottom.height = view->height / 5 - gap;
+    bottom.y = view->height - view->height / 5;
 
     timings_record(&overlay->timings, content->renderer); // before the labels fill it again
-    canvas_begin(&overlay->canvas, width, height);
-    if (!content->messages_only) {
-        labels_draw(&overlay->canvas, overlay->sizes, content->renderer, content->time);
+    canvas_begin(&overlay->canvas, view);
+    overlay->sliders = (Sliders){0};
+    if (!content->messages_only && !content->help) {
         lay_out_top(overlay, content, top);
+        lay_out_bottom(overlay, content, bottom);
+        labels_draw(&overlay->canvas, overlay->sizes, content->renderer, content->time);
+    } else if (content->message || content->problem) {
+        lay_out_message(overlay, content, bottom);
     }
-    lay_out_bottom(overlay, content, bottom);
     if (content->help) {
         g_auto(Text) keys = {0};
         describe_keys(&keys, overlay->sizes, content->renderer->options->source != NULL);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/scene/renderer.h"
+#include "sliders.h"
 
 typedef struct Overlay Overlay;
 
@@ -15,6 +16,7 @@ typedef struct OverlayContent {
     double display_scale;
     double frame_rate;   // 0 while it is not known
     double speed;        // of the clock; 0 when paused
+    int chosen_knob;     // its index in renderer_controls, or -1
     bool messages_only;  // leaves out everything but the three below
     bool help;           // the table of keys
     const char *message; // a passing remark, or NULL
@@ -25,6 +27,8 @@ Overlay *overlay_create(SwellError *error);
 
 // Draws over the bound framebuffer. To label a tiny grid's points it calls swell_fill.
 void overlay_draw(Overlay *overlay, const OverlayContent *content);
+
+const Sliders *overlay_sliders(const Overlay *overlay); // as they were last drawn
 
 void overlay_forget_timings(Overlay *overlay);
 

@@ -5,7 +5,7 @@
 
 typedef struct Pen {
     int size; // pixels
-    Rgba colour;
+    ThemeColour colour;
 } Pen;
 
 typedef struct Text {

@@ -1,22 +1,31 @@
 // The overlay's colours and sizes.
 #pragma once
 
-#include "canvas.h"
+#include <stdint.h>
 
-#define COLOUR_PANEL 0x141a2ae6U
-#define COLOUR_HELP_PANEL 0x141a2af7U
-#define COLOUR_PROBLEM_PANEL 0x3d121cf2U
-#define COLOUR_FAINT 0xffffff14U
-#define COLOUR_BRIGHT 0xf4f6fbffU
-#define COLOUR_DIM 0xa5b0c8ffU
-#define COLOUR_BLUE 0x62c6ffffU
-#define COLOUR_GREEN 0x7be0a0ffU
-#define COLOUR_AMBER 0xffc868ffU
-#define COLOUR_VIOLET 0xc4a0ffffU
-#define COLOUR_ROSE 0xffb3b8ffU
+#include "swell.h"
+
+typedef enum ThemeColour {
+    COLOUR_PANEL,
+    COLOUR_HELP_PANEL,
+    COLOUR_PROBLEM_PANEL,
+    COLOUR_FAINT,
+    COLOUR_STRONG,
+    COLOUR_DIM,
+    COLOUR_BLUE,
+    COLOUR_GREEN,
+    COLOUR_AMBER,
+    COLOUR_VIOLET,
+    COLOUR_ROSE,
+} ThemeColour;
+
+uint32_t theme_rgba(SwellTheme theme, ThemeColour colour); // as 0xRRGGBBAA
 
 // In pixels.
 typedef struct Sizes {
     int large, normal, small; // text
     int gap;                  // around and inside panels
 } Sizes;
+
+// All follow the picture's size, down to the smallest text that the display shows clearly.
+Sizes theme_sizes(int width, int height, double display_scale);

@@ -5,11 +5,10 @@
 #include "common/median.h"
 #include "styled_text.h"
 
-enum { BAR_TRANSPARENCY = 0x30 }; // taken off a colour's alpha
-enum { RECENT_FRAMES = 11 };      // under half a second, as the window times them
+enum { RECENT_FRAMES = 11 }; // under half a second, as the window times them
 
-static const Rgba stage_colours[SWELL_STAGE_COUNT] = {COLOUR_VIOLET, COLOUR_GREEN, COLOUR_AMBER,
-                                                      COLOUR_BLUE};
+static const ThemeColour stage_colours[SWELL_STAGE_COUNT] = {COLOUR_VIOLET, COLOUR_GREEN,
+                                                             COLOUR_AMBER, COLOUR_BLUE};
 
 void timings_record(Timings *timings, const Renderer *renderer)
 {
@@ -48,7 +47,7 @@ static void draw_bars(const Timings *timings, Canvas *canvas, Rect plot)
             int top = plot.y + plot.height - (int)lround(fmin(ms * pixels_per_ms, plot.height));
             bar.height = bar.y - top;
             bar.y = top;
-            canvas_box(canvas, bar, 0, stage_colours[stage] - BAR_TRANSPARENCY);
+            canvas_box(canvas, bar, 0, stage_colours[stage]);
         }
     }
 }
@@ -59,13 +58,13 @@ int timings_draw(const Timings *timings, Canvas *canvas, Sizes sizes, Rect room,
     SwellPath path = swell_info(renderer->swell).path;
     const char *names[] = {"map", "kernel", path == SWELL_PATH_COPY ? "copy" : "unmap", "draw"};
     g_auto(Text) rate = {0}, stages = {0};
-    text_add(&rate, (Pen){sizes.large, COLOUR_BRIGHT}, frame_rate > 0 ? "%.*f" : "–",
+    text_add(&rate, (Pen){sizes.large, COLOUR_STRONG}, frame_rate > 0 ? "%.*f" : "–",
              frame_rate < 9.95, frame_rate);
     text_add(&rate, (Pen){sizes.normal, COLOUR_DIM}, " fps");
     for (int stage = SWELL_STAGE_COUNT - 1; stage >= 0; stage--) { // as the bars are stacked
         double ms = recent_ms(timings, stage);
         text_add(&stages, (Pen){sizes.small, stage_colours[stage]}, "%-6s", names[stage]);
-        text_add(&stages, (Pen){sizes.small, COLOUR_BRIGHT}, timings->count ? "%6.*f" : "     –",
+        text_add(&stages, (Pen){sizes.small, COLOUR_STRONG}, timings->count ? "%6.*f" : "     –",
                  ms < 99.9 ? 2 : 0, ms);
         text_add(&stages, (Pen){sizes.small, COLOUR_DIM}, " ms\n");
     }
@@ -84,7 +83,7 @@ int timings_draw(const Timings *timings, Canvas *canvas, Sizes sizes, Rect room,
     panel.x = room.x + room.width - panel.width;
 
     int left = panel.x + gap * 3 / 2;
-    canvas_box(canvas, panel, gap, COLOUR_PANEL);
+    canvas_panel(canvas, panel, gap, COLOUR_PANEL);
     text_draw(&rate, canvas, left, panel.y + gap);
     if (whole) {
         draw_bars(timings, canvas,

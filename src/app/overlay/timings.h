@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/scene/renderer.h"
-#include "theme.h"
+#include "canvas.h"
 
 enum { KEPT_FRAMES = 64 };
 

@@ -9,6 +9,7 @@
 #include "film.h"
 #include "geometry.h"
 #include "gif.h"
+#include "replay.h"
 
 #define PERIOD (2 * M_PI) // seconds, of every scene but the particles
 
@@ -19,6 +20,7 @@ typedef struct RenderJob {
     const Options *options;
     Offscreen offscreen;
     Overlay *overlay; // if asked for
+    Replay *replay;   // if asked for
     FrameFiles files;
     double fps;
     SwellError error;
@@ -37,6 +39,11 @@ static SwellKind kind_of(const RenderJob *job)
 static double time_of(const RenderJob *job, int frame)
 {
     return job->options->time + frame / job->fps;
+}
+
+static bool replay_until_frame(RenderJob *job, int frame)
+{
+    return replay_until(job->replay, &job->offscreen.renderer, time_of(job, frame), &job->error);
 }
 
 // Sets the frames a second, and returns the number of frames.
@@ -61,6 +68,8 @@ static bool save_geometry(RenderJob *job)
     FrameFiles *files = &job->files;
     WriteGeometry *write = files->format == FORMAT_PLY ? write_ply : write_bin;
     for (int frame = files->first; frame < files->frames; frame++) {
+        if (!replay_until_frame(job, frame))
+            return false;
         if (!offscreen_fill(&job->offscreen, time_of(job, frame), &job->error))
             return false;
         if (!frame_files_begin_frame(files, frame, &job->error))
@@ -79,7 +88,7 @@ static bool draw_frame(void *data, int frame, Pixels *pixels, SwellError *error)
     RenderJob *job = data;
     const Renderer *renderer = &job->offscreen.renderer;
     double time = time_of(job, frame);
-    if (!offscreen_draw(&job->offscreen, time, error))
+    if (!replay_until_frame(job, frame) || !offscreen_draw(&job->offscreen, time, error))
         return false;
     if (job->overlay)
         overlay_draw(job->overlay, &(OverlayContent){.renderer = renderer, .time = time});
@@ -103,6 +112,11 @@ static bool prepare(RenderJob *job)
     Renderer *renderer = &job->offscreen.renderer;
     if (!renderer_open(renderer, job->options, &job->error))
         return false;
+    if (job->options->replay) {
+        job->replay = replay_open(job->options->replay, renderer, &job->error);
+        if (!job->replay)
+            return false;
+    }
     if (!frame_files_parse(&job->files, job->options->output, &job->error))
         return false;
     if (!frame_files_hold_pictures(&job->files) && kind_of(job) == SWELL_KIND_PIXELS)
@@ -134,6 +148,8 @@ static bool skip_to_first_frame(RenderJob *job)
                  swell_choose_draw(renderer->swell, &renderer->view) == SWELL_DRAW_DENSE;
     for (int frame = 0; frame < job->files.first; frame += FRAMES_PER_LEAP) {
         double time = time_of(job, frame);
+        if (!replay_until_frame(job, frame))
+            return false;
         bool stepped = dense ? offscreen_draw(&job->offscreen, time, &job->error)
                              : swell_fill(renderer->swell, time, &job->error);
         if (!stepped)
@@ -172,6 +188,7 @@ int run_render(const Options *options)
     else if (options->json && !print_json(describe(&job)))
         status = EXIT_FAILURE;
     file_discard(job.files.file);
+    replay_close(job.replay);
     overlay_destroy(job.overlay);
     offscreen_close(&job.offscreen);
     return status;

@@ -38,15 +38,17 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
                          "%s is a kernel for the %s, not the %s: name that scene, or none",
                          options->kernel, swell_scene_names[implied],
                          swell_scene_names[renderer->first_scene]);
+
+    renderer->settings = renderer_settings(renderer, renderer->first_scene);
     if (options->texture && swell_scene_is_mesh(renderer->first_scene) &&
-        swell_kernel_has_pixels(renderer->kernel) &&
+        swell_kernel_has_pixels(renderer->kernel) && !renderer_controls(renderer).uses_picture &&
         !(wants_pattern(options) && implied == SWELL_SCENE_PATTERN))
         return fail_with(
             error, SWELL_ERROR_ARGUMENT,
             "the pixel() in %s paints the mesh, so --texture would not show: leave it out",
             options->kernel);
-
-    renderer->settings = renderer_settings(renderer, renderer->first_scene);
+    if (!options_set_inputs(options, &renderer->settings, error))
+        return false;
     renderer->view = options_view(options, renderer->first_scene);
     if (options->source && options->size.width == 0) {
         renderer->view.width = options->source->view.width;
@@ -73,8 +75,21 @@ SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene)
         (paints && (settings.live_picture || !swell_scene_is_mesh(scene)))) {
         settings.kernel = renderer->kernel;
         settings.live_picture |= paints && swell_scene_is_mesh(scene);
+        options_set_inputs(renderer->options, &settings, NULL); // it has knobs of its own
     }
     return settings;
+}
+
+SwellControls renderer_controls(const Renderer *renderer)
+{
+    if (renderer->options->source)
+        return (SwellControls){0};
+    SwellControls all = swell_controls(&renderer->settings), used = all;
+    used.knob_count = 0;
+    for (int i = 0; i < all.knob_count; i++)
+        if (all.knobs[i].used)
+            used.knobs[used.knob_count++] = all.knobs[i];
+    return used;
 }
 
 static bool set_picture(Swell *swell, const char *path, SwellError *error)
@@ -181,15 +196,22 @@ void renderer_close(Renderer *renderer)
     g_clear_pointer(&renderer->warm_up, g_thread_join);
 }
 
+char *name_of_block(const SwellSettings *settings)
+{
+    if (settings->block_width == 0)
+        return g_strdup("auto");
+    return g_strdup_printf("%dx%d", settings->block_width, settings->block_height);
+}
+
 json_t *renderer_json(const Renderer *renderer)
 {
     const SwellSettings *settings = &renderer->settings;
     SwellInfo info = swell_info(renderer->swell);
-    bool has_texels =
-        settings->live_picture || swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS;
-    bool routed = has_texels && info.path == SWELL_PATH_INTEROP;
+    bool flat = swell_scene_kind(settings->scene) == SWELL_KIND_PIXELS;
+    bool routed = (flat || settings->live_picture) && info.path == SWELL_PATH_INTEROP;
+    g_autofree char *block = name_of_block(settings);
     // clang-format off
-    return json_pack("{ss si si ss ss so ss* ss* so*}",
+    return json_pack("{ss si si ss ss so ss* ss* ss* so*}",
                      "scene", swell_scene_names[settings->scene],
                      "width", settings->width,
                      "height", settings->height,
@@ -197,7 +219,8 @@ json_t *renderer_json(const Renderer *renderer)
                      "draw", swell_draw_names[info.draw],
                      "renderer", json_text((const char *)glGetString(GL_RENDERER)),
                      "route", routed ? swell_route_names[settings->route] : NULL,
-                     "style", swell_scene_is_mesh(settings->scene) ? swell_style_names[renderer->view.style] : NULL,
+                     "style", flat ? NULL : swell_style_names[swell_choose_style(settings, &renderer->view)],
+                     "block", renderer->options->block_count > 0 ? block : NULL,
                      "kernel", settings->kernel ? json_text(renderer->options->kernel) : NULL);
     // clang-format on
 }

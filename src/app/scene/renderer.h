@@ -36,6 +36,9 @@ bool renderer_open(Renderer *renderer, const Options *options, SwellError *error
 // The options' settings for any scene, with the user's kernel if it belongs in that scene.
 SwellSettings renderer_settings(const Renderer *renderer, SwellScene scene);
 
+// What the kernel that is running responds to, with only the knobs that it reads.
+SwellControls renderer_controls(const Renderer *renderer);
+
 // Creates the instance, with the picture of --texture, or reconfigures it. If it fails, nothing has
 // changed. The first time that `auto` chooses a path, it says which and why. A kernel that is new
 // to the path is first tried in a child process, which only the swell program can start.
@@ -49,8 +52,10 @@ void renderer_release(Renderer *renderer);
 
 void renderer_close(Renderer *renderer); // before the context goes
 
+char *name_of_block(const SwellSettings *settings); // as --block takes it; g_free it
+
 // A new object with scene, width, height, path, draw and renderer, and where they apply route,
-// style and kernel.
+// style, block and kernel.
 json_t *renderer_json(const Renderer *renderer);
 
 // Says the message, if there is one, and returns the exit status that the error calls for.

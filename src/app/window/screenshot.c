@@ -1,76 +1,29 @@
 #include "screenshot.h"
 
-#include <math.h>
 #include <stdio.h>
 
+#include "common/files/files.h"
 #include "common/gl/framebuffer.h"
 #include "common/pictures/png.h"
+#include "render_command.h"
 
-// The fewest digits that read back as the same number, at a float's precision or a double's.
-static void add_number(GString *command, const char *before, double number, bool is_float)
-{
-    char text[32];
-    for (int digits = 6; digits <= 17; digits++) {
-        g_snprintf(text, sizeof text, "%.*g", digits, number);
-        double read = g_ascii_strtod(text, NULL);
-        if ((is_float ? (float)read : read) == number)
-            break;
-    }
-    g_string_append_printf(command, "%s%s", before, text);
-}
-
-static void add_file(GString *command, const char *option, const char *name)
-{
-    g_autofree char *quoted = g_shell_quote(name);
-    g_string_append_printf(command, " %s %s", option, quoted);
-}
-
-// Particles have a history, which `render` replays from their start.
-static void add_time(GString *command, Viewer *viewer)
-{
-    double time = viewer_time(viewer);
-    bool replayed = swell_scene_has_state(viewer->renderer.settings.scene);
-    add_number(command, " --time ", replayed ? viewer->seeded_at : time, false);
-    if (replayed)
-        g_string_append_printf(command, " --fps %g --frames %.0f", 1 / SWELL_PARTICLE_STEP,
-                               1 + round((time - viewer->seeded_at) / SWELL_PARTICLE_STEP));
-}
-
-static void add_view(GString *command, const SwellView *view, bool is_mesh, SwellDraw draw)
-{
-    add_number(command, " --camera ", view->camera.yaw, true);
-    add_number(command, ",", view->camera.pitch, true);
-    add_number(command, ",", view->camera.distance, true);
-    g_string_append_printf(command, " --draw %s", swell_draw_names[draw]);
-    if (is_mesh)
-        g_string_append_printf(command, " --style %s", swell_style_names[view->style]);
-    if (view->colouring != SWELL_COLOURING_NATURAL)
-        g_string_append_printf(command, " --colour %s", swell_colouring_names[view->colouring]);
-}
-
+// If the knobs or the mouse changed while a simulation ran, the command needs a file of the
+// changes.
 static void print_command(Viewer *viewer, const char *file)
 {
-    const Renderer *renderer = &viewer->renderer;
-    const SwellSettings *settings = &renderer->settings;
-    SwellKind kind = swell_scene_kind(settings->scene);
-    SwellInfo info = swell_info(renderer->swell);
-
-    g_autoptr(GString) command = g_string_new(NULL);
-    g_string_printf(command, "swell render %s --grid %dx%d --size %dx%d --path %s",
-                    swell_scene_names[settings->scene], settings->width, settings->height,
-                    renderer->view.width, renderer->view.height, swell_path_names[info.path]);
-    add_time(command, viewer);
-    if (kind != SWELL_KIND_PIXELS)
-        add_view(command, &renderer->view, swell_scene_is_mesh(settings->scene), info.draw);
-    if (!isnan(renderer->options->freq))
-        add_number(command, " --freq ", settings->freq, true);
-    if (!isnan(renderer->options->amp))
-        add_number(command, " --amp ", settings->amp, true);
-    if (renderer->options->texture && swell_scene_is_mesh(settings->scene))
-        add_file(command, "--texture", renderer->options->texture);
-    if (settings->kernel)
-        add_file(command, "--kernel", renderer->options->kernel);
-    printf("%s -o %s\n", command->str, file);
+    const GString *history = viewer->history;
+    g_autofree char *replay = NULL;
+    if (swell_scene_has_state(viewer->renderer.settings.scene) && history->len > 0) {
+        g_autoptr(GError) failure = NULL;
+        replay = file_save_fresh("swell-replay", "txt", history->str, history->len, &failure);
+        if (!replay) {
+            viewer_remark(viewer, "saved %s, but %s", file, failure->message);
+            return;
+        }
+    }
+    g_autofree char *command =
+        render_command(&viewer->renderer, viewer->drawn_time, viewer->seeded_at, replay);
+    printf("%s -o %s\n", command, file);
     fflush(stdout);
 }
 
@@ -80,7 +33,7 @@ static bool draw_pixels(Viewer *viewer, Pixels *pixels, SwellError *error)
     const SwellView *view = &viewer->renderer.view;
     Framebuffer framebuffer = {0};
     bool drawn = framebuffer_resize(&framebuffer, view->width, view->height, error) &&
-                 renderer_draw(&viewer->renderer, viewer_time(viewer), error);
+                 viewer_draw(viewer, error);
     if (drawn)
         *pixels = read_pixels(view->width, view->height);
     framebuffer_delete(&framebuffer);

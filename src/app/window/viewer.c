@@ -4,13 +4,11 @@
 
 #include "app/scene/kernel_file.h"
 #include "common/messages.h"
+#include "render_command.h"
 
 enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000, TIMED_FRAMES_PER_SECOND = 25 };
 
 #define LONGEST_STEP 0.5 // seconds, so that keys are still answered
-#define NEAREST 0.05
-#define FARTHEST 500.0
-
 static bool is_pattern(SwellScene scene)
 {
     return swell_scene_kind(scene) == SWELL_KIND_PIXELS;
@@ -33,10 +31,30 @@ static SwellSettings with_size(SwellSettings settings, Size size)
     return settings;
 }
 
+// A reload may have narrowed a knob's range.
+static void restore_knobs(const Viewer *viewer, SwellSettings *settings)
+{
+    SwellControls controls = swell_controls(settings);
+    for (const SwellKnob *knob = controls.knobs; knob < controls.knobs + controls.knob_count;
+         knob++) {
+        const float *value = g_hash_table_lookup(viewer->moved_knobs[settings->scene], knob->name);
+        if (value && !swell_set_knob(settings, knob->name, *value, NULL))
+            swell_set_knob(settings, knob->name, CLAMP(*value, knob->least, knob->most), NULL);
+    }
+}
+
 static SwellSettings settings_for(const Viewer *viewer, SwellScene scene)
 {
     SwellSettings settings = renderer_settings(&viewer->renderer, scene);
-    settings.path = viewer->renderer.settings.path;
+    const SwellSettings *now = &viewer->renderer.settings;
+    settings.path = now->path;
+    settings.block_width = now->block_width;
+    settings.block_height = now->block_height;
+    if (scene == now->scene) {
+        memcpy(settings.centre, now->centre, sizeof now->centre);
+        settings.zoom = now->zoom;
+    }
+    restore_knobs(viewer, &settings);
     settings.time_stages = viewer->overlay_shown;
     settings.timing_interval = 1.0 / TIMED_FRAMES_PER_SECOND;
     settings.max_catch_up = INFINITY; // the window's clock slows down instead
@@ -55,6 +73,10 @@ bool viewer_start(Viewer *viewer, SwellError *error)
         viewer->mesh_size = viewer->pattern_size = options->grids[0];
     viewer->first_draw = viewer->renderer.view.draw;
     viewer->seeded_at = NAN;
+    viewer->chosen_knob = -1;
+    for (int scene = 0; scene < SWELL_SCENE_COUNT; scene++)
+        viewer->moved_knobs[scene] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    viewer->history = g_string_new(NULL);
     viewer->overlay_shown = viewer->stale = true;
     viewer->overlay = overlay_create(error);
     if (!viewer->overlay)
@@ -70,6 +92,11 @@ void viewer_stop(Viewer *viewer)
     g_clear_handle_id(&viewer->remark_timer, g_source_remove);
     g_clear_pointer(&viewer->remark, g_free);
     g_clear_pointer(&viewer->problem, g_free);
+    for (int scene = 0; scene < SWELL_SCENE_COUNT; scene++)
+        g_clear_pointer(&viewer->moved_knobs[scene], g_hash_table_unref);
+    if (viewer->history)
+        g_string_free(g_steal_pointer(&viewer->history), TRUE);
+    g_clear_pointer(&viewer->drawn_inputs, g_free);
     viewer->done = true;
 }
 
@@ -85,6 +112,7 @@ static bool change(Viewer *viewer, SwellSettings wanted, SwellError *error)
         show_kernels_picture(&usual, &wanted, viewer->renderer.options);
         viewer->renderer.view.camera = usual.camera;
         viewer->renderer.view.style = usual.style;
+        viewer->chosen_knob = -1;
     }
     if (wanted.scene != old.scene || wanted.kernel != old.kernel ||
         !has_size(&old, (Size){wanted.width, wanted.height}))
@@ -92,7 +120,7 @@ static bool change(Viewer *viewer, SwellSettings wanted, SwellError *error)
     return true;
 }
 
-static bool apply(Viewer *viewer, SwellSettings wanted)
+bool viewer_apply(Viewer *viewer, SwellSettings wanted)
 {
     SwellError error;
     bool changed = change(viewer, wanted, &error);
@@ -109,7 +137,7 @@ void viewer_set_scene(Viewer *viewer, SwellScene scene)
     if (change(viewer, wanted, &error))
         return;
     if (error.status == SWELL_ERROR_TOO_SLOW &&
-        apply(viewer, with_size(wanted, (Size){usual.width, usual.height})))
+        viewer_apply(viewer, with_size(wanted, (Size){usual.width, usual.height})))
         viewer_remark(viewer, "%dx%d is too slow for the %s here, so this is %dx%d", wanted.width,
                       wanted.height, swell_scene_names[scene], usual.width, usual.height);
     else
@@ -129,7 +157,7 @@ void viewer_scale_grid(Viewer *viewer, double factor)
         viewer_remark(viewer, "%dx%d is as far as it goes", size.width, size.height);
         return;
     }
-    if (!apply(viewer, with_size(settings, size)))
+    if (!viewer_apply(viewer, with_size(settings, size)))
         return;
     if (!is_pattern(settings.scene))
         viewer->mesh_size = size;
@@ -146,14 +174,66 @@ void viewer_next_path(Viewer *viewer)
     settings.path = current;
     do
         settings.path = settings.path == SWELL_PATH_CPU ? SWELL_PATH_INTEROP : settings.path + 1;
-    while (settings.path != current && !apply(viewer, settings));
+    while (settings.path != current && !viewer_apply(viewer, settings));
+}
+
+void viewer_next_block(Viewer *viewer)
+{
+    static const Size blocks[] = {{0, 0},  {8, 8},   {16, 16}, {32, 32},
+                                  {32, 4}, {128, 1}, {1, 32},  {3, 3}};
+    enum { COUNT = G_N_ELEMENTS(blocks) };
+    SwellSettings settings = viewer->renderer.settings;
+    int now = 0;
+    for (int i = 0; i < COUNT; i++)
+        if (blocks[i].width == settings.block_width && blocks[i].height == settings.block_height)
+            now = i;
+    for (int i = now + 1; i <= COUNT; i++) {
+        settings.block_width = blocks[i % COUNT].width;
+        settings.block_height = blocks[i % COUNT].height;
+        if (viewer_apply(viewer, settings))
+            break;
+    }
+    g_autofree char *name = name_of_block(&viewer->renderer.settings);
+    if (viewer->renderer.view.colouring == SWELL_COLOURING_NATURAL) // or else the legend says it
+        viewer_remark(viewer, "thread blocks: %s. b shows them", name);
+}
+
+void viewer_set_mouse(Viewer *viewer, const float mouse[4])
+{
+    SwellSettings settings = viewer->renderer.settings;
+    bool moved = false;
+    for (int i = 0; i < 4; i++) {
+        moved |= settings.mouse[i] != mouse[i];
+        settings.mouse[i] = mouse[i];
+    }
+    if (moved)
+        viewer_apply(viewer, settings);
+}
+
+void viewer_set_knob(Viewer *viewer, const char *name, float value)
+{
+    SwellSettings settings = viewer->renderer.settings;
+    if (swell_set_knob(&settings, name, value, NULL) && viewer_apply(viewer, settings))
+        g_hash_table_insert(viewer->moved_knobs[settings.scene], g_strdup(name),
+                            g_memdup2(&value, sizeof value));
+}
+
+void viewer_forget_knobs(Viewer *viewer)
+{
+    SwellSettings settings = viewer->renderer.settings;
+    SwellSettings first = renderer_settings(&viewer->renderer, settings.scene);
+    settings.freq = first.freq;
+    settings.amp = first.amp;
+    memcpy(settings.knob_values, first.knob_values, sizeof first.knob_values);
+    if (viewer_apply(viewer, settings))
+        g_hash_table_remove_all(viewer->moved_knobs[settings.scene]);
 }
 
 void viewer_show_overlay(Viewer *viewer, bool shown)
 {
     SwellSettings settings = viewer->renderer.settings;
     settings.time_stages = shown; // timing makes each stage wait for the GPU
-    if (apply(viewer, settings))
+    if (viewer_apply(viewer, settings))
         viewer->overlay_shown = shown;
 }
 
@@ -170,7 +250,7 @@ void viewer_resize(Viewer *viewer, int width, int height)
     SwellSettings old = viewer->renderer.settings;
     if (!is_pattern(old.scene) || viewer->pattern_size.width > 0)
         return;
-    if (!apply(viewer, with_size(old, window_size(viewer))))
+    if (!viewer_apply(viewer, with_size(old, window_size(viewer))))
         viewer->pattern_size = (Size){old.width, old.height};
 }
 
@@ -208,6 +288,7 @@ static bool is_same_work(const Viewer *viewer)
     const SwellView *view = &viewer->renderer.view, *old = &viewer->drawn_view;
     return now->scene == then->scene && now->kernel == then->kernel && now->path == then->path &&
            now->width == then->width && now->height == then->height &&
+           now->block_width == then->block_width && now->block_height == then->block_height &&
            now->time_stages == then->time_stages && view->width == old->width &&
            view->height == old->height && view->style == old->style && view->draw == old->draw &&
            view->colouring == old->colouring;
@@ -227,7 +308,7 @@ bool viewer_fall_back(Viewer *viewer)
 {
     SwellSettings settings = viewer->drawn_settings;
     viewer->drawn_settings.width = 0; // so that a second failure ends the program
-    if (settings.width == 0 || !apply(viewer, settings))
+    if (settings.width == 0 || !viewer_apply(viewer, settings))
         return false;
     SwellView *view = &viewer->renderer.view;
     view->camera = viewer->drawn_view.camera;
@@ -255,27 +336,21 @@ void viewer_next_draw(Viewer *viewer)
         *draw = SWELL_DRAW_AUTO;
 }
 
-void viewer_orbit(Viewer *viewer, double yaw, double pitch)
+// Skips the styles that would look the same here.
+void viewer_next_style(Viewer *viewer)
 {
-    SwellCamera *camera = &viewer->renderer.view.camera;
-    camera->yaw = (float)remainder(camera->yaw + yaw, 360);
-    camera->pitch = (float)CLAMP(camera->pitch + pitch, -90, 90);
-}
-
-void viewer_zoom(Viewer *viewer, double factor)
-{
-    float *distance = &viewer->renderer.view.camera.distance; // --camera may be beyond the limits
-    *distance =
-        (float)CLAMP(*distance * factor, fmin(*distance, NEAREST), fmax(*distance, FARTHEST));
-}
-
-void viewer_reset(Viewer *viewer)
-{
-    Renderer *renderer = &viewer->renderer;
-    renderer->view.camera = options_view(renderer->options, renderer->settings.scene).camera;
-    viewer->turning = false;
-    viewer->clock.speed = 1;
-    viewer_restart_clock(viewer);
+    const SwellSettings *settings = &viewer->renderer.settings;
+    SwellView *view = &viewer->renderer.view, next = *view;
+    SwellStyle now = swell_choose_style(settings, view);
+    next.style = now;
+    do
+        next.style = (next.style + 1) % SWELL_STYLE_COUNT;
+    while (next.style != now && swell_choose_style(settings, &next) != next.style);
+    if (next.style == now)
+        viewer_remark(viewer, "m does nothing here: so many particles are always drawn as %s",
+                      swell_style_names[now]);
+    else
+        *view = next;
 }
 
 void viewer_restart_clock(Viewer *viewer)
@@ -297,9 +372,34 @@ double viewer_time(Viewer *viewer)
     if (isnan(viewer->seeded_at)) {
         swell_restart(viewer->renderer.swell);
         viewer->seeded_at = viewer->clock.time;
+        g_string_truncate(viewer->history, 0);
+        g_clear_pointer(&viewer->drawn_inputs, g_free);
+        viewer->history_time = NAN;
     }
     double steps = round((viewer->clock.time - viewer->seeded_at) / SWELL_PARTICLE_STEP);
     return viewer->seeded_at + steps * SWELL_PARTICLE_STEP;
+}
+
+// Inputs get a line in the history when they end, unless no step was taken with them.
+static void record_inputs(Viewer *viewer)
+{
+    char *inputs = describe_inputs(&viewer->renderer.settings), *last = viewer->drawn_inputs;
+    if (last && !g_str_equal(inputs, last) && viewer->drawn_time != viewer->history_time) {
+        append_number(viewer->history, "--time ", viewer->drawn_time);
+        g_string_append_printf(viewer->history, "%s\n", last);
+        viewer->history_time = viewer->drawn_time;
+    }
+    g_free(last);
+    viewer->drawn_inputs = inputs;
+}
+
+bool viewer_draw(Viewer *viewer, SwellError *error)
+{
+    double time = viewer_time(viewer);
+    if (swell_scene_has_state(viewer->renderer.settings.scene))
+        record_inputs(viewer);
+    viewer->drawn_time = time;
+    return renderer_draw(&viewer->renderer, time, error);
 }
 
 // ---- Messages -----------------------------------------------------------------------------------
@@ -315,13 +415,15 @@ static gboolean end_remark(gpointer data)
 
 void viewer_remark(Viewer *viewer, const char *format, ...)
 {
-    end_remark(viewer);
     va_list arguments;
     va_start(arguments, format);
-    viewer->remark = g_strdup_vprintf(format, arguments);
+    char *remark = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (g_strcmp0(remark, viewer->remark) != 0)
+        say("%s", remark);
+    end_remark(viewer);
+    viewer->remark = remark;
     viewer->remark_timer = g_timeout_add(REMARK_MILLISECONDS, end_remark, viewer);
-    say("%s", viewer->remark);
 }
 
 void viewer_set_problem(Viewer *viewer, const char *problem)

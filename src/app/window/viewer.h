@@ -15,13 +15,20 @@ typedef struct Viewer {
     Size mesh_size, pattern_size;
     double seeded_at; // the time when the particles started; NAN if the next frame starts them
 
-    SwellDraw first_draw; // after auto, in the round of viewer_next_draw
-    int mouse_x, mouse_y;
+    SwellDraw first_draw;                       // after auto, in the round of viewer_next_draw
+    int chosen_knob;                            // that the keys change; -1 until there is one
+    GHashTable *moved_knobs[SWELL_SCENE_COUNT]; // from a name to the float that the user chose
     bool turning, overlay_shown, help_shown;
     char *remark; // shown until its timer ends
     guint remark_timer;
     char *problem; // shown until it is solved
 
+    // How the knobs and the mouse have changed since the particles started, as --replay reads it.
+    GString *history;
+    char *drawn_inputs;  // the options that describe them in the last frame
+    double history_time; // of its last line
+
+    double drawn_time;
     SwellSettings drawn_settings; // of the last frame that was drawn
     SwellView drawn_view;
     bool stale; // what is on the screen is out of date
@@ -33,11 +40,18 @@ bool viewer_start(Viewer *viewer, SwellError *error);
 void viewer_stop(Viewer *viewer);
 
 // Each of these either makes its change, or says why not and leaves things as they were.
+bool viewer_apply(Viewer *viewer, SwellSettings wanted);
 void viewer_set_scene(Viewer *viewer, SwellScene scene);
 void viewer_scale_grid(Viewer *viewer, double factor);
 void viewer_next_path(Viewer *viewer);
+void viewer_next_block(Viewer *viewer);
+void viewer_set_mouse(Viewer *viewer, const float mouse[4]);
 void viewer_show_overlay(Viewer *viewer, bool shown);
 void viewer_resize(Viewer *viewer, int width, int height); // the pattern follows the window
+
+// The scene keeps the value, even through a reload, until viewer_forget_knobs.
+void viewer_set_knob(Viewer *viewer, const char *name, float value);
+void viewer_forget_knobs(Viewer *viewer);
 
 // The settings that would show this kernel, in another scene if it has no part in this one.
 SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kernel);
@@ -51,9 +65,7 @@ bool viewer_fall_back(Viewer *viewer);
 void viewer_note_drawn(Viewer *viewer);
 
 void viewer_next_draw(Viewer *viewer);
-void viewer_orbit(Viewer *viewer, double yaw, double pitch); // by so many degrees
-void viewer_zoom(Viewer *viewer, double factor);             // of the distance
-void viewer_reset(Viewer *viewer);
+void viewer_next_style(Viewer *viewer);
 void viewer_restart_clock(Viewer *viewer);
 
 double viewer_frame_seconds(const Viewer *viewer); // at the capped frame rate
@@ -61,7 +73,10 @@ double viewer_frame_seconds(const Viewer *viewer); // at the capped frame rate
 // The time to draw. For particles it is a whole number of steps after their start.
 double viewer_time(Viewer *viewer);
 
-// Says it in the terminal, and for a few seconds in the window.
+// Draws the scene at that time.
+bool viewer_draw(Viewer *viewer, SwellError *error);
+
+// Says it in the terminal, and for a few seconds in the window. Saying it again only makes it last.
 void viewer_remark(Viewer *viewer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The same, but the window shows it until the next call. NULL clears it.

@@ -2,7 +2,7 @@
 //
 //   1. desktop_handle_events wakes up, and passes the key's event to input.c.
 //   2. input.c changes the Viewer: its settings, its view or its clock.
-//   3. draw_frame calls renderer_draw, and that swell_draw: map, run the kernel, unmap, draw.
+//   3. draw_frame leads to swell_draw: map, run the kernel, unmap, draw.
 //   4. The overlay goes on top, and the swap puts the picture on the screen.
 #include <GL/freeglut.h>
 #include <math.h>
@@ -12,6 +12,8 @@
 #include "common/files/crash_message.h"
 #include "desktop.h"
 #include "input.h"
+#include "navigation.h"
+#include "pointer.h"
 #include "reload.h"
 
 #define MOST_STEPPING_MS 100.0  // in one frame, unless a single step takes longer
@@ -34,7 +36,7 @@ static void advance(gint64 now)
     }
     double seconds = clock_tick(&viewer.clock, now, longest);
     if (viewer.turning)
-        viewer_orbit(&viewer, seconds * DEGREES_PER_SECOND, 0);
+        navigation_orbit(&viewer, seconds * DEGREES_PER_SECOND, 0);
 }
 
 static void draw_overlay(double time)
@@ -48,6 +50,7 @@ static void draw_overlay(double time)
                                    .display_scale = desktop_scale(),
                                    .frame_rate = viewer.clock.frame_rate,
                                    .speed = viewer.clock.paused ? 0 : viewer.clock.speed,
+                                   .chosen_knob = viewer.chosen_knob,
                                    .messages_only = !viewer.overlay_shown,
                                    .help = viewer.help_shown,
                                    .message = viewer.remark,
@@ -95,14 +98,14 @@ static bool recover(const SwellError *error)
 
 static bool draw_frame(SwellError *error)
 {
-    double time = viewer_time(&viewer);
-    if (!renderer_draw(&viewer.renderer, time, error))
+    bool poke_ends = pointer_update_kernel(&viewer);
+    if (!viewer_draw(&viewer, error))
         return recover(error);
     viewer_note_drawn(&viewer);
-    draw_overlay(time);
+    draw_overlay(viewer.drawn_time);
     glutSwapBuffers();
     update_title();
-    viewer.stale = false;
+    viewer.stale = poke_ends;
     return true;
 }
 

@@ -30,7 +30,7 @@ void x_input_start(Display *display, Window window, GQueue *queue)
     // freeglut has asked for the window's mouse events in XInput's form, and X sends only one form.
     // An invisible child window, which covers it, gets the plain ones.
     XSetWindowAttributes wanted = {.event_mask =
-                                       ButtonPressMask | ButtonReleaseMask | ButtonMotionMask};
+                                       ButtonPressMask | ButtonReleaseMask | PointerMotionMask};
     XMapWindow(display, XCreateWindow(display, window, 0, 0, G_MAXINT16, G_MAXINT16, 0, 0,
                                       InputOnly, CopyFromParent, CWEventMask, &wanted));
 

@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-// From now on the window's key, button and drag events go into the queue, in order, and freeglut
+// From now on the window's key and mouse events go into the queue, in order, and freeglut
 // never sees them. Each is an XEvent; g_free it.
 void x_input_start(Display *display, Window window, GQueue *queue);
 

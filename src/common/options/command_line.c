@@ -110,14 +110,18 @@ static bool take_option(const CommandLine *line, const Option *option, GStrv tex
         *(bool *)((char *)values + option->field) = true;
         return true;
     }
+    bool takes_several = option->type == OPTION_LIST || option->repeats;
     for (int i = 1; texts[i]; i++)
-        if (option->type != OPTION_LIST && !g_str_equal(texts[i], texts[0]))
+        if (!takes_several && !g_str_equal(texts[i], texts[0]))
             return complain("--%s is given twice, as '%s' and as '%s': choose one", option->name,
                             texts[0], texts[i]);
-    if (store(option, texts, values))
-        return true;
-    g_autofree char *expected = what_it_takes(option);
-    return complain("--%s takes %s, not '%s'", option->name, expected, texts[0]);
+    do {
+        if (!store(option, texts, values)) {
+            g_autofree char *expected = what_it_takes(option);
+            return complain("--%s takes %s, not '%s'", option->name, expected, *texts);
+        }
+    } while (option->repeats && *++texts);
+    return true;
 }
 
 bool command_line_store(const CommandLine *line, const char *command, void *values)

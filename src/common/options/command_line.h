@@ -14,7 +14,7 @@ typedef enum OptionType {
     OPTION_NUMBER, // double, from `least` to `most`
     OPTION_SIZE,   // Size, with sides from `least` to `most`
     OPTION_FILE,   // const char *, which lasts until the program ends
-    OPTION_LIST,   // GStrv, to free: the one type that may be given several values
+    OPTION_LIST,   // GStrv, to free: it may be given several values
     OPTION_CUSTOM, // none: `parse` stores it
 } OptionType;
 
@@ -29,6 +29,7 @@ typedef struct Option {
     const char *const *choices;
     double least, most;
     bool (*parse)(const char *text, void *values);
+    bool repeats;      // `parse` is called for each time that it is given
     const char *takes; // what `parse` accepts, for the message when it fails
 } Option;
 

@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include <float.h>
 #include <glib.h>
 #include <string.h>
 
@@ -40,17 +41,68 @@ bool parse_size(const char *text, Size *size)
     return true;
 }
 
-bool parse_sizes(const char *text, int capacity, Size *sizes, int *count)
+static bool parse_list(const char *text, bool (*parse)(const char *, Size *), int capacity,
+                       Size *sizes, int *count)
 {
     g_auto(GStrv) parts = g_strsplit(text, ",", capacity);
     for (char **part = parts; *part; part++)
-        if (!parse_size(g_strstrip(*part), &(Size){0}))
+        if (!parse(g_strstrip(*part), &(Size){0}))
             return false;
     for (int i = 0; parts[i]; i++) {
-        parse_size(parts[i], &sizes[i]);
+        parse(parts[i], &sizes[i]);
         *count = i + 1;
     }
     return parts[0] != NULL;
+}
+
+bool parse_sizes(const char *text, int capacity, Size *sizes, int *count)
+{
+    return parse_list(text, parse_size, capacity, sizes, count);
+}
+
+static bool parse_block(const char *text, Size *block)
+{
+    *block = (Size){0, 0};
+    if (g_ascii_strcasecmp(text, "auto") == 0)
+        return true;
+    if (!parse_size(text, block))
+        return false;
+    if (!strpbrk(text, "xX"))
+        block->height = 1;
+    return (int64_t)block->width * block->height <= SWELL_MAX_BLOCK_THREADS;
+}
+
+bool parse_blocks(const char *text, int capacity, Size *blocks, int *count)
+{
+    return parse_list(text, parse_block, capacity, blocks, count);
+}
+
+bool parse_floats(const char *text, int count, double limit, float *numbers)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", count);
+    double parsed[4];
+    if ((int)g_strv_length(parts) != count)
+        return false;
+    for (int i = 0; i < count; i++)
+        if (!parse_number(g_strstrip(parts[i]), -limit, limit, &parsed[i]))
+            return false;
+    for (int i = 0; i < count; i++)
+        numbers[i] = (float)parsed[i];
+    return true;
+}
+
+bool parse_knob_value(const char *text, SwellKnobValue *knob)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    double value;
+    if (g_strv_length(parts) != 2 || !parse_number(g_strstrip(parts[1]), -FLT_MAX, FLT_MAX, &value))
+        return false;
+    const char *name = g_strstrip(parts[0]);
+    if (!*name || strlen(name) >= sizeof knob->name)
+        return false;
+    *knob = (SwellKnobValue){.value = (float)value};
+    g_strlcpy(knob->name, name, sizeof knob->name);
+    return true;
 }
 
 bool parse_camera(const char *text, SwellCamera *camera)

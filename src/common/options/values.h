@@ -21,6 +21,16 @@ bool parse_size(const char *text, Size *size);
 // From one to `capacity` sizes, with commas between.
 bool parse_sizes(const char *text, int capacity, Size *sizes, int *count);
 
+// Exactly `count` numbers within ±`limit`, with commas between. There may be at most four.
+bool parse_floats(const char *text, int count, double limit, float *numbers);
+
+// NAME=NUMBER.
+bool parse_knob_value(const char *text, SwellKnobValue *knob);
+
+// From one to `capacity` thread blocks, with commas between. Each is WxH, or N for Nx1 as in CUDA,
+// or "auto" for 0x0.
+bool parse_blocks(const char *text, int capacity, Size *blocks, int *count);
+
 #define MAX_CAMERA_DISTANCE 1e6
 #define MIN_CAMERA_DISTANCE 1e-6
 

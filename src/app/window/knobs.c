@@ -1,0 +1,74 @@
+#include "knobs.h"
+
+#include <math.h>
+
+enum { NUDGES_PER_RANGE = 50 };
+
+// False, with a remark, if the scene has none.
+static bool find_chosen_knob(Viewer *viewer, SwellKnob *knob)
+{
+    SwellControls controls = renderer_controls(&viewer->renderer);
+    if (controls.knob_count == 0) {
+        viewer_remark(viewer, "this kernel has no knobs; SWELL_KNOB in a kernel file makes one");
+        return false;
+    }
+    if (viewer->chosen_knob < 0 || viewer->chosen_knob >= controls.knob_count)
+        viewer->chosen_knob = 0;
+    *knob = controls.knobs[viewer->chosen_knob];
+    return true;
+}
+
+// For when its slider is hidden.
+static void mention_chosen_knob(Viewer *viewer)
+{
+    SwellKnob knob;
+    if (find_chosen_knob(viewer, &knob) && !viewer->overlay_shown)
+        viewer_remark(viewer, "%s = %g", knob.name, knob.value);
+}
+
+void knobs_choose_next(Viewer *viewer)
+{
+    viewer->chosen_knob++;
+    mention_chosen_knob(viewer);
+}
+
+// To two or three digits, so that it is easy to read, and to copy into a kernel file.
+static double round_for(const SwellKnob *knob, double value)
+{
+    double range = (double)knob->most - knob->least;
+    if (range <= 0)
+        return knob->least;
+    double unit = pow(10, floor(log10(range / NUDGES_PER_RANGE / 1.5)));
+    return round(value / unit) * unit + 0.0; // adding 0 turns -0 into 0
+}
+
+void knobs_nudge(Viewer *viewer, int direction)
+{
+    SwellKnob knob;
+    if (!find_chosen_knob(viewer, &knob))
+        return;
+    double nudge = direction * ((double)knob.most - knob.least) / NUDGES_PER_RANGE;
+    double value = round_for(&knob, knob.value + nudge);
+    // --freq and --amp may be beyond their sliders' ends.
+    value = CLAMP(value, fminf(knob.least, knob.value), fmaxf(knob.most, knob.value));
+    viewer_set_knob(viewer, knob.name, (float)value);
+    mention_chosen_knob(viewer);
+}
+
+void knobs_slide(Viewer *viewer, double fraction)
+{
+    SwellKnob knob;
+    if (!find_chosen_knob(viewer, &knob))
+        return;
+    double value = round_for(&knob, knob.least + fraction * ((double)knob.most - knob.least));
+    viewer_set_knob(viewer, knob.name, (float)CLAMP(value, knob.least, knob.most));
+}
+
+void knobs_reset(Viewer *viewer)
+{
+    SwellKnob knob;
+    if (!find_chosen_knob(viewer, &knob))
+        return;
+    viewer_forget_knobs(viewer);
+    mention_chosen_knob(viewer);
+}
