@@ -13,7 +13,7 @@ SONAME := libswell.so.1
 LINK_SHARED = $(LINK) -shared -Wl,-z,defs,-z,nodelete,--version-script=$< $(filter %.o %.a,$^) \
               $(LIBRARY_LIBS) -o $@
 
-all: $(BUILD)/libswell.a $(BUILD)/libswell.so $(BUILD)/swell.pc
+all: $(BUILD)/libswell.a $(BUILD)/$(SONAME) $(BUILD)/libswell.so $(BUILD)/swell.pc
 
 $(OBJ)/src/lib/base/scenes.o: $(wildcard kernels/scenes/*.cu) $(KERNEL_IMAGES)
 $(OBJ)/src/lib/draw/shaders.o: $(wildcard shaders/*) $(KERNEL_HEADERS)
@@ -29,7 +29,7 @@ $(BUILD)/libswell.a: $(OBJ)/libswell.o
 $(BUILD)/$(SONAME): src/lib/exports.map $(OBJ)/libswell.o
 	$(call step,link) $(LINK_SHARED) -Wl,-soname,$(SONAME)
 
-$(BUILD)/libswell.so: | $(BUILD)/$(SONAME)
+$(BUILD)/libswell.so: $(BUILD)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
 # It describes the build folder. `make install` replaces the two folders.

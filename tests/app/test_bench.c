@@ -127,7 +127,7 @@ static void a_list_of_blocks_is_swept_and_plotted(void **state)
         assert_contains(svg, text_of(">%.3g ms</text>", number_in(row, "fill_ms")));
     }
     assert_contains(run_ok("swell bench %s --csv " QUICKLY, options).out,
-                    ",reason,block,fill_ms\n");
+                    ",reason,step_ms,block,fill_ms\n");
     assert_contains(run("swell bench galaxy --block 8x8,4x4").err, "no effect");
 }
 

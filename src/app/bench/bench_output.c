@@ -94,9 +94,10 @@ void print_table_notes(void)
 
 // ---- CSV ----------------------------------------------------------------------------------------
 
+// New columns go last, since scripts may count them.
 static const char *const csv_before[] = {"scene", "width", "height", "path",
                                          "draw",  "route", "style",  "auto"};
-static const char *const csv_after[] = {"renderer", "kernel", "reason"};
+static const char *const csv_after[] = {"renderer", "kernel", "reason", "step_ms"};
 
 // With no row, it is the heading.
 static void append_field(GString *csv, const json_t *row, const char *key)
@@ -119,7 +120,7 @@ static void print_csv_line(const json_t *row, bool has_blocks)
     g_autoptr(GString) csv = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(csv_before); i++)
         append_field(csv, row, csv_before[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(columns); i++) // the last is in csv_after
         append_field(csv, row, columns[i].key);
     for (size_t i = 0; i < G_N_ELEMENTS(csv_after); i++)
         append_field(csv, row, csv_after[i]);
