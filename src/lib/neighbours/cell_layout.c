@@ -66,6 +66,8 @@ CellLayout plan_cells(int count, float reach)
     while (cells.x_cuts_log2 < MOST_X_CUTS_LOG2 &&
            ldexp(pow(across, 3), cells.x_cuts_log2 + 1) <= cells.mask)
         cells.x_cuts_log2++;
-    choose_strides(&cells, across);
+
+    // Any keys that are still left make room for a crowd that is larger than the cube.
+    choose_strides(&cells, fmax(across, cbrt(cells.mask >> cells.x_cuts_log2) - 1));
     return cells;
 }
