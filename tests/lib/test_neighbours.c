@@ -134,7 +134,7 @@ static void what_would_take_too_long_is_refused_with_an_estimate(void **state)
     g_autoptr(GBytes) seeded = state_at(swell, 0);
     g_autoptr(GBytes) stepped = state_at(swell, 0.05);
     huge.width = huge.height = 1500;
-    huge.longest_step = 0.1;
+    huge.longest_step = 0.5;
     assert_refused(swell_configure(swell, &huge, &failure), SWELL_ERROR_TOO_SLOW,
                    "would take about");
     g_autoptr(GBytes) kept = state_at(swell, 0.05);
@@ -144,6 +144,9 @@ static void what_would_take_too_long_is_refused_with_an_estimate(void **state)
     assert_done(swell_configure(swell, &huge, &failure));
     assert_done(swell_fill(swell, 0, &failure));
     assert_refused(swell_fill(swell, 0.1, &failure), SWELL_ERROR_TOO_SLOW, "size or reach");
+    huge.width = huge.height = 4096;
+    huge.longest_step = 1e-4; // whatever the crowd
+    assert_refused(swell_configure(swell, &huge, &failure), SWELL_ERROR_TOO_SLOW, "4096x4096");
     assert_done(swell_configure(swell, &galaxy, &failure));
     assert_done(swell_fill(swell, 0, &failure));
     destroy(swell);
@@ -225,6 +228,16 @@ static void older_files_may_use_the_new_words_for_their_own(void **state G_GNUC_
     }
 }
 
+static void the_newer_step_may_call_an_older_one(void **state G_GNUC_UNUSED)
+{
+    SwellKernel *kernel = kernel_of(
+        SEED "__device__ Particle step(int, int, Params, Particle old) { return old; }\n" MEET(
+            "float") "__device__ Particle step(int x, int y, Params p, Particle old, float)\n"
+                     "{ return step(x, y, p, old); }\n");
+    assert_int_equal(swell_kernel_scene(kernel), SWELL_SCENE_GALAXY);
+    swell_kernel_destroy(kernel);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +250,7 @@ int main(void)
         on_every_path(a_reach_must_be_positive),
         cmocka_unit_test(a_sum_must_be_made_of_floats),
         cmocka_unit_test(older_files_may_use_the_new_words_for_their_own),
+        cmocka_unit_test(the_newer_step_may_call_an_older_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

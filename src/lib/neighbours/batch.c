@@ -85,13 +85,19 @@ bool check_step_time(const Batch *batch, double seconds)
     if (seconds <= batch->simulation->longest_step)
         return true;
     const Params *params = &batch->job.params;
-    bool has_reach = batch->report.has_reach;
-    return FAIL(batch->error, SWELL_ERROR_TOO_SLOW,
-                "%s of the %dx%d particles meet, so one step would take about %.*f seconds here, "
-                "and the limit is %g; choose a smaller size%s",
-                has_reach ? "too many pairs" : "all pairs", params->width, params->height,
-                seconds < 10, seconds, batch->simulation->longest_step,
-                has_reach ? " or reach" : "");
+    const char *reason = "";
+    if (batch->report.crowding > 0)
+        reason = ", since so many are within reach of each other";
+    else if (batch->report.sum_floats > 0)
+        reason = ", since all pairs meet";
+    return FAIL(
+        batch->error, SWELL_ERROR_TOO_SLOW,
+        "one step of %dx%d elements would take about %.*f seconds here%s. The limit is %g: "
+        "choose a smaller size%s",
+        params->width, params->height,
+        seconds<10, seconds, reason, batch->simulation->longest_step, batch->report.crowding> 0
+            ? " or reach"
+            : "");
 }
 
 bool launch_in_slices(Batch *batch, Pass pass, double seconds)
@@ -106,13 +112,19 @@ bool launch_in_slices(Batch *batch, Pass pass, double seconds)
     int size = (int)fmax(job->count * SLICE_SECONDS / seconds, fewest);
     size = roundup(size, BODIES_PER_BLOCK);
 
-    double started_ms = wall_clock_ms();
+    double taken = 0, longest = 0;
     for (int first = 0; first < job->count; first += size) {
+        double started_ms = wall_clock_ms();
         int end = MIN(first + size, job->count);
         if (!launch_particles(batch, pass, first, end) || !read_report(batch))
             return false;
-        double taken = (wall_clock_ms() - started_ms) / 1e3, whole = taken * job->count / end;
-        if (taken > 1 && whole > 3 * batch->simulation->longest_step)
+
+        // The longest slice does not count, since the process may have been suspended in it.
+        double slice = (wall_clock_ms() - started_ms) / 1e3;
+        taken += fmin(slice, longest);
+        longest = fmax(slice, longest);
+        double whole = first > 0 ? taken * job->count / first : 0;
+        if (taken > 0.5 && whole > 3 * batch->simulation->longest_step)
             return check_step_time(batch, whole);
     }
     return true;

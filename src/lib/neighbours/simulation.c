@@ -10,6 +10,9 @@
 
 enum { MOST_PARTICLES = 1 << 29 }; // so that every index and key fits an int
 
+// About how many pairs could be met in the time that one element's step takes.
+enum { PAIRS_FOR_A_VERTEX = 128, PAIRS_FOR_A_SORTED_PARTICLE = 256 };
+
 // ---- Neighbours on the mesh ----
 
 // The two copies take turns, and the last step must write the buffer.
@@ -116,19 +119,30 @@ static bool load_sort(Simulation *simulation, SwellError *error)
     return true;
 }
 
+static bool check_count(const Batch *batch, double pairs_each)
+{
+    return check_step_time(batch,
+                           seconds_for_pairs(batch, pairs_each * batch->job.neighbours.count));
+}
+
 static bool prepare_batch(Batch *batch)
 {
     Simulation *simulation = batch->simulation;
-    if (is_mesh(simulation)) {
-        simulation->sorted_count = 0;
-        return reserve_memory(batch, state_bytes(batch));
-    }
-    if (!simulation->processor->count_lanes(&batch->lanes, batch->error) || !describe_scene(batch))
+    if (!simulation->processor->count_lanes(&batch->lanes, batch->error))
         return false;
-    if (batch->report.has_reach)
-        return load_sort(simulation, batch->error) && prepare_within_reach(batch);
+    if (!is_mesh(simulation) && !describe_scene(batch))
+        return false;
+    if (batch->report.has_reach) {
+        if (!check_count(batch, PAIRS_FOR_A_SORTED_PARTICLE) ||
+            !load_sort(simulation, batch->error))
+            return false;
+        return prepare_within_reach(batch);
+    }
+
     simulation->sorted_count = 0;
     simulation->reach = 0;
+    if (is_mesh(simulation))
+        return check_count(batch, PAIRS_FOR_A_VERTEX) && reserve_memory(batch, state_bytes(batch));
     return prepare_all_pairs(batch);
 }
 
