@@ -2,7 +2,7 @@
 // step() may look at any vertex as it was before the step, through `before`.
 
 SWELL_KNOB(wind, 1.6f, 0, 4);
-SWELL_KNOB(gusts, 0.7f, 0, 2);
+SWELL_KNOB(gusts, 0.9f, 0, 2);
 SWELL_KNOB(gravity, 0.7f, 0, 3);
 
 #define LENGTH 2.1f
@@ -45,7 +45,7 @@ __device__ Particle step(int x, int y, Params p, Particle old, swell::Grid befor
     if (x == 0) // on the pole
         return old;
     float cell_x = LENGTH / max(p.width - 1, 1), cell_y = HEIGHT / max(p.height - 1, 1);
-    float4 v = old.velocity;
+    float4 v = old.velocity, crease = {};
 
     // A pull travels one spring in a step, so short springs alone would make a fine flag like
     // rubber. These reach 1, 3, 9 and more vertices away. The stiffness is shared among them, since
@@ -64,17 +64,19 @@ __device__ Particle step(int x, int y, Params p, Particle old, swell::Grid befor
             float stretch = 1 - sqrtf((flat_x * flat_x + flat_y * flat_y) / (dot(to, to) + 1e-12f));
             add(v, to, 0.3f * fmaxf(stretch, -0.3f) / (lengths * p.dt));
             add(v, between(old.velocity, other.velocity), 0.1f / (lengths * stride));
+            add(crease, to, 48 * stride < p.width ? 0.03f / (lengths * p.dt) : 0.0f);
         }
     }
 
-    // The air pushes on the flag's face, and drags along it.
+    // The air pushes on the flag's face, and drags along it. Small creases flatten out.
     int dx = p.width / 64 + 1, dy = p.height / 64 + 1;
     float3 a = between(before.at(x - dx, y).position, before.at(x + dx, y).position);
     float3 b = between(before.at(x, y - dy).position, before.at(x, y + dy).position);
     float3 face = make_float3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
     float sideways = gusts(p) * gust(x * cell_x / LENGTH, y * cell_y / HEIGHT, p);
     float3 air = between(old.velocity, make_float4(wind(p), 0, sideways, 0));
-    add(v, face, 9 * p.dt * dot(air, face) / (dot(face, face) + 1e-12f));
+    float push = 9 * p.dt * dot(air, face) + dot(make_float3(crease.x, crease.y, crease.z), face);
+    add(v, face, push / (dot(face, face) + 1e-12f));
     add(v, air, 1.6f * p.dt);
     v.y -= gravity(p) * p.dt;
 

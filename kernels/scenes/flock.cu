@@ -1,12 +1,12 @@
 // A flock of starlings. Each bird keeps near its neighbours, flies as they do, and avoids bumping
-// into them. All circle a roost that drifts, and flee from a hawk.
+// into them. All circle a roost that drifts, ride the wind, and flee from a hawk.
 //
 // swell calls meet() for each other bird within reach(), and hands step() the sum of the results.
 
 SWELL_KNOB(cruise, 0.6f, 0.1f, 1.5f); // a bird's usual speed
-SWELL_KNOB(cohesion, 3, 0, 8);
-SWELL_KNOB(alignment, 6, 0, 20);
-SWELL_KNOB(separation, 4, 1, 12);
+SWELL_KNOB(cohesion, 2, 0, 8);
+SWELL_KNOB(alignment, 3, 0, 20);
+SWELL_KNOB(separation, 1.5f, 0.5f, 8);
 
 struct Seen {
     float3 centre, heading, crowd;
@@ -69,13 +69,18 @@ __device__ Particle step(int, int, Params p, Particle old, Seen seen)
     float az = follow(p, v.z, seen.centre.z, seen.heading.z, seen.crowd.z, seen.weight);
 
     float x = at.x - 0.3f * sinf(0.25f * p.time), y = 1.8f * at.y, z = at.z;
-    float homesick = 0.6f * (x * x + y * y + z * z);
+    float homesick = 0.7f * (x * x + y * y + z * z);
     ax -= homesick * x, ay -= homesick * y, az -= homesick * z;
+
+    // Eddies in the wind draw the flock out into sheets, and fold them.
+    ax += 0.8f * (sinf(4 * at.y + p.phase) - 0.7f * at.z);
+    ay += 0.8f * sinf(4 * at.z - p.phase) * cosf(3 * at.x);
+    az += 0.8f * (sinf(4 * at.x + p.phase) + 0.7f * at.x);
 
     x = at.x - 0.8f * sinf(p.phase);
     y = at.y - 0.3f * sinf(2 * p.phase);
     z = at.z - 0.8f * cosf(0.5f * p.time);
-    float fear = 30 * expf(-14 * fminf(x * x + y * y + z * z, 4.0f));
+    float fear = 40 * expf(-14 * fminf(x * x + y * y + z * z, 4.0f));
     ax += fear * x, ay += fear * y, az += fear * z;
 
     // The mouse is a scarecrow, as tall as the sky.

@@ -25,7 +25,8 @@ __device__ float wall_at(float u, float v, Params p)
 // The paddle's wave, after it has come this far.
 __device__ float wave(float distance, Params p, float delay)
 {
-    float turns = rintf(5 * p.freq); // whole, so that the wave goes on where the phase wraps
+    // A coarse grid cannot hold short waves. With whole turns, it goes on where the phase wraps.
+    float turns = rintf(fminf(5 * fabsf(p.freq), min(p.width, p.height) / 6 + 1));
     return sinf(turns * (p.phase - delay - distance / SPEED));
 }
 

@@ -70,7 +70,7 @@ static void a_ball_is_a_lit_sphere_of_its_true_size(void **state)
            path_of(state));
     Difference difference = compare_pictures("gl.png", "dense.png");
     double radius = 0.25 / 2 * 150 / tan(M_PI / 6);
-    assert_true(fabs(difference.covered / (M_PI * radius * radius) - 1) < 0.02);
+    assert_true(fabs((double)difference.covered / (M_PI * radius * radius) - 1) < 0.02);
     assert_true(difference.holes < 8 && difference.mean_error < 0.5);
     g_autoptr(GdkPixbuf) picture = load_scratch_picture("dense.png");
     assert_true(pixel_at(picture, 185, 135)[0] > 2 * pixel_at(picture, 215, 165)[0]);

@@ -56,7 +56,8 @@ Body step_ripples(const Snapshot *before, int index)
     }
     level += rise;
 
-    double turns = rint((float)(5 * before->freq));
+    int most_turns = MIN(before->width, before->height) / 6 + 1;
+    double turns = rint(fmin((float)(5 * fabs(before->freq)), most_turns));
     double angle = turns * (before->phase - (v - wall_v) / speed);
     double paddle = 0.2 * smooth_step(wall_v - 0.04, wall_v - 0.3, v);
     double slits = knob_in(before->controls, "slits");
@@ -81,9 +82,10 @@ Body step_ripples(const Snapshot *before, int index)
 
 static const double FLAG_LENGTH = 2.1, FLAG_HEIGHT = 1.3;
 
-// Adds what the eight springs of this stride do to the velocity of vertex (x, y).
+// Adds what the eight springs of this stride do to the velocity of vertex (x, y), and to its
+// crease.
 static void add_springs(const Snapshot *before, int x, int y, int stride, double share,
-                        double velocity[3])
+                        double velocity[3], double crease[3])
 {
     Body me = vertex_at(before, x, y);
     for (int other_y = y - stride; other_y <= y + stride; other_y += stride) {
@@ -101,11 +103,14 @@ static void add_springs(const Snapshot *before, int x, int y, int stride, double
             for (int c = 0; c < 3; c++)
                 velocity[c] += share * (0.3 * strain * (other.position[c] - me.position[c]) / DT +
                                         0.1 * (other.velocity[c] - me.velocity[c]) / stride);
+            for (int c = 0; c < 3 && stride < before->width / 48.0; c++)
+                crease[c] += share * (other.position[c] - me.position[c]);
         }
     }
 }
 
-static void add_wind(const Snapshot *before, int x, int y, double velocity[3])
+static void add_wind(const Snapshot *before, int x, int y, const double crease[3],
+                     double velocity[3])
 {
     int dx = before->width / 64 + 1, dy = before->height / 64 + 1;
     double u = (double)x / MAX(before->width - 1, 1), v = (double)y / MAX(before->height - 1, 1);
@@ -125,7 +130,7 @@ static void add_wind(const Snapshot *before, int x, int y, double velocity[3])
     for (int c = 0; c < 3; c++) {
         normal[c] = along[(c + 1) % 3] * down[(c + 2) % 3] - along[(c + 2) % 3] * down[(c + 1) % 3];
         squared += normal[c] * normal[c];
-        head_on += normal[c] * air[c];
+        head_on += normal[c] * (air[c] + 0.03 * crease[c] / (9 * DT * DT));
     }
     for (int c = 0; c < 3; c++)
         velocity[c] += DT * (9 * normal[c] * head_on / squared + 1.6 * air[c]);
@@ -140,9 +145,10 @@ Body step_cloth(const Snapshot *before, int index)
     int strides = 1;
     while (5 * pow(3, strides) <= MAX(before->width, before->height))
         strides++;
+    double crease[3] = {0};
     for (int i = 0; i < strides; i++)
-        add_springs(before, x, y, (int)pow(3, i), 1.0 / strides, body.velocity);
-    add_wind(before, x, y, body.velocity);
+        add_springs(before, x, y, (int)pow(3, i), 1.0 / strides, body.velocity, crease);
+    add_wind(before, x, y, crease, body.velocity);
     body.velocity[1] -= knob_in(before->controls, "gravity") * DT;
     for (int c = 0; c < 3; c++)
         body.position[c] += body.velocity[c] * DT;

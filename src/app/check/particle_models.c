@@ -65,12 +65,15 @@ Body step_flock(const Snapshot *before, int index)
     double from_roost[3] = {at[0] - 0.3 * sin(before->time / 4), 1.8 * at[1], at[2]};
     double from_hawk[3] = {at[0] - 0.8 * sin(before->phase), at[1] - 0.3 * sin(2 * before->phase),
                            at[2] - 0.8 * cos(before->time / 2)};
+    double wind[3] = {sin(4 * at[1] + before->phase) - 0.7 * at[2],
+                      sin(4 * at[2] - before->phase) * cos(3 * at[0]),
+                      sin(4 * at[0] + before->phase) + 0.7 * at[0]};
     double acceleration[3];
     follow_neighbours(before, index, acceleration);
     for (int c = 0; c < 3; c++)
-        bird.velocity[c] +=
-            DT * (acceleration[c] - 0.6 * squared_length(from_roost) * from_roost[c] +
-                  30 * exp(-14 * squared_length(from_hawk)) * from_hawk[c]);
+        bird.velocity[c] += DT * (acceleration[c] + 0.8 * wind[c] -
+                                  0.7 * squared_length(from_roost) * from_roost[c] +
+                                  40 * exp(-14 * squared_length(from_hawk)) * from_hawk[c]);
 
     double speed = sqrt(squared_length(bird.velocity) + 0.01);
     for (int c = 0; c < 3; c++)

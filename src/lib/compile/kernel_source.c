@@ -57,10 +57,18 @@ static bool has_step(const char *code, const char *parameters)
     return find_function(code, SWELL_KIND_PARTICLES, parameters) >= 0;
 }
 
-// A step() with five arguments sees other elements, unless it is a helper of one with four.
+// A file may have a step() of four arguments and one of five. Then one is the other's helper, and
+// a helper is declared before its caller.
+static bool has_fifth_argument(const char *code)
+{
+    int four = find_function(code, SWELL_KIND_PARTICLES, NO_FIFTH_PARAMETER);
+    g_autofree char *earlier = g_strndup(code, MAX(four, 0));
+    return has_step(code, FIFTH_PARAMETER "\\)") && !has_step(earlier, FIFTH_PARAMETER "\\)");
+}
+
 static void find_form(KernelSource *source, const char *code)
 {
-    if (has_step(code, NO_FIFTH_PARAMETER) || !has_step(code, FIFTH_PARAMETER "\\)"))
+    if (!has_fifth_argument(code))
         return;
     // A file may call its own sum Grid, or have a name of its own for swell::Grid.
     bool meets = search(code, "\\bmeet\\s*\\(", NULL).count > 0;
