@@ -20,6 +20,7 @@ typedef struct StandinFault {
     StandinTrace trace;
     StandinTrace other;                  // where the other thread was, if there are two
     const struct Allocation *allocation; // that a kernel misused, or NULL
+    unsigned column, row;                // in the whole grid: the greatest of the threads at fault
     bool fatal;                          // the process cannot go on
 } StandinFault;
 

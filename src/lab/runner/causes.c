@@ -41,17 +41,26 @@ static void append_shape(StandinFault *fault)
                shape->shared_bytes);
 }
 
-// Threads that are past the edge of a row wrap round to the next, and race with its own threads.
-static void append_spare_threads(StandinFault *fault)
+// A thread past the edge of a row wraps round to the next, and races with that row's own.
+static void blame_guard_or_index(StandinFault *fault)
 {
     const StandinShape *shape = &standin_tally.largest_launch;
     unsigned columns = shape->grid[0] * shape->block[0], rows = shape->grid[1] * shape->block[1];
-    bool spare_columns = rows > 1 && columns > (unsigned)size.width;
-    if (spare_columns || (fault->rule == RULE_OVERRUN && rows > (unsigned)size.height))
+    unsigned width = size.width, height = size.height;
+    bool is_line = rows == 1 && height > 1;
+    if (is_line && fault->column >= width * height)
+        append(fault, ". The launch has %u threads for %u elements: a guard must stop the rest",
+               columns, width * height);
+    else if (!is_line && (fault->column >= width || fault->row >= height))
         append(fault,
-               ". The launch has %u x %u threads for %d x %d elements: the guard must stop "
+               ". The launch has %u x %u threads for %u x %u elements: the guard must stop "
                "x >= width and y >= height, each by itself",
-               columns, rows, size.width, size.height);
+               columns, rows, width, height);
+    else if (!is_line && fault->allocation->size >= (size_t)width * height * 4)
+        append(fault,
+               ". No thread beyond the %u x %u elements is involved, so check the index: "
+               "it is y * width + x",
+               width, height);
 }
 
 // ---- Copies into a texture ----------------------------------------------------------------------
@@ -122,7 +131,7 @@ StandinFault explain_fault(const StandinFault *fault)
     else if (fault->rule == RULE_OVERRUN && is_buffer && allocation->size == elements)
         append(&explained, ". That is one byte for each element: cudaMalloc takes bytes");
     else if (is_buffer && (fault->rule == RULE_OVERRUN || is_same_store))
-        append_spare_threads(&explained);
+        blame_guard_or_index(&explained);
     return explained;
 }
 

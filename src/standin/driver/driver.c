@@ -117,6 +117,8 @@ static Pass new_front_end(const CompileJob *job, const char *side)
     ADD(pass.command, "-std=gnu++17", "-Wno-error=c++11-narrowing", "-Wc++11-narrowing",
         "-D__CUDACC__", job->fast ? "-DSTANDIN_CHECKS=0" : "-DSTANDIN_CHECKS=1", "-include",
         "cuda_runtime.h");
+    // A GPU has no such type, and a newer C++ library uses it if these say that the host has.
+    ADD(pass.command, "-U__FLOAT128__", "-U__SIZEOF_FLOAT128__");
     ADD(pass.command, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-");
     add_source(&pass, g_str_equal(side, "--cuda-device-only"));
     return pass;

@@ -94,7 +94,7 @@ void standin_allocation_retire(Allocation *allocation)
     }
 }
 
-Allocation *standin_variable_new(MemoryKind kind, const char *name, char *start, size_t size)
+Allocation *standin_variable_new(MemoryKind kind, const char *name, void *start, size_t size)
 {
     Allocation *variable = malloc(sizeof *variable);
     if (!variable)

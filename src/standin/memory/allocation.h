@@ -42,7 +42,7 @@ unsigned long standin_allocations_made(void);
 void standin_allocation_retire(Allocation *allocation);
 
 // A constant with no name, such as a string, has no gaps.
-Allocation *standin_variable_new(MemoryKind kind, const char *name, char *start, size_t size);
+Allocation *standin_variable_new(MemoryKind kind, const char *name, void *start, size_t size);
 
 // The variable for which this address in host code stands, or NULL.
 Allocation *standin_variable(const void *symbol);

@@ -201,7 +201,7 @@ static bool find_target(Target *target, char *address, size_t size, bool writing
     Rule rule = standin_judge_access(allocation, address, size, writing, detail, sizeof detail);
     bool goes_on = can_go_on(allocation, address, size, writing);
     KernelFault fault = {rule ? rule : RULE_READ_ONLY_WRITTEN, site, NULL,
-                         goes_on ? cudaSuccess : cudaErrorIllegalAddress, allocation};
+                         goes_on ? cudaSuccess : cudaErrorIllegalAddress, .allocation = allocation};
     standin_note_fault(fault, "%s", rule ? detail : "wrote to constant memory");
     if (!goes_on)
         standin_abandon_thread();

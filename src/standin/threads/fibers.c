@@ -1,5 +1,6 @@
 #include "fibers.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,6 +11,7 @@ enum {
     STACK_SIZE = 256 << 10, // only the pages that are used take memory
     STAGGER = 576,          // stacks that start alike would share a few sets of the cache
     MOST_STAGGER = 4096,
+    MOST_GUARDED = 8192, // each guard splits a mapping, of which Linux allows a process 65,530
 };
 
 // These two are weak so that the compiler assumes nothing of them: it cannot see which registers
@@ -37,7 +39,7 @@ static void first_turn(void)
 
 static char *new_stack(void)
 {
-    static _Thread_local unsigned made;
+    static atomic_size_t stacks_made;
     size_t guard = sysconf(_SC_PAGESIZE);
     char *memory = mmap(NULL, guard + STACK_SIZE + MOST_STAGGER, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -45,8 +47,9 @@ static char *new_stack(void)
         perror("no memory for the stacks of a block's threads");
         abort();
     }
-    mprotect(memory, guard, PROT_NONE);
-    return memory + guard + STACK_SIZE + (size_t)made++ * STAGGER % MOST_STAGGER;
+    if (stacks_made++ < MOST_GUARDED)
+        mprotect(memory, guard, PROT_NONE);
+    return memory + guard + STACK_SIZE + stacks_made * STAGGER % MOST_STAGGER;
 }
 
 void standin_start_fiber(Fiber *fiber, void (*main)(void))

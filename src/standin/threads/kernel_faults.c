@@ -5,11 +5,13 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MOST_FAULTS = 32 };
 
 typedef struct NotedFault {
     KernelFault fault;
+    unsigned column, row;
     char detail[sizeof(StandinFault){0}.detail];
 } NotedFault;
 
@@ -47,12 +49,23 @@ bool standin_is_new_fault(Rule rule, const void *site)
     return count < MOST_FAULTS;
 }
 
+static void include_thread(NotedFault *entry, uint64_t block_number, unsigned thread_number)
+{
+    const StandinLaunch *launch = standin_worker.launch;
+    StandinIndex block = standin_nth(block_number, launch->grid);
+    StandinIndex thread = standin_nth(thread_number, launch->block);
+    entry->column = MAX(entry->column, block.x * launch->block.x + thread.x);
+    entry->row = MAX(entry->row, block.y * launch->block.y + thread.y);
+}
+
 void standin_note_fault(KernelFault fault, const char *format, ...)
 {
     pthread_mutex_lock(&lock);
     if (standin_is_new_fault(fault.rule, fault.site)) {
         NotedFault *entry = &noted[noted_count];
-        entry->fault = fault;
+        *entry = (NotedFault){.fault = fault};
+        include_thread(entry, standin_worker.block, standin_worker.thread);
+        include_thread(entry, fault.other_block, fault.other_thread);
         int length =
             snprintf(entry->detail, sizeof entry->detail, "%s ",
                      standin_name_thread(standin_worker.block, standin_worker.thread).text);
@@ -92,7 +105,9 @@ static void report(const NotedFault *entry, const StandinTrace *launch)
     StandinFault fault = {.rule = entry->fault.rule,
                           .trace = {1, {entry->fault.site}},
                           .other = {entry->fault.other_site != NULL, {entry->fault.other_site}},
-                          .allocation = entry->fault.allocation};
+                          .allocation = entry->fault.allocation,
+                          .column = entry->column,
+                          .row = entry->row};
     memcpy(fault.detail, entry->detail, sizeof fault.detail);
     for (int i = 0; i < launch->depth && fault.trace.depth < MOST_TRACED_CALLS; i++)
         fault.trace.addresses[fault.trace.depth++] = launch->addresses[i];

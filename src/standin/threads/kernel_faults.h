@@ -19,6 +19,8 @@ typedef struct KernelFault {
     void *site, *other_site; // the second is the other thread's, in a race
     cudaError_t error;       // if a GPU would notice
     const Allocation *allocation;
+    uint64_t other_block; // 0 if there is no other thread
+    unsigned other_thread;
 } KernelFault;
 
 // The text follows the name of the current thread.

@@ -41,7 +41,8 @@ LaunchUse *standin_begin_use(Allocation *allocation)
             abort();
         use->allocation = allocation;
         use->next = uses;
-        uses = allocation->use = use;
+        uses = use;
+        allocation->use = use;
     }
     pthread_mutex_unlock(&lock);
     return allocation->use;
@@ -209,7 +210,7 @@ static void report(const Race *race)
                  race->offset / size * size);
     standin_note_fault(
         (KernelFault){RULE_RACE, race->site, entry_address() + race->earlier_site, cudaSuccess,
-                      allocation},
+                      allocation, race->earlier.block, race->earlier.thread},
         "%s %s%s, and %s %s%s", verbs[race->now.kind], element, standin_describe(allocation),
         standin_name_thread(race->earlier.block, race->earlier.thread).text,
         both_write           ? "writes another value there"

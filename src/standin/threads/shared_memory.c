@@ -29,13 +29,14 @@ void standin_add_shared_list(void (*list)(void))
     lists = entry;
 }
 
-void standin_add_shared(const char *name, char *start, const char *end)
+void standin_add_shared(const char *name, void *start, const void *end)
 {
     Allocation *variable = malloc(sizeof *variable);
     if (!variable)
         abort();
-    *variable = (Allocation){MEMORY_SHARED,          start,       end - start, VARIABLE_GAP,
-                             .older = dynamic.older, .name = name};
+    *variable = (Allocation){
+        MEMORY_SHARED,          start,       (const char *)end - (char *)start, VARIABLE_GAP,
+        .older = dynamic.older, .name = name};
     dynamic.older = variable;
 }
 
