@@ -16,7 +16,7 @@ Options lab_view_options(LabScene scene, Size size)
                  [LAB_SCENE_PARTICLES] = {SWELL_SCENE_GRID, {20, 32, 3.2F}, 1.25},
                  [LAB_SCENE_PIXELS] = {SWELL_SCENE_PATTERN, {0, 0, 3}, 0.5},
                  [LAB_SCENE_RIPPLES] = {SWELL_SCENE_GRID, {20, 45, 2.8F}, 0.05},
-                 [LAB_SCENE_FLOCK] = {SWELL_SCENE_GRID, {0, 85, 3.2F}, 0.1},
+                 [LAB_SCENE_FLOCK] = {SWELL_SCENE_GRID, {0, 85, 2.8F}, 0.13},
                  [LAB_SCENE_PROGRAM] = {SWELL_SCENE_PATTERN, {0, 0, 3}, 0.5},
                  [LAB_SCENE_VERTICES] = {SWELL_SCENE_GRID, {20, 45, 3}, 0.5}};
     Options options = options_none();

@@ -138,6 +138,14 @@ static bool run_cases(Marking *marking, const WorkDir *dir, const Expected *expe
     return true;
 }
 
+static bool limits_reads(const Exercise *exercise)
+{
+    bool found = false;
+    for (int i = 0; i < exercise->test_count; i++)
+        found |= exercise->tests[i].limits.global || exercise->tests[i].limits.all;
+    return found;
+}
+
 static void add_up(Marking *marking)
 {
     const Exercise *exercise = marking->source->exercise;
@@ -154,6 +162,10 @@ static void add_up(Marking *marking)
     if (marking->unjudged)
         g_ptr_array_add(marking->notes, g_strdup("The stand-in lacks a part of CUDA that this file "
                                                  "uses. Check it with --gpu."));
+    if (marking->on_gpu && limits_reads(exercise))
+        g_ptr_array_add(marking->notes,
+                        g_strdup("This exercise limits how much memory is read, and "
+                                 "only a check without --gpu can count that."));
     g_autofree char *opener = NULL;
     int line = lab_file_find(marking->source, "^[^/\"\\n]*?\\b(fopen|[io]?fstream)\\b", &opener);
     if (line && !marking->on_gpu)
