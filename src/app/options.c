@@ -200,6 +200,7 @@ SwellView options_view(const Options *options, SwellScene scene)
     view.style = given_or(options->style, view.style);
     view.draw = given_or(options->draw, view.draw);
     view.colouring = given_or(options->colouring, view.colouring);
+    view.guides &= !options->hides_guides;
     view.theme = given_or(options->theme, view.theme);
     return view;
 }

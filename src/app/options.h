@@ -39,6 +39,7 @@ typedef struct Options {
     const char *output;  // -o
     const char *plot, *replay;
     struct FrameSource *source; // for `lab run`, whose frames come from the student's program
+    bool hides_guides;          // for a lab whose vertices are not a mesh
     bool json, csv, overlay, help, version;
 } Options;
 

@@ -26,6 +26,7 @@ Options lab_view_options(LabScene scene, Size size)
     options.amp = views[scene].amp;
     if (scene == LAB_SCENE_RIPPLES)
         options.style = SWELL_STYLE_SOLID;
+    options.hides_guides = scene == LAB_SCENE_FLOCK;
     options.path = SWELL_PATH_CPU; // the frames arrive in host memory
     options.grids[options.grid_count++] = size;
     return options;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "flower.h"
-#include "simulations.h"
+#include "tank_and_flock.h"
 
 typedef struct Vector {
     double x, y, z;

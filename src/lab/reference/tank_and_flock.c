@@ -1,4 +1,4 @@
-#include "simulations.h"
+#include "tank_and_flock.h"
 
 #include <complex.h>
 #include <glib.h>
