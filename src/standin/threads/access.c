@@ -21,7 +21,7 @@ typedef struct Target {
     const void *site;
 } Target;
 
-enum { TARGET_SLOTS = 256, WORD = sizeof(uint32_t) };
+enum { TARGET_SLOTS = 256, RECENT_TARGETS = 16, WORD = sizeof(uint32_t) };
 
 // Reads of memory that nothing has written. Copying such memory is harmless, as with a struct's
 // padding, so each word of it that the thread stores again excuses one read.
@@ -36,6 +36,9 @@ typedef struct UnwrittenReads {
 } UnwrittenReads;
 
 static PER_WORKER Target targets[TARGET_SLOTS];
+static PER_WORKER Target
+    recent[RECENT_TARGETS]; // for the instructions of a kernel that share a slot
+static PER_WORKER unsigned recent_count;
 static PER_WORKER UnwrittenReads unwritten;
 static PER_WORKER size_t bytes_written_before; // by the threads before this one
 
@@ -44,6 +47,7 @@ PER_WORKER void (*standin_abandon_thread)(void);
 void standin_begin_launch_checks(void)
 {
     memset(targets, 0, sizeof targets);
+    recent_count = 0;
     bytes_written_before = 0;
     standin_begin_shared_launch();
 }
@@ -171,6 +175,16 @@ static bool can_go_on(const Allocation *allocation, char *address, size_t size, 
 // returns only if the thread can go on.
 static bool find_target(Target *target, char *address, size_t size, bool writing, void *site)
 {
+    for (unsigned i = 0; i < recent_count && i < RECENT_TARGETS; i++) {
+        size_t at = (uintptr_t)address - (uintptr_t)recent[i].start;
+        if (at < recent[i].size && size <= recent[i].size - at &&
+            (recent[i].writable || !writing)) {
+            *target = recent[i];
+            target->site = site;
+            return true;
+        }
+    }
+
     Allocation *allocation = standin_allocation_at(address);
     if (!allocation)
         allocation = standin_shared_near(address, site);
@@ -194,6 +208,7 @@ static bool find_target(Target *target, char *address, size_t size, bool writing
                            writable,
                            standin_begin_use(allocation),
                            site};
+        recent[recent_count++ % RECENT_TARGETS] = *target;
         return true;
     }
 
