@@ -52,8 +52,8 @@ const RuleText rules[RULE_COUNT] = {
     [RULE_DRAWING_WHILE_MAPPED] = {"drawing-while-mapped",
         "Unmapping is what makes OpenGL wait for your kernel. Without it OpenGL may read old, "
         "half-written or no data.",
-        "Call cudaGraphicsUnmapResources before OpenGL touches the object, and before frame() "
-        "returns."},
+        "Call cudaGraphicsUnmapResources after the launch, before OpenGL draws or touches the "
+        "object."},
     [RULE_STREAM_ORDER] = {"stream-order",
         "A launch or an Async call returns before its work is done, and streams do not wait for "
         "each other. So old data is read, but only now and then.",
@@ -133,7 +133,7 @@ const RuleText rules[RULE_COUNT] = {
         "memory: see that the threads which should do so have not returned."},
     [RULE_BAD_ARGUMENT] = {"bad-argument",
         "CUDA refuses the call, or does something that you did not mean.",
-        "Compare the arguments with the handout's. In copies the destination comes first, and "
+        "Compare the arguments with CUDA's manual. In copies the destination comes first, and "
         "widths and pitches are in bytes."},
 
     [RULE_SHADER_ERROR] = {"shader-error",
@@ -225,7 +225,7 @@ const RuleText rules[RULE_COUNT] = {
         "The program ended before all of its results were read.",
         "Return from your functions. If an error check called exit, see what it printed."},
     [RULE_TIME_LIMIT] = {"time-limit",
-        "These sizes should take a small fraction of the time allowed.",
+        "It took far longer than such work should.",
         "Look for a loop that never ends, or for far more threads than there are elements."},
 };
 // clang-format on

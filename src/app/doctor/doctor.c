@@ -106,6 +106,7 @@ static void print_report(const Facts *facts, const GArray *findings)
     }
     if (findings->len == 0)
         puts("\nEverything works.");
+    puts("\nIf your own program shows nothing, 'swell run FILE...' says why. It needs no GPU.");
 }
 
 // ---- As JSON ------------------------------------------------------------------------------------

@@ -8,13 +8,14 @@
 
 #include "common/messages.h"
 #include "hidden_display.h"
+#include "lib/base/child_clock.h"
 #include "workspace.h"
 
 typedef struct Watch {
     ProgramRun *run;
     int input, output; // copies of our own
     int frames;
-    gint64 last_look, waited; // in microseconds, the second since the last frame
+    ChildClock clock; // since the last frame
 } Watch;
 
 static int create_in(const char *folder, const char *name)
@@ -75,6 +76,7 @@ static bool needs_hidden_display(const ProgramRun *run)
 static void take_our_streams(void *data)
 {
     const Watch *watch = data;
+    watch->run->record->process = getpid();
     dup2(watch->input, STDIN_FILENO);
     dup2(watch->output, STDOUT_FILENO);
 }
@@ -86,16 +88,12 @@ static bool must_stop(void *data)
     if (interruption() || !run->frame_limit)
         return interruption();
 
-    // A long gap between looks is the computer's sleep, or a Ctrl-Z, and not the program's doing.
-    gint64 now = g_get_monotonic_time();
-    watch->waited += MIN(now - watch->last_look, G_USEC_PER_SEC);
-    watch->last_look = now;
-    if (run->record->frames != watch->frames) {
+    if (!watch->clock.pid || run->record->frames != watch->frames) {
         watch->frames = run->record->frames;
-        watch->waited = 0;
+        watch->clock = child_clock_start(run->record->process);
         show_progress("frames drawn", watch->frames, run->frame_limit);
     }
-    if (watch->waited < (gint64)run->timeout * G_USEC_PER_SEC)
+    if (child_clock_read(&watch->clock) < run->timeout)
         return false;
     run->record->seconds_waited = run->timeout;
     return true;
@@ -112,7 +110,7 @@ bool supervise(ProgramRun *run)
         !(display = start_hidden_display(run->folder, &environment, is_interrupted)))
         return false;
 
-    Watch watch = {run, dup(STDIN_FILENO), dup(STDOUT_FILENO), .last_look = g_get_monotonic_time()};
+    Watch watch = {run, dup(STDIN_FILENO), dup(STDOUT_FILENO), .frames = 0};
     ChildSpec spec = {run->words,
                       (const char *const *)environment,
                       .in_child = take_our_streams,

@@ -1,13 +1,13 @@
 #include "workspace.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <stdint.h>
 #include <utime.h>
 
+#include "common/files/files.h"
 #include "common/messages.h"
 #include "lib/base/embed.h"
 
@@ -40,18 +40,6 @@ static void catch_signals(void)
         if (signal(numbers[i], note_signal) == SIG_IGN)
             signal(numbers[i], SIG_IGN);
     }
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    g_remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path)
-{
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 // Whatever is used gets a new time, so this removes only what is not.

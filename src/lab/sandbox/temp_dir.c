@@ -1,12 +1,12 @@
 #include "temp_dir.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/statvfs.h>
 
+#include "common/files/files.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "lab/catalogue/built_in.h"
@@ -102,16 +102,9 @@ Sandbox *sandbox_open(Confinement confinement, bool on_gpu)
     return unpacked ? g_steal_pointer(&sandbox) : NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
-{
-    g_remove(path);
-    return 0;
-}
-
 static void remove_folder(char *folder)
 {
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(folder);
     g_free(folder);
 }
 

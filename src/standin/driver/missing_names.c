@@ -56,7 +56,7 @@ static const char lacking[] =
     "CU(device|context|module|function|result|deviceptr|stream|array|graphicsResource)|"
     "CUDA_(SUCCESS|ERROR_\\w+)|cu(Init|(Ctx|Device|Module|Mem|Launch|Graphics|GetError)\\w+)|"
     // The runtime's
-    "cuda(Graph(?!ics)([A-Z_]|$)|Ipc|\\w*External|\\w*MemPool|LaunchCooperative|LaunchKernelEx|"
+    "cuda(\\w*Graph(?!ics)([A-Z_]|$)|Ipc|\\w*External|\\w*MemPool|LaunchCooperative|LaunchKernelEx|"
     "Launch(Config|Attribute)|Library|UserObject|Logs|Kernel|Ctx|ResourceView|ResView|"
     "MemRange|MemDiscard|\\w+Batch|Memcpy(3D)?Peer|Occupancy(Available|Max\\w*(Cluster|Flags|SMem))"
     "|"

@@ -91,8 +91,16 @@ static void count_finding(const StandinFault *fault, bool is_advice)
     SeenTrace *slot = &seen[hash % REMEMBERED_TRACES];
     if (slot->hash != hash)
         *slot = (SeenTrace){hash, find_or_add(fault, is_advice)};
-    if (slot->finding)
+    if (!slot->finding)
+        return;
+
+    // One line of a kernel may make several accesses, and counts once for the launch.
+    static int64_t counted_launches[MOST_FINDINGS];
+    int64_t *counted = &counted_launches[slot->finding - standin_record->findings];
+    int64_t launch = (int64_t)standin_record->frames << 32 | standin_tally.launches;
+    if (!fault->allocation || *counted != launch || slot->finding->count == 0)
         slot->finding->count++;
+    *counted = launch;
 }
 
 // ---- Causes and their symptoms ------------------------------------------------------------------
@@ -123,8 +131,8 @@ static bool loses_data(Rule rule)
 static bool follows_from(const StandinFault *fault, Rule cause)
 {
     switch (fault->rule) {
-    case RULE_UNWRITTEN:
-    case RULE_BAD_VERTICES: return loses_data(cause);
+    case RULE_UNWRITTEN: return loses_data(cause);
+    case RULE_BAD_VERTICES: return loses_data(cause) || cause == RULE_SHADER_ERROR;
     case RULE_BAD_HANDLE: return cause == RULE_NO_STORAGE || cause == RULE_NO_CONTEXT;
     case RULE_GL_ERROR:
         return cause == RULE_SHADER_ERROR &&

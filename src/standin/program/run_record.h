@@ -50,6 +50,7 @@ typedef struct RunRecord {
     int seconds_waited; // set if it stops the program for showing no frame
 
     // From the program
+    int process;
     atomic_int frames;
     FrameFacts last_frame;
     int saving_error; // an errno

@@ -122,10 +122,26 @@ void standin_release_writes(void)
     released[standin_worker.block % RELEASE_SLOTS] = launch_number;
 }
 
+// Many blocks may each store the same value in a variable, and then read it. Only the last writer
+// is in the cell, so each block remembers the few variables that it has stored itself.
+enum { OWN_CELLS = 8 };
+static PER_WORKER const Cell *own_cells[OWN_CELLS];
+static PER_WORKER unsigned own_cell_count;
+
+static bool block_has_stored(const Cell *cell)
+{
+    for (unsigned i = 0; i < own_cell_count; i++) {
+        if (own_cells[i] == cell)
+            return true;
+    }
+    return false;
+}
+
 void standin_announce_block(int worker, int64_t block)
 {
     running_blocks[worker] = block + 1;
     has_acquired = false;
+    own_cell_count = 0;
 }
 
 // Whether the earlier access could as well have come after this one.
@@ -234,7 +250,8 @@ void standin_check_read(LaunchUse *use, size_t offset, size_t size, void *site)
         if (!cell)
             return;
         Stamp now = stamp_now(at, end, ACCESS_READ), writer = load(&cell->write);
-        if (is_unordered(use, writer, now) && !is_allowed(writer, now))
+        if (is_unordered(use, writer, now) && !is_allowed(writer, now) &&
+            !(writer.block != now.block && writer.kind == ACCESS_WRITE && block_has_stored(cell)))
             report(&(Race){use, offset, size, writer, now, cell->write_site, site});
         // Of two readers, the one that cannot be ordered before this one is the one to keep.
         if (!is_unordered(use, load(&cell->read), now)) {
@@ -293,6 +310,9 @@ void standin_check_write(LaunchUse *use, size_t offset, size_t size, AccessKind 
             store(&cell->read, writer);
             cell->read_site = cell->write_site;
         }
+        if (use->allocation->name && use->allocation->kind != MEMORY_SHARED &&
+            own_cell_count < OWN_CELLS && !block_has_stored(cell))
+            own_cells[own_cell_count++] = cell;
         if (writer.who == now.who && writer.time == now.time)
             now.bytes |= writer.bytes;
         store(&cell->write, now);

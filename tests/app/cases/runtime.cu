@@ -179,6 +179,16 @@ static void streams_and_events()
         EXPECT(cudaFree(device) == cudaErrorInvalidValue); // [frees-twice]
 }
 
+// Every thread stores the same value before it reads it, which is no race on any number of cores.
+__device__ int setting;
+__global__ void share_setting(int value, float *out)
+{
+    *(volatile int *)&setting = value;
+    for (int i = 0; i < 200; i++)
+        if (*(volatile int *)&setting != value)
+            *out = -1;
+}
+
 static void count_on_device(int value)
 {
     for (int round = 0; round < 20; round++) {
@@ -223,6 +233,8 @@ int main(int argc, char **argv)
     volumes_and_mipmaps();
     pitched_memory_and_variables();
     streams_and_events();
+    for (int value = 1; value < 4 && makes(""); value++)
+        share_setting<<<500, 32>>>(value, result);
     std::thread beside(count_on_device, 100);
     count_on_device(200);
     beside.join();
