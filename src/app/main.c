@@ -57,14 +57,14 @@ static int print_help(void)
          "them.\n\nUsage:");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *usage = g_strjoin(" ", commands[i].name, commands[i].operands, NULL);
-        printf("  swell %-24s%s\n", g_strchug(usage), commands[i].help);
+        printf("  swell %-26s%s\n", g_strchug(usage), commands[i].help);
     }
     g_autofree char *others = join_with_or(swell_scene_names + 1);
     printf("\nSCENE is %s (the default), %s.\n", swell_scene_names[0], others);
     print_options(option_table);
     puts("\nIn the window:");
     for (size_t i = 0; i < control_count; i++)
-        printf("  %-30s%s\n", controls[i].label, controls[i].help);
+        printf("  %-32s%s\n", controls[i].label, controls[i].help);
     puts("\nExit status: 0 done, 1 failed, 2 wrong usage.");
     return EXIT_SUCCESS;
 }

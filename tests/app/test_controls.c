@@ -200,7 +200,7 @@ static void a_pixel_kernel_pans_and_zooms_about_the_pointer(void **state G_GNUC_
     assert_true(fabs(number_after(centre, "--centre") + 1 / zoom - 0.5) < 1e-4);
     assert_true(fabs(number_after(centre, ",") + 0.5 / zoom - 0.25) < 1e-4);
     assert_reproducible(screenshot);
-    assert_null(strstr(command_after("r"), "--zoom"));
+    assert_contains(command_after("r Right Up"), "--centre 0.05,0.05 --kernel");
     quit();
 }
 

@@ -9,8 +9,8 @@
 #define COLOUR_TAGS                                                                                \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
-#define H264 "-c:v libx264 -preset veryfast -crf 18 -movflags +faststart -f mp4"
-#define VP9 "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0 -f webm"
+#define H264 "-c:v libx264 -preset veryfast -crf 22 -movflags +faststart -f mp4"
+#define VP9 "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 36 -b:v 0 -f webm"
 
 struct Video {
     Child *ffmpeg;

@@ -10,7 +10,6 @@
 #include "screenshot.h"
 #include "x_input.h"
 
-#define ARROW_STEP 0.025 // of the window's height, as if it were dragged
 #define SLOWEST (1.0 / 64)
 #define FASTEST 16.0
 
@@ -40,6 +39,68 @@ static void reset(Viewer *viewer)
     viewer_restart_clock(viewer);
 }
 
+static void next_path(Viewer *viewer)
+{
+    SwellSettings settings = viewer->renderer.settings;
+    SwellPath current = swell_info(viewer->renderer.swell).path;
+    settings.path = current;
+    do
+        settings.path = settings.path == SWELL_PATH_CPU ? SWELL_PATH_INTEROP : settings.path + 1;
+    while (settings.path != current && !viewer_apply(viewer, settings));
+}
+
+// From auto it goes to the way that auto did not choose, then to the other, then back to auto.
+static void next_draw(Viewer *viewer)
+{
+    SwellDraw *draw = &viewer->renderer.view.draw;
+    SwellDraw now = *draw == SWELL_DRAW_AUTO ? swell_info(viewer->renderer.swell).draw : *draw;
+    SwellDraw other = now == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
+    if (*draw == SWELL_DRAW_AUTO)
+        *draw = viewer->first_draw = other;
+    else if (*draw == viewer->first_draw)
+        *draw = other;
+    else
+        *draw = SWELL_DRAW_AUTO;
+}
+
+// Skips the styles that would look the same here.
+static void next_style(Viewer *viewer)
+{
+    const SwellSettings *settings = &viewer->renderer.settings;
+    SwellView *view = &viewer->renderer.view, next = *view;
+    SwellStyle now = swell_choose_style(settings, view);
+    next.style = now;
+    do
+        next.style = (next.style + 1) % SWELL_STYLE_COUNT;
+    while (next.style != now && swell_choose_style(settings, &next) != next.style);
+    if (next.style == now)
+        viewer_remark(viewer, "m does nothing here: so many particles are always drawn as %s",
+                      swell_style_names[now]);
+    else
+        *view = next;
+}
+
+static void next_block(Viewer *viewer)
+{
+    static const Size blocks[] = {{0, 0},  {8, 8},   {16, 16}, {32, 32},
+                                  {32, 4}, {128, 1}, {1, 32},  {3, 3}};
+    enum { COUNT = G_N_ELEMENTS(blocks) };
+    SwellSettings settings = viewer->renderer.settings;
+    int now = 0;
+    for (int i = 0; i < COUNT; i++)
+        if (blocks[i].width == settings.block_width && blocks[i].height == settings.block_height)
+            now = i;
+    for (int i = now + 1; i <= COUNT; i++) {
+        settings.block_width = blocks[i % COUNT].width;
+        settings.block_height = blocks[i % COUNT].height;
+        if (viewer_apply(viewer, settings))
+            break;
+    }
+    g_autofree char *name = name_of_block(&viewer->renderer.settings);
+    if (viewer->renderer.view.colouring == SWELL_COLOURING_NATURAL) // or else the legend says it
+        viewer_remark(viewer, "thread blocks: %s. b shows them", name);
+}
+
 // These act once, however long the key is held.
 static void press_key(Viewer *viewer, KeySym key)
 {
@@ -56,12 +117,12 @@ static void press_key(Viewer *viewer, KeySym key)
     case '-': viewer_scale_grid(viewer, 0.5); break;
     case 'k': knobs_choose_next(viewer); break;
     case '0': knobs_reset(viewer); break;
-    case 'm': viewer_next_style(viewer); break;
+    case 'm': next_style(viewer); break;
     case 'w': view->theme = (view->theme + 1) % SWELL_THEME_COUNT; break;
     case 'b': view->colouring = (view->colouring + 1) % SWELL_COLOURING_COUNT; break;
-    case 'n': viewer_next_block(viewer); break;
-    case 'i': viewer_next_path(viewer); break;
-    case 'd': viewer_next_draw(viewer); break;
+    case 'n': next_block(viewer); break;
+    case 'i': next_path(viewer); break;
+    case 'd': next_draw(viewer); break;
     case ' ': viewer->clock.paused = !viewer->clock.paused; break;
     case '[': viewer->clock.speed = fmax(viewer->clock.speed / 2, SLOWEST); break;
     case ']': viewer->clock.speed = fmin(viewer->clock.speed * 2, FASTEST); break;
@@ -87,12 +148,12 @@ static void press_key(Viewer *viewer, KeySym key)
 static void press_or_repeat_key(Viewer *viewer, KeySym key)
 {
     const SwellView *view = &viewer->renderer.view;
-    double step = ARROW_STEP * view->height, x = view->width / 2.0, y = view->height / 2.0;
+    double x = view->width / 2.0, y = view->height / 2.0;
     switch (key) {
-    case XK_Left: navigation_drag(viewer, -step, 0); break;
-    case XK_Right: navigation_drag(viewer, step, 0); break;
-    case XK_Up: navigation_drag(viewer, 0, -step); break;
-    case XK_Down: navigation_drag(viewer, 0, step); break;
+    case XK_Left: navigation_arrow(viewer, -1, 0); break;
+    case XK_Right: navigation_arrow(viewer, 1, 0); break;
+    case XK_Up: navigation_arrow(viewer, 0, -1); break;
+    case XK_Down: navigation_arrow(viewer, 0, 1); break;
     case XK_Page_Up: navigation_zoom(viewer, ZOOM_PER_NOTCH, x, y); break;
     case XK_Page_Down: navigation_zoom(viewer, 1 / ZOOM_PER_NOTCH, x, y); break;
     case 'j': knobs_nudge(viewer, -1); break;

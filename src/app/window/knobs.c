@@ -32,6 +32,15 @@ void knobs_choose_next(Viewer *viewer)
     mention_chosen_knob(viewer);
 }
 
+// The scene keeps the value, even through a reload.
+static void set_knob(Viewer *viewer, const char *name, float value)
+{
+    SwellSettings settings = viewer->renderer.settings;
+    if (swell_set_knob(&settings, name, value, NULL) && viewer_apply(viewer, settings))
+        g_hash_table_insert(viewer->moved_knobs[settings.scene], g_strdup(name),
+                            g_memdup2(&value, sizeof value));
+}
+
 // To two or three digits, so that it is easy to read, and to copy into a kernel file.
 static double round_for(const SwellKnob *knob, double value)
 {
@@ -51,7 +60,7 @@ void knobs_nudge(Viewer *viewer, int direction)
     double value = round_for(&knob, knob.value + nudge);
     // --freq and --amp may be beyond their sliders' ends.
     value = CLAMP(value, fminf(knob.least, knob.value), fmaxf(knob.most, knob.value));
-    viewer_set_knob(viewer, knob.name, (float)value);
+    set_knob(viewer, knob.name, (float)value);
     mention_chosen_knob(viewer);
 }
 
@@ -61,7 +70,7 @@ void knobs_slide(Viewer *viewer, double fraction)
     if (!find_chosen_knob(viewer, &knob))
         return;
     double value = round_for(&knob, knob.least + fraction * ((double)knob.most - knob.least));
-    viewer_set_knob(viewer, knob.name, (float)CLAMP(value, knob.least, knob.most));
+    set_knob(viewer, knob.name, (float)CLAMP(value, knob.least, knob.most));
 }
 
 void knobs_reset(Viewer *viewer)
@@ -69,6 +78,12 @@ void knobs_reset(Viewer *viewer)
     SwellKnob knob;
     if (!find_chosen_knob(viewer, &knob))
         return;
-    viewer_forget_knobs(viewer);
+    SwellSettings settings = viewer->renderer.settings;
+    SwellSettings first = renderer_settings(&viewer->renderer, settings.scene);
+    settings.freq = first.freq;
+    settings.amp = first.amp;
+    memcpy(settings.knob_values, first.knob_values, sizeof first.knob_values);
+    if (viewer_apply(viewer, settings))
+        g_hash_table_remove_all(viewer->moved_knobs[settings.scene]);
     mention_chosen_knob(viewer);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define DEGREES_PER_HEIGHT 200.0 // of a drag from the window's top to its bottom
+#define ARROW_STEP 0.025         // of the window's height
 #define NEAREST 0.05
 #define FARTHEST 500.0
 
@@ -24,7 +25,9 @@ static void pan_and_zoom(Viewer *viewer, double right, double down, double zoom)
     const SwellView *view = &viewer->renderer.view;
     SwellSettings settings = viewer->renderer.settings;
     if (!renderer_controls(&viewer->renderer).uses_zoom) {
-        viewer_remark(viewer, "this picture cannot move: its kernel reads no p.centre or p.zoom");
+        viewer_remark(viewer, "this picture cannot move: %s",
+                      viewer->renderer.options->source ? "it is a lab's"
+                                                       : "its kernel reads no p.centre or p.zoom");
         return;
     }
     double units_per_texel = 2.0 / settings.height / settings.zoom;
@@ -44,6 +47,14 @@ void navigation_drag(Viewer *viewer, double right, double down)
         pan_and_zoom(viewer, -right, -down, viewer->renderer.settings.zoom);
     else
         navigation_orbit(viewer, -right * degrees_per_pixel, down * degrees_per_pixel);
+}
+
+void navigation_arrow(Viewer *viewer, int right, int down)
+{
+    double pixels = ARROW_STEP * viewer->renderer.view.height;
+    if (is_flat(viewer))
+        pixels = -pixels;
+    navigation_drag(viewer, right * pixels, down * pixels);
 }
 
 void navigation_zoom(Viewer *viewer, double factor, double x, double y)

@@ -55,7 +55,10 @@ static void start_drag(Viewer *viewer, const XButtonEvent *event)
         pointer.drag = DRAG_POKE;
         pointer.poke_is_due = true;
         if (!renderer_controls(&viewer->renderer).uses_mouse)
-            viewer_remark(viewer, "poking does nothing here: this kernel does not read p.mouse");
+            viewer_remark(viewer, "poking does nothing %s",
+                          viewer->renderer.options->source
+                              ? "in a lab"
+                              : "here: this kernel does not read p.mouse");
     } else if (slider_under_pointer(viewer) >= 0) {
         pointer.drag = DRAG_SLIDER;
         viewer->chosen_knob = slider_under_pointer(viewer);
@@ -120,6 +123,18 @@ static bool find_place(const Renderer *renderer, float place[3])
     return true;
 }
 
+static void set_mouse(Viewer *viewer, const float mouse[4])
+{
+    SwellSettings settings = viewer->renderer.settings;
+    bool moved = false;
+    for (int i = 0; i < 4; i++) {
+        moved |= settings.mouse[i] != mouse[i];
+        settings.mouse[i] = mouse[i];
+    }
+    if (moved)
+        viewer_apply(viewer, settings);
+}
+
 bool pointer_update_kernel(Viewer *viewer)
 {
     const Renderer *renderer = &viewer->renderer;
@@ -128,7 +143,7 @@ bool pointer_update_kernel(Viewer *viewer)
     float mouse[4] = {0, 0, 0, pokes};
     if (!(pokes || kernel_follows_pointer(viewer)) || !find_place(renderer, mouse))
         memcpy(mouse, renderer->options->mouse, sizeof mouse);
-    viewer_set_mouse(viewer, mouse);
+    set_mouse(viewer, mouse);
 
     // At a high frame rate or a low speed, many frames pass with no step to feel the poke.
     if (viewer->clock.paused || viewer_time(viewer) != viewer->drawn_time)

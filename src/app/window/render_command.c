@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+// With the fewest digits that read back as the same number.
 static void append_digits(GString *text, const char *before, double number, bool is_float)
 {
     char digits[32];
@@ -14,7 +15,7 @@ static void append_digits(GString *text, const char *before, double number, bool
     g_string_append_printf(text, "%s%s", before, digits);
 }
 
-void append_number(GString *text, const char *before, double number)
+static void append_number(GString *text, const char *before, double number)
 {
     append_digits(text, before, number, false);
 }
@@ -31,7 +32,8 @@ static void append_file(GString *command, const char *option, const char *name)
     g_string_append_printf(command, " %s %s", option, quoted);
 }
 
-char *describe_inputs(const SwellSettings *settings)
+// The options for the knobs, the mouse, the centre and the zoom, where they are not the defaults.
+static char *describe_inputs(const SwellSettings *settings)
 {
     GString *text = g_string_new(NULL);
     SwellControls controls = swell_controls(settings);
@@ -102,4 +104,28 @@ char *render_command(const Renderer *renderer, double time, double seeded_at, co
     if (settings->kernel)
         append_file(command, "--kernel", renderer->options->kernel);
     return g_string_free(command, FALSE);
+}
+
+// Inputs get their line when they end.
+void input_history_add(InputHistory *history, const SwellSettings *settings, double time)
+{
+    g_autofree char *last = history->inputs;
+    history->inputs = describe_inputs(settings);
+    if (history->have_mattered && !g_str_equal(history->inputs, last)) {
+        if (!history->lines)
+            history->lines = g_string_new(NULL);
+        append_number(history->lines, "--time ", history->time);
+        g_string_append_printf(history->lines, "%s\n", last);
+        history->have_mattered = false;
+    }
+    history->have_mattered |= !last || time != history->time;
+    history->time = time;
+}
+
+void input_history_clear(InputHistory *history)
+{
+    if (history->lines)
+        g_string_free(history->lines, TRUE);
+    g_free(history->inputs);
+    *history = (InputHistory){0};
 }

@@ -6,9 +6,14 @@
 // With no -o. Particles started at `seeded_at`. `replay` is a file for --replay, or NULL.
 char *render_command(const Renderer *renderer, double time, double seeded_at, const char *replay);
 
-// The options for the knobs, the mouse, the centre and the zoom, where they are not the defaults.
-// Each starts with a space. g_free it, like the command.
-char *describe_inputs(const SwellSettings *settings);
+// How the knobs and the mouse have changed since a simulation started. Start it at zero.
+typedef struct InputHistory {
+    GString *lines;     // as --replay reads them; NULL if there are none
+    char *inputs;       // the options that describe them in the last frame
+    double time;        // of that frame
+    bool have_mattered; // the particles were seeded or stepped with those inputs
+} InputHistory;
 
-// With the fewest digits that read back as the same number.
-void append_number(GString *text, const char *before, double number);
+// Call it for each frame, with the settings that the frame is drawn with.
+void input_history_add(InputHistory *history, const SwellSettings *settings, double time);
+void input_history_clear(InputHistory *history);

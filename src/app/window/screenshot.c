@@ -5,15 +5,14 @@
 #include "common/files/files.h"
 #include "common/gl/framebuffer.h"
 #include "common/pictures/png.h"
-#include "render_command.h"
 
 // If the knobs or the mouse changed while a simulation ran, the command needs a file of the
 // changes.
 static void print_command(Viewer *viewer, const char *file)
 {
-    const GString *history = viewer->history;
+    const GString *history = viewer->history.lines;
     g_autofree char *replay = NULL;
-    if (swell_scene_has_state(viewer->renderer.settings.scene) && history->len > 0) {
+    if (swell_scene_has_state(viewer->renderer.settings.scene) && history) {
         g_autoptr(GError) failure = NULL;
         replay = file_save_fresh("swell-replay", "txt", history->str, history->len, &failure);
         if (!replay) {

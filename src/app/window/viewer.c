@@ -4,11 +4,11 @@
 
 #include "app/scene/kernel_file.h"
 #include "common/messages.h"
-#include "render_command.h"
 
 enum { SMALLEST_SIDE = 4, REMARK_MILLISECONDS = 4000, TIMED_FRAMES_PER_SECOND = 25 };
 
 #define LONGEST_STEP 0.5 // seconds, so that keys are still answered
+
 static bool is_pattern(SwellScene scene)
 {
     return swell_scene_kind(scene) == SWELL_KIND_PIXELS;
@@ -35,8 +35,8 @@ static SwellSettings with_size(SwellSettings settings, Size size)
 static void restore_knobs(const Viewer *viewer, SwellSettings *settings)
 {
     SwellControls controls = swell_controls(settings);
-    for (const SwellKnob *knob = controls.knobs; knob < controls.knobs + controls.knob_count;
-         knob++) {
+    for (int i = 0; i < controls.knob_count; i++) {
+        const SwellKnob *knob = &controls.knobs[i];
         const float *value = g_hash_table_lookup(viewer->moved_knobs[settings->scene], knob->name);
         if (value && !swell_set_knob(settings, knob->name, *value, NULL))
             swell_set_knob(settings, knob->name, CLAMP(*value, knob->least, knob->most), NULL);
@@ -76,7 +76,6 @@ bool viewer_start(Viewer *viewer, SwellError *error)
     viewer->chosen_knob = -1;
     for (int scene = 0; scene < SWELL_SCENE_COUNT; scene++)
         viewer->moved_knobs[scene] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    viewer->history = g_string_new(NULL);
     viewer->overlay_shown = viewer->stale = true;
     viewer->overlay = overlay_create(error);
     if (!viewer->overlay)
@@ -94,9 +93,7 @@ void viewer_stop(Viewer *viewer)
     g_clear_pointer(&viewer->problem, g_free);
     for (int scene = 0; scene < SWELL_SCENE_COUNT; scene++)
         g_clear_pointer(&viewer->moved_knobs[scene], g_hash_table_unref);
-    if (viewer->history)
-        g_string_free(g_steal_pointer(&viewer->history), TRUE);
-    g_clear_pointer(&viewer->drawn_inputs, g_free);
+    input_history_clear(&viewer->history);
     viewer->done = true;
 }
 
@@ -165,68 +162,6 @@ void viewer_scale_grid(Viewer *viewer, double factor)
         viewer->pattern_size = (Size){0};
     else
         viewer->pattern_size = size;
-}
-
-void viewer_next_path(Viewer *viewer)
-{
-    SwellSettings settings = viewer->renderer.settings;
-    SwellPath current = swell_info(viewer->renderer.swell).path;
-    settings.path = current;
-    do
-        settings.path = settings.path == SWELL_PATH_CPU ? SWELL_PATH_INTEROP : settings.path + 1;
-    while (settings.path != current && !viewer_apply(viewer, settings));
-}
-
-void viewer_next_block(Viewer *viewer)
-{
-    static const Size blocks[] = {{0, 0},  {8, 8},   {16, 16}, {32, 32},
-                                  {32, 4}, {128, 1}, {1, 32},  {3, 3}};
-    enum { COUNT = G_N_ELEMENTS(blocks) };
-    SwellSettings settings = viewer->renderer.settings;
-    int now = 0;
-    for (int i = 0; i < COUNT; i++)
-        if (blocks[i].width == settings.block_width && blocks[i].height == settings.block_height)
-            now = i;
-    for (int i = now + 1; i <= COUNT; i++) {
-        settings.block_width = blocks[i % COUNT].width;
-        settings.block_height = blocks[i % COUNT].height;
-        if (viewer_apply(viewer, settings))
-            break;
-    }
-    g_autofree char *name = name_of_block(&viewer->renderer.settings);
-    if (viewer->renderer.view.colouring == SWELL_COLOURING_NATURAL) // or else the legend says it
-        viewer_remark(viewer, "thread blocks: %s. b shows them", name);
-}
-
-void viewer_set_mouse(Viewer *viewer, const float mouse[4])
-{
-    SwellSettings settings = viewer->renderer.settings;
-    bool moved = false;
-    for (int i = 0; i < 4; i++) {
-        moved |= settings.mouse[i] != mouse[i];
-        settings.mouse[i] = mouse[i];
-    }
-    if (moved)
-        viewer_apply(viewer, settings);
-}
-
-void viewer_set_knob(Viewer *viewer, const char *name, float value)
-{
-    SwellSettings settings = viewer->renderer.settings;
-    if (swell_set_knob(&settings, name, value, NULL) && viewer_apply(viewer, settings))
-        g_hash_table_insert(viewer->moved_knobs[settings.scene], g_strdup(name),
-                            g_memdup2(&value, sizeof value));
-}
-
-void viewer_forget_knobs(Viewer *viewer)
-{
-    SwellSettings settings = viewer->renderer.settings;
-    SwellSettings first = renderer_settings(&viewer->renderer, settings.scene);
-    settings.freq = first.freq;
-    settings.amp = first.amp;
-    memcpy(settings.knob_values, first.knob_values, sizeof first.knob_values);
-    if (viewer_apply(viewer, settings))
-        g_hash_table_remove_all(viewer->moved_knobs[settings.scene]);
 }
 
 void viewer_show_overlay(Viewer *viewer, bool shown)
@@ -320,38 +255,7 @@ bool viewer_fall_back(Viewer *viewer)
     return true;
 }
 
-// ---- The view and the time ----------------------------------------------------------------------
-
-// From auto it goes to the way that auto did not choose, then to the other, then back to auto.
-void viewer_next_draw(Viewer *viewer)
-{
-    SwellDraw *draw = &viewer->renderer.view.draw;
-    SwellDraw now = *draw == SWELL_DRAW_AUTO ? swell_info(viewer->renderer.swell).draw : *draw;
-    SwellDraw other = now == SWELL_DRAW_GL ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
-    if (*draw == SWELL_DRAW_AUTO)
-        *draw = viewer->first_draw = other;
-    else if (*draw == viewer->first_draw)
-        *draw = other;
-    else
-        *draw = SWELL_DRAW_AUTO;
-}
-
-// Skips the styles that would look the same here.
-void viewer_next_style(Viewer *viewer)
-{
-    const SwellSettings *settings = &viewer->renderer.settings;
-    SwellView *view = &viewer->renderer.view, next = *view;
-    SwellStyle now = swell_choose_style(settings, view);
-    next.style = now;
-    do
-        next.style = (next.style + 1) % SWELL_STYLE_COUNT;
-    while (next.style != now && swell_choose_style(settings, &next) != next.style);
-    if (next.style == now)
-        viewer_remark(viewer, "m does nothing here: so many particles are always drawn as %s",
-                      swell_style_names[now]);
-    else
-        *view = next;
-}
+// ---- The time -----------------------------------------------------------------------------------
 
 void viewer_restart_clock(Viewer *viewer)
 {
@@ -372,32 +276,17 @@ double viewer_time(Viewer *viewer)
     if (isnan(viewer->seeded_at)) {
         swell_restart(viewer->renderer.swell);
         viewer->seeded_at = viewer->clock.time;
-        g_string_truncate(viewer->history, 0);
-        g_clear_pointer(&viewer->drawn_inputs, g_free);
-        viewer->history_time = NAN;
+        input_history_clear(&viewer->history);
     }
     double steps = round((viewer->clock.time - viewer->seeded_at) / SWELL_PARTICLE_STEP);
     return viewer->seeded_at + steps * SWELL_PARTICLE_STEP;
-}
-
-// Inputs get a line in the history when they end, unless no step was taken with them.
-static void record_inputs(Viewer *viewer)
-{
-    char *inputs = describe_inputs(&viewer->renderer.settings), *last = viewer->drawn_inputs;
-    if (last && !g_str_equal(inputs, last) && viewer->drawn_time != viewer->history_time) {
-        append_number(viewer->history, "--time ", viewer->drawn_time);
-        g_string_append_printf(viewer->history, "%s\n", last);
-        viewer->history_time = viewer->drawn_time;
-    }
-    g_free(last);
-    viewer->drawn_inputs = inputs;
 }
 
 bool viewer_draw(Viewer *viewer, SwellError *error)
 {
     double time = viewer_time(viewer);
     if (swell_scene_has_state(viewer->renderer.settings.scene))
-        record_inputs(viewer);
+        input_history_add(&viewer->history, &viewer->renderer.settings, time);
     viewer->drawn_time = time;
     return renderer_draw(&viewer->renderer, time, error);
 }

@@ -4,6 +4,7 @@
 #include "app/overlay/overlay.h"
 #include "app/scene/renderer.h"
 #include "clock.h"
+#include "render_command.h"
 
 typedef struct Viewer {
     Renderer renderer; // its settings and view are what the next frame draws
@@ -13,20 +14,16 @@ typedef struct Viewer {
     // The sizes that the user chose: one for the pattern, and one for all other scenes. While it is
     // 0x0, the pattern has the window's size and the others have their default.
     Size mesh_size, pattern_size;
-    double seeded_at; // the time when the particles started; NAN if the next frame starts them
+    double seeded_at;     // the time when the particles started; NAN if the next frame starts them
+    InputHistory history; // since then
 
-    SwellDraw first_draw;                       // after auto, in the round of viewer_next_draw
+    SwellDraw first_draw;                       // after auto, in the round of the d key
     int chosen_knob;                            // that the keys change; -1 until there is one
     GHashTable *moved_knobs[SWELL_SCENE_COUNT]; // from a name to the float that the user chose
     bool turning, overlay_shown, help_shown;
     char *remark; // shown until its timer ends
     guint remark_timer;
     char *problem; // shown until it is solved
-
-    // How the knobs and the mouse have changed since the particles started, as --replay reads it.
-    GString *history;
-    char *drawn_inputs;  // the options that describe them in the last frame
-    double history_time; // of its last line
 
     double drawn_time;
     SwellSettings drawn_settings; // of the last frame that was drawn
@@ -43,15 +40,8 @@ void viewer_stop(Viewer *viewer);
 bool viewer_apply(Viewer *viewer, SwellSettings wanted);
 void viewer_set_scene(Viewer *viewer, SwellScene scene);
 void viewer_scale_grid(Viewer *viewer, double factor);
-void viewer_next_path(Viewer *viewer);
-void viewer_next_block(Viewer *viewer);
-void viewer_set_mouse(Viewer *viewer, const float mouse[4]);
 void viewer_show_overlay(Viewer *viewer, bool shown);
 void viewer_resize(Viewer *viewer, int width, int height); // the pattern follows the window
-
-// The scene keeps the value, even through a reload, until viewer_forget_knobs.
-void viewer_set_knob(Viewer *viewer, const char *name, float value);
-void viewer_forget_knobs(Viewer *viewer);
 
 // The settings that would show this kernel, in another scene if it has no part in this one.
 SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kernel);
@@ -64,8 +54,6 @@ bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error);
 bool viewer_fall_back(Viewer *viewer);
 void viewer_note_drawn(Viewer *viewer);
 
-void viewer_next_draw(Viewer *viewer);
-void viewer_next_style(Viewer *viewer);
 void viewer_restart_clock(Viewer *viewer);
 
 double viewer_frame_seconds(const Viewer *viewer); // at the capped frame rate

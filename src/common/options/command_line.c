@@ -162,7 +162,7 @@ void print_options(const Option *options)
         g_autofree char *letter = option->letter ? g_strdup_printf("-%c, ", option->letter) : NULL;
         g_autofree char *usage =
             g_strconcat(letter ? letter : "", "--", option->name, " ", value, NULL);
-        printf("  %-30s%s%s%s\n", usage, option->only_for ? option->only_for : "",
+        printf("  %-31s %s%s%s\n", usage, option->only_for ? option->only_for : "",
                option->only_for ? ": " : "", option->help);
     }
 }
