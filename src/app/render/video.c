@@ -9,8 +9,9 @@
 #define COLOUR_TAGS                                                                                \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
-#define H264 "-c:v libx264 -preset veryfast -crf 22 -movflags +faststart -f mp4"
-#define VP9 "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 36 -b:v 0 -f webm"
+#define H264 "-c:v libx264 -preset veryfast -crf 25 -movflags +faststart -f mp4"
+#define VP9 "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 30 -b:v %.0f -f webm"
+#define VP9_BITS_PER_PIXEL 0.2 // at most: a field of dots would otherwise take more than a GIF
 
 struct Video {
     Child *ffmpeg;
@@ -36,15 +37,23 @@ static char *filters_for(const FrameFiles *files, int width, int height)
     return g_string_free(filters, FALSE);
 }
 
+static char *encoder_for(const FrameFiles *files, double pixels_per_second)
+{
+    if (files->format == FORMAT_MP4)
+        return g_strdup(H264);
+    return g_strdup_printf(VP9, CLAMP(VP9_BITS_PER_PIXEL * pixels_per_second, 1e6, 1e9));
+}
+
 Video *video_start(const FrameFiles *files, int width, int height, double fps, SwellError *error)
 {
     g_autofree char *filters = filters_for(files, width, height);
+    g_autofree char *encoder = encoder_for(files, fps * width * height);
     // Without "file:", ffmpeg would take a name with a colon for a network address.
     g_autofree char *output = g_shell_quote(file_name_for_child(files->file));
     g_autofree char *command = g_strdup_printf(
         "ffmpeg -loglevel error -xerror -f rawvideo -pixel_format rgb0 -video_size %dx%d "
         "-framerate %.9g -i - -vf %s " COLOUR_TAGS " -fflags +bitexact %s -y file:%s",
-        width, height, fps, filters, files->format == FORMAT_MP4 ? H264 : VP9, output);
+        width, height, fps, filters, encoder, output);
     g_auto(GStrv) words = NULL;
     g_shell_parse_argv(command, NULL, &words, NULL);
 
