@@ -70,7 +70,7 @@ static Mistake mistakes[] = {
 static int copy_cases(void **state G_GNUC_UNUSED)
 {
     g_setenv("XDG_CACHE_HOME", scratch("cache"), TRUE);
-    return run("cp \"$ROOT\"/tests/app/cases/* .").status;
+    return run("cp \"$ROOT\"/tests/app/cases/*.* .").status;
 }
 
 // A comment that ends in v is about the line below it.
@@ -154,6 +154,12 @@ static void the_end_of_a_program_is_judged_too(void **state G_GNUC_UNUSED)
         assert_contains(ran.err, "there is no display");
         assert_contains(ran.out, "\"frames\": 6");
     }
+}
+
+static void images_of_every_kind_are_shared(void **state G_GNUC_UNUSED)
+{
+    assert_reported(&(Mistake){0}, run("swell run images.cu --frames 1 --json -o last.png"));
+    assert_green_half("last.png");
 }
 
 static void the_smallest_examples_run_clean(void **state G_GNUC_UNUSED)
@@ -273,6 +279,7 @@ int main(void)
 {
     const struct CMUnitTest others[] = {
         cmocka_unit_test(the_end_of_a_program_is_judged_too),
+        cmocka_unit_test(images_of_every_kind_are_shared),
         cmocka_unit_test(the_smallest_examples_run_clean),
         cmocka_unit_test(fast_drops_only_the_checks_of_accesses),
         cmocka_unit_test(films_hold_every_frame),

@@ -38,7 +38,7 @@ static const Option run_options[] = {
     {"fast", OPTION_FLAG, FIELD(fast), .help = "do not check each access to memory"},
     {"frames", OPTION_WHOLE, FIELD(frames), "N", "end it after N frames", .least = 1, .most = 1e9},
     {"output", OPTION_FILE, FIELD(output), "FILE",
-     "show no window; save the last frame (.png), or all (.gif, .mp4, %d.png)", .letter = 'o'},
+     "save the last frame (.png), or all (.gif, .mp4, %d.png)", .letter = 'o'},
     {"timeout", OPTION_WHOLE, FIELD(timeout), "SECONDS",
      "with --frames or -o, the longest wait for a frame (30)", .least = 1, .most = 1e6},
     {"json", OPTION_FLAG, FIELD(json), .help = "print the findings as JSON"},

@@ -10,11 +10,11 @@
 
 // ---- What the calls amount to -------------------------------------------------------------------
 
-static void generated(StandinGlKind kind, GLsizei count, const GLuint *names)
+static void generated(StandinGlKind kind, GLenum target, GLsizei count, const GLuint *names)
 {
     LOCK_UNTIL_RETURN();
     for (int i = 0; i < count && !standin_gl_ignored && gl()->GetString(GL_VERSION); i++)
-        standin_gl_remember(kind, names[i], true);
+        standin_gl_remember(kind, names[i], true)->target = target;
 }
 
 static void deleting(StandinGlKind kind, GLsizei count, const GLuint *names)
@@ -119,13 +119,13 @@ static void reading_framebuffer(const char *call)
 WATCHED(void, GenBuffers, GLsizei count, GLuint *names)
 {
     gl()->GenBuffers(count, names);
-    generated(STANDIN_BUFFER, count, names);
+    generated(STANDIN_BUFFER, 0, count, names);
 }
 
 WATCHED(void, CreateBuffers, GLsizei count, GLuint *names)
 {
     gl()->CreateBuffers(count, names);
-    generated(STANDIN_BUFFER, count, names);
+    generated(STANDIN_BUFFER, 0, count, names);
 }
 
 WATCHED(void, DeleteBuffers, GLsizei count, const GLuint *names)
@@ -211,13 +211,13 @@ ALIAS(BufferSubData, glBufferSubDataARB);
 WATCHED(void, GenTextures, GLsizei count, GLuint *names)
 {
     gl()->GenTextures(count, names);
-    generated(STANDIN_TEXTURE, count, names);
+    generated(STANDIN_TEXTURE, 0, count, names);
 }
 
 WATCHED(void, CreateTextures, GLenum target, GLsizei count, GLuint *names)
 {
     gl()->CreateTextures(target, count, names);
-    generated(STANDIN_TEXTURE, count, names);
+    generated(STANDIN_TEXTURE, target, count, names);
 }
 
 WATCHED(void, DeleteTextures, GLsizei count, const GLuint *names)
@@ -258,9 +258,9 @@ WATCHED(void, TextureStorage2D, GLuint name, GLsizei levels, GLenum internal, GL
         GLsizei height)
 {
     gl()->TextureStorage2D(name, levels, internal, width, height);
-    GLint target = 0;
-    if (gl()->IsTexture(name))
-        gl()->GetTextureParameteriv(name, GL_TEXTURE_TARGET, &target);
+    LOCK_UNTIL_RETURN();
+    const GlObject *texture = standin_gl_object(STANDIN_TEXTURE, name);
+    GLenum target = texture ? texture->target : 0;
     allocated(STANDIN_TEXTURE, name, target, "glTextureStorage2D", target == GL_TEXTURE_2D);
 }
 

@@ -7,7 +7,9 @@
 #include <string.h>
 
 #define EXTENSION "GL_EXT_geometry_shader4"
-#define VERSION "#version 150 compatibility\n"
+#define FIRST_LINE "#version 150 compatibility // was " EXTENSION "\n"
+
+enum { MOST_SHADERS = 16 };
 
 // The extension sets these on a program, just before it is linked. Today a shader declares them.
 static struct {
@@ -73,21 +75,35 @@ static size_t modernise_start(const char *text, FILE *result)
     return fwrite(text, 1, length ? length : 1, result);
 }
 
-void standin_modernise_shader(GLuint shader)
+// Free it. NULL for any but a geometry shader.
+static char *geometry_source(GLuint shader)
 {
     GLint type = 0, size = 0;
     if (gl()->IsShader(shader)) {
         gl()->GetShaderiv(shader, GL_SHADER_TYPE, &type);
         gl()->GetShaderiv(shader, GL_SHADER_SOURCE_LENGTH, &size);
     }
-    char *old = type == GL_GEOMETRY_SHADER && size > 0 ? malloc(size) : NULL, *modern = NULL;
-    if (!old)
-        return;
-    gl()->GetShaderSource(shader, size, NULL, old);
+    char *source = type == GL_GEOMETRY_SHADER && size > 0 ? malloc(size) : NULL;
+    if (source)
+        gl()->GetShaderSource(shader, size, NULL, source);
+    return source;
+}
+
+static bool is_modernised(const char *source)
+{
+    return strncmp(source, FIRST_LINE, strlen(FIRST_LINE)) == 0;
+}
+
+void standin_modernise_shader(GLuint shader)
+{
+    char *old = geometry_source(shader), *modern = NULL;
     size_t length;
-    FILE *result = strstr(old, EXTENSION) ? open_memstream(&modern, &length) : NULL;
+    bool is_old = old && strstr(old, EXTENSION) && !is_modernised(old);
+    FILE *result = is_old ? open_memstream(&modern, &length) : NULL;
     if (result) {
-        fputs(VERSION "#line 1\n", result);
+        // Until the link, its input is the primitive with the most vertices, so that any index
+        // fits.
+        fputs(FIRST_LINE "layout(triangles_adjacency) in;\n#line 1\n", result);
         for (const char *rest = old; *rest && !ferror(result);)
             rest += modernise_start(rest, result);
         if (fclose(result) == 0)
@@ -128,18 +144,23 @@ static const char *primitive_name(GLint primitive)
     }
 }
 
-// Any one of a program's geometry shaders may hold the declarations, so they get one of their own.
 void standin_modernise_program(GLuint program)
 {
-    if (layout.program != program || layout.most_vertices == 0)
+    if (layout.program != program || !gl()->IsProgram(program))
         return;
-    layout.program = 0;
-    char source[200];
-    snprintf(source, sizeof source, VERSION "layout(%s) in; layout(%s, max_vertices = %d) out;",
+    char declarations[200];
+    snprintf(declarations, sizeof declarations, "layout(%s) in; layout(%s, max_vertices = %d) out;",
              primitive_name(layout.input), primitive_name(layout.output), layout.most_vertices);
-    GLuint shader = gl()->CreateShader(GL_GEOMETRY_SHADER);
-    gl()->ShaderSource(shader, 1, (const char *[]){source}, NULL);
-    gl()->CompileShader(shader);
-    gl()->AttachShader(program, shader);
-    gl()->DeleteShader(shader);
+    GLuint shaders[MOST_SHADERS];
+    GLsizei count = 0;
+    gl()->GetAttachedShaders(program, MOST_SHADERS, &count, shaders);
+    for (int i = 0; i < count; i++) {
+        char *source = geometry_source(shaders[i]);
+        if (source && is_modernised(source)) { // its second line is replaced
+            const char *parts[] = {FIRST_LINE, declarations, strstr(source, "\n#line")};
+            gl()->ShaderSource(shaders[i], 3, parts, NULL);
+            gl()->CompileShader(shaders[i]);
+        }
+        free(source);
+    }
 }

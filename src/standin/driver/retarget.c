@@ -62,9 +62,11 @@ static char *with_suffix(const char *name, const char *suffix)
 
 static void drop_gpu_words(Editor *editor)
 {
-    const char *const words[] = {
-        "addrspace", "ptx_kernel", "comdat",         "convergent", "dso_local",          "hidden",
-        "protected", "noundef",    "\"target-cpu\"", "syncscope",  "\"target-features\""};
+    // noprofile marks __host__ functions for refusals.c, and would keep them from being inlined.
+    const char *const words[] = {"noprofile",      "addrspace",  "ptx_kernel",
+                                 "comdat",         "convergent", "dso_local",
+                                 "hidden",         "protected",  "noundef",
+                                 "\"target-cpu\"", "syncscope",  "\"target-features\""};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         replace(editor, words[i], g_strdup(""));
     replace(editor, "addrspacecast", g_strdup("bitcast"));

@@ -21,7 +21,7 @@
     X(CompileShader) X(LinkProgram) X(DebugMessageCallback) X(GetString) X(ProgramParameteriEXT)
 
 #define OTHER_GL(X)                                                                                \
-    X(GetShaderSource) X(ShaderSource) X(CreateShader) X(AttachShader) X(DeleteShader)             \
+    X(GetShaderSource) X(ShaderSource)                                                             \
     X(GetIntegerv) X(GetIntegeri_v) X(GetInteger64i_v) X(GetFloatv) X(GetPointerv)    \
     X(IsEnabled) X(Enable) X(PixelStorei) X(ReadBuffer) X(IsBuffer) X(BindBuffer)                  \
     X(GetBufferParameteriv) X(GetBufferParameteri64v) X(IsTexture) X(BindTexture) X(ActiveTexture) \
@@ -30,7 +30,7 @@
     X(GetRenderbufferParameteriv) X(BindFramebuffer) X(GetFramebufferAttachmentParameteriv)        \
     X(GetVertexAttribiv) X(GetShaderiv) X(GetShaderInfoLog) X(GetProgramiv) X(GetProgramInfoLog)   \
     X(GetAttachedShaders) X(GetActiveAttrib) X(GetAttribLocation) X(GetActiveUniform)              \
-    X(GetUniformLocation) X(GetUniformiv) X(IsShader) X(IsProgram) X(GetTextureParameteriv)        \
+    X(GetUniformLocation) X(GetUniformiv) X(IsShader) X(IsProgram)                                 \
     X(GenQueries) X(DeleteQueries) X(BeginQuery) X(EndQuery) X(GetQueryiv) X(GetQueryObjectuiv)
 
 // clang-format on

@@ -19,6 +19,7 @@ typedef struct ContentState {
 typedef struct GlObject {
     Object object;
     StandinTrace storage_trace, map_trace;
+    unsigned target; // of a texture from glCreateTextures
     int registrations;
     bool is_mapped;
     bool is_blank;   // its storage was made with no data, and is not poisoned yet
