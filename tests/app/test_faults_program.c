@@ -63,6 +63,30 @@ static void a_fallback_is_said_once(void **state G_GNUC_UNUSED)
     assert_int_equal(count_of("cannot share", film.err), 1);
 }
 
+static void a_block_with_too_many_registers_is_survived(void **state G_GNUC_UNUSED)
+{
+    launch("STANDIN_THREADS=512 " SWELL " cloth --grid 9 --size " SMALL, STANDIN);
+    wait_for_title("| interop |");
+    press("n n");
+    wait_for_printed("16x16", 1);
+    press("n");
+    wait_for_printed("too few registers for 32x32", 1);
+    assert_null(strstr(take_screenshot().command, "32x32"));
+    press("n");
+    assert_contains(take_screenshot().command, "--block 32x4");
+    quit();
+
+    // Particles that meet keep their own blocks, and a benchmark goes on to the next.
+    run_ok("export STANDIN_THREADS=512; " SWELL " render galaxy --grid 4 --block 32x32 --size 9x9 "
+           "--frames 2 -o a.png",
+           STANDIN);
+    Run bench = run_ok("STANDIN_THREADS=512 " SWELL " bench --grid 4 --block 32x32,4x4 --size 9x9 "
+                       "--frames 1",
+                       STANDIN);
+    assert_contains(bench.out, "skipped: the GPU has too few registers");
+    assert_contains(bench.out, "4x4     *gl");
+}
+
 static void a_forced_path_fails_with_the_reason(void **state G_GNUC_UNUSED)
 {
     const char *const cases[][2] = {{"STANDIN_REFUSAL=219", "error 219"},
@@ -148,6 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         on_standin(every_ending_lets_go_in_order),
         on_standin(a_fallback_is_said_once),
+        on_standin(a_block_with_too_many_registers_is_survived),
         on_standin(a_forced_path_fails_with_the_reason),
         on_standin(keys_go_through_every_scene_size_and_path),
         on_standin(the_window_outlives_a_full_device),

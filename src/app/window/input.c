@@ -80,24 +80,18 @@ static void next_style(Viewer *viewer)
         *view = next;
 }
 
+// It counts on by itself, since a GPU may refuse a block only when the next frame is drawn.
 static void next_block(Viewer *viewer)
 {
     static const Size blocks[] = {{0, 0},  {8, 8},   {16, 16}, {32, 32},
                                   {32, 4}, {128, 1}, {1, 32},  {3, 3}};
-    enum { COUNT = G_N_ELEMENTS(blocks) };
+    viewer->block_turn = (viewer->block_turn + 1) % (int)G_N_ELEMENTS(blocks);
     SwellSettings settings = viewer->renderer.settings;
-    int now = 0;
-    for (int i = 0; i < COUNT; i++)
-        if (blocks[i].width == settings.block_width && blocks[i].height == settings.block_height)
-            now = i;
-    for (int i = now + 1; i <= COUNT; i++) {
-        settings.block_width = blocks[i % COUNT].width;
-        settings.block_height = blocks[i % COUNT].height;
-        if (viewer_apply(viewer, settings))
-            break;
-    }
-    g_autofree char *name = name_of_block(&viewer->renderer.settings);
-    if (viewer->renderer.view.colouring == SWELL_COLOURING_NATURAL) // or else the legend says it
+    settings.block_width = blocks[viewer->block_turn].width;
+    settings.block_height = blocks[viewer->block_turn].height;
+    g_autofree char *name = name_of_block(&settings);
+    bool has_legend = viewer->renderer.view.colouring != SWELL_COLOURING_NATURAL;
+    if (viewer_apply(viewer, settings) && !has_legend)
         viewer_remark(viewer, "thread blocks: %s. b shows them", name);
 }
 

@@ -18,6 +18,7 @@ typedef struct Viewer {
     InputHistory history; // since then
 
     SwellDraw first_draw;                       // after auto, in the round of the d key
+    int block_turn;                             // in the round of the n key
     int chosen_knob;                            // that the keys change; -1 until there is one
     GHashTable *moved_knobs[SWELL_SCENE_COUNT]; // from a name to the float that the user chose
     bool turning, overlay_shown, help_shown;

@@ -23,7 +23,7 @@ LaunchShape launch_shape(const SwellSettings *settings, int width, int height)
 {
     if (settings->classic)
         return (LaunchShape){8, 8, 1};
-    if (settings->block_width > 0)
+    if (settings->block_width > 0 && has_blocks(settings))
         return (LaunchShape){settings->block_width, settings->block_height, 1};
     LaunchShape shape = usual_launch_shape(width, height);
     if (scenes[settings->scene].kind == SWELL_KIND_MESH_STATE)

@@ -95,6 +95,8 @@ cudaError_t cuLaunchKernel(struct CUfunc_st *kernel, unsigned grid_x, unsigned g
     ENTER();
     void *code;
     TRY(find_code(kernel, &code));
+    if (machine.most_threads && block_x * block_y > machine.most_threads)
+        return cudaErrorLaunchOutOfResources;
     if (machine.hasty && (uint64_t)grid_x * block_x * block_y > 1 << 16)
         grid_x = 1;
     return cudaLaunchKernel(stub_of(code, "swell_main"), (dim3){grid_x, grid_y, grid_z},

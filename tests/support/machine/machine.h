@@ -19,6 +19,7 @@ typedef struct Machine {
     size_t memory;                  // * for cudaMalloc
     cudaError_t refusal;            // * what every registration returns
     size_t mapped_size;             // what every map claims to hold, unless 0
+    unsigned most_threads;          // * in a block, for want of registers, unless 0
     bool hasty;                     // a launch of over 65,536 threads runs its first block alone
 } Machine;
 

@@ -21,6 +21,7 @@ __attribute__((constructor)) static void set_up_machine(void)
     reset_machine();
     machine.driver = (int)setting("STANDIN_DRIVER", machine.driver);
     machine.memory = setting("STANDIN_MEMORY", (long)machine.memory);
+    machine.most_threads = (unsigned)setting("STANDIN_THREADS", 0);
     machine.refusal = setting("STANDIN_REFUSAL", cudaSuccess);
 }
 

@@ -50,8 +50,17 @@ static bool launch(const Module *module, const Job *job, SwellError *error)
         divide_rounding_up(job->params.height, shape.block_height * shape.rows_per_thread);
     unsigned blocks = job->blocks ? (unsigned)job->blocks : across * down;
     Job argument = *job;
-    return CHECKED(error, cuLaunchKernel, module->kernel, blocks, job->slices, 1, shape.block_width,
-                   shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
+    cudaError_t status =
+        cuLaunchKernel(module->kernel, blocks, job->slices, 1, shape.block_width,
+                       shape.block_height, 1, 0, NULL, (void *[]){&argument}, NULL);
+    if (cuda_succeeded(status, "cuLaunchKernel", error))
+        return true;
+    if (status == cudaErrorLaunchOutOfResources)
+        return FAIL(error, SWELL_ERROR_MEMORY,
+                    "the GPU has too few registers for %dx%d threads of this kernel: choose a "
+                    "smaller block",
+                    shape.block_width, shape.block_height);
+    return false;
 }
 
 static bool count_lanes(int *lanes, SwellError *error)
