@@ -24,19 +24,23 @@ SHARED vec3 sums_of(Light light)
     return vec3(int(light) & bits, int(light >> 21) & bits, int(light >> 42) & bits);
 }
 
-// Enough light would overflow a channel, and clear its top bit. So whoever adds to a pixel that is
-// fully exposed marks it again, and it ends as such in whatever order the threads arrive.
-SHARED void add_light(const Job &job, int pixel, Light light)
+// Enough light would overflow a channel. So a thread that watches, and finds the pixel fully exposed,
+// sets it back to just that. The pixel then ends as such, in whatever order the threads arrive.
+SHARED void add_light(const Job &job, int pixel, Light light, bool watches = true)
 {
     const Light full = FULL_EXPOSURE * EACH_CHANNEL;
     Light *sum = &samples_of<Light>(job)[pixel];
-#ifdef __CUDACC__
-    if (atomicAdd(sum, light) & full)
-        atomicOr(sum, full);
-#else
-    if (__atomic_fetch_add(sum, light, __ATOMIC_RELAXED) & full)
-        __atomic_fetch_or(sum, full, __ATOMIC_RELAXED);
-#endif
+    if (!watches)
+        atomicAdd(sum, light);
+    else if (atomicAdd(sum, light) & full)
+        atomicExch(sum, full);
+}
+
+// On a GPU, an atomic is much faster if nobody wants its result. It takes 4,096 more points of one
+// pixel to go from full to overflow, so it is enough that a scattered sixteenth of them watch.
+SHARED bool is_watcher(size_t index)
+{
+    return unsigned(index) * 0x9e3779b1U >> 28 == 0;
 }
 
 } // namespace swell

@@ -59,6 +59,16 @@ template <class Value> SHARED void atomicMax(Value *place, Value value)
 {
     replace_if(place, value, [](Value a, Value b) { return a > b; });
 }
+
+template <class Value> SHARED Value atomicAdd(Value *place, Value amount)
+{
+    return __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
+}
+
+template <class Value> SHARED Value atomicExch(Value *place, Value value)
+{
+    return __atomic_exchange_n(place, value, __ATOMIC_RELAXED);
+}
 #endif
 
 template <class Sample> SHARED void keep_nearest(const Job &job, int pixel, Sample sample)

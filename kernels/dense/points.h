@@ -83,20 +83,20 @@ SHARED void plot_nearest(const Job &job, Dot dot)
         keep_nearest(job, dot.pixel, dot.sample, dot.colour);
 }
 
-SHARED void plot_glow(const Job &job, Dot dot)
+SHARED void plot_glow(const Job &job, Dot dot, bool watches = true)
 {
     if (dot.sample == NO_SAMPLE)
         return;
     if (job.view.point_diameter > 1)
         plot_halo(job, dot);
     else
-        add_light(job, dot.pixel, light_of(job, dot, job.view.glow_gain));
+        add_light(job, dot.pixel, light_of(job, dot, job.view.glow_gain), watches);
 }
 
-SHARED void plot_dot(const Job &job, Dot dot)
+SHARED void plot_dot(const Job &job, Dot dot, bool watches = true)
 {
     if (job.view.glow_gain > 0)
-        plot_glow(job, dot);
+        plot_glow(job, dot, watches);
     else
         plot_nearest(job, dot);
 }
@@ -182,7 +182,7 @@ template <bool COLOURED> struct DotRow {
                 plot_dot(job, (*this)[i]);
         } else if (job.view.glow_gain > 0) {
             add_runs(job, count);
-        } else if (COLOURED && job.view.own_colours) {
+        } else if (COLOURED) {
             keep_those_that_show(job, count, [&](int i) {
                 return sample[i] == NO_SAMPLE ? ~ColourSample(0)
                                               : with_colour(sample[i], colour[i]);
@@ -205,7 +205,7 @@ template <bool COLOURED> struct DotRow {
     void add_runs(const Job &job, int count)
     {
         alignas(64) Light totals[TILE_WIDTH];
-        if (!COLOURED || !job.view.own_colours)
+        if (!COLOURED)
             for (int i = 0; i < count; i++)
                 colour[i] = palette_colour(job, sample[i]);
         for (int i = 0; i < count; i++)

@@ -47,7 +47,8 @@ SHARED int thread_colour_index(VIEW view, int x, int y)
     int thread_y = thread_row - block_y * view.block_height;
     int warp = (thread_y * view.block_width + thread_x) >> 5;
     int hue = ((block_x & 255) + 3 * (block_y & 255)) & (CATEGORY_HUES - 1);
-    return view.colouring == COLOUR_BY_WARP ? hue + CATEGORY_HUES * (warp & 1) : hue;
+    int by_warp = view.colouring - COLOUR_BY_BLOCK; // 0 or 1: g++ cannot vectorise a ?: here
+    return hue + CATEGORY_HUES * (warp & by_warp);
 }
 
 // The place in the palette for vertex (x, y), whose height or speed is `value`.

@@ -32,12 +32,11 @@ static const bool HAS_COLOUR = true;
 static const bool HAS_COLOUR = false;
 #endif
 
-// An element's colour as a Dot has it: 0 if the scene has none, or if this view does not show it.
+// An element's colour as a Dot has it: 0 only if the scene has no colour().
 template <class Colour, class Element>
 SHARED unsigned own_colour(const Job &job, Colour colour, int x, int y, Element element)
 {
-    unsigned texel = to_texel(colour(x, y, job.params, element)) | 0xff000000;
-    return job.view.own_colours ? texel : 0;
+    return to_texel(colour(x, y, job.params, element)) | 0xff000000;
 }
 
 template <class Element> SHARED unsigned own_colour(const Job &, NoColour, int, int, Element)

@@ -44,11 +44,18 @@ SwellDraw swell_choose_draw(const Swell *swell, const SwellView *view)
     return choose_draw(&swell->settings, view, swell->choice.path->id, swell->software_gl);
 }
 
-// Whether the scene's kernel plots each point as it computes it. Guides need them stored instead.
+static bool defines_colour(const Swell *swell)
+{
+    return features_of(swell->settings.kernel, swell->settings.scene)->colour_name != NULL;
+}
+
+// Whether the scene's kernel plots each point as it computes it. One with a colour() can plot only
+// in those colours, and guides need the points stored.
 static bool plots_itself(const Swell *swell, const Frame *frame)
 {
-    return frame->dense && is_points(frame->draw.style) && !sees_others(swell) &&
-           !frame->draw.guided;
+    if (!frame->dense || !is_points(frame->draw.style) || sees_others(swell))
+        return false;
+    return !frame->draw.guided && frame->draw.view.own_colours == defines_colour(swell);
 }
 
 // A solid mesh may have a picture. Without one, the scene's colour() fills a second buffer.
@@ -67,8 +74,7 @@ static bool prepare_colours(Swell *swell, Frame *frame, SwellError *error)
     if (frame->picture.live && !add_target(frame, &swell->live_picture, true, error))
         return false;
 
-    view->own_colours = natural && !frame->picture.texture && !settings->filled_by_host &&
-                        features_of(settings->kernel, settings->scene)->colour_name;
+    view->own_colours = natural && !frame->picture.texture && !settings->filled_by_host && defines_colour(swell);
     frame->has_colours = view->own_colours && !plots_itself(swell, frame);
     if (!frame->has_colours) {
         release_colours(swell);

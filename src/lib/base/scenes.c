@@ -48,7 +48,7 @@ const Scene scenes[] = {
     {ROW(cloth,     MESH_STATE, MESH),    128, 0.5f,   1.6f, SWELL_STYLE_SOLID,  {-10, 16, 1.8f},  .wraps = false},
     {ROW(flock,     PARTICLES,  MEETING), 128, 0.5f,   1.2f, SWELL_STYLE_POINTS, {20, 22, 2.4f},  .spheres = false},
     {ROW(balls,     PARTICLES,  MEETING), 128, 0.5f,   1.6f, SWELL_STYLE_POINTS, {28, 24, 2.7f},  .spheres = true},
-    {ROW(galaxy,    PARTICLES,  MEETING), 64,  0.5f,   1.0f, SWELL_STYLE_GLOW,   {10, 50, 2.0f},  .spheres = false},
+    {ROW(galaxy,    PARTICLES,  MEETING), 64,  0.5f,   1.0f, SWELL_STYLE_GLOW,   {-45, 50, 2.0f},  .spheres = false},
 };
 // clang-format on
 
