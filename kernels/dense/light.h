@@ -24,19 +24,19 @@ SHARED vec3 sums_of(Light light)
     return vec3(int(light) & bits, int(light >> 21) & bits, int(light >> 42) & bits);
 }
 
-// Enough light would overflow a channel. So a thread that watches, and finds the pixel fully exposed,
-// sets it back to just that. The pixel then ends as such, in whatever order the threads arrive.
+// Enough light would overflow a channel. So a thread that watches, and finds the pixel fully
+// exposed, sets it back to just that. The pixel then ends as such, in whatever order the threads
+// arrive.
 SHARED void add_light(const Job &job, int pixel, Light light, bool watches = true)
 {
     const Light full = FULL_EXPOSURE * EACH_CHANNEL;
     Light *sum = &samples_of<Light>(job)[pixel];
-    if (!watches)
-        atomicAdd(sum, light);
-    else if (atomicAdd(sum, light) & full)
+    atomicAdd(sum, light);
+    if (watches && look_at(sum) & full)
         atomicExch(sum, full);
 }
 
-// On a GPU, an atomic is much faster if nobody wants its result. It takes 4,096 more points of one
+// On a GPU, looking costs more than adding. It takes 4,096 more points of one
 // pixel to go from full to overflow, so it is enough that a scattered sixteenth of them watch.
 SHARED bool is_watcher(size_t index)
 {

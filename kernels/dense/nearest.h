@@ -76,14 +76,20 @@ template <class Sample> SHARED void keep_nearest(const Job &job, int pixel, Samp
     atomicMin(&samples_of<Sample>(job)[pixel], sample);
 }
 
+// Reads what other threads may be changing.
+template <class Value> SHARED Value look_at(const Value *place)
+{
+#ifdef __CUDACC__
+    return __ldcg(place);
+#else
+    return __atomic_load_n(place, __ATOMIC_RELAXED);
+#endif
+}
+
 // Where points crowd a pixel most of them lose, and a look is far cheaper than an atomic.
 template <class Sample> SHARED bool would_show(const Job &job, int pixel, Sample sample)
 {
-#ifdef __CUDACC__
-    return sample < __ldcg(&samples_of<Sample>(job)[pixel]);
-#else
-    return sample < __atomic_load_n(&samples_of<Sample>(job)[pixel], __ATOMIC_RELAXED);
-#endif
+    return sample < look_at(&samples_of<Sample>(job)[pixel]);
 }
 
 // `colour` is the scene's own, which is never 0, or else 0.

@@ -84,6 +84,67 @@ SHARED void plot_element(const Job &job, int x, int y, int slice)
     plot_dot(job, project_dot(job.view, x, y, position_at(job, x, y), tone, colour));
 }
 
+#ifndef __CUDACC__
+
+// ---- Rows of dots from a scene's kernel ----
+
+template <class SampleOf>
+SHARED void keep_those_that_show(const Job &job, const DotRow &dots, int count, SampleOf sample_of)
+{
+    for_each_chosen(
+        count, [&](int i) { return would_show(job, dots.pixel[i], sample_of(i)); },
+        [&](int i) { keep_nearest(job, dots.pixel[i], sample_of(i)); });
+}
+
+// Neighbours often land on the same pixel, and each run of them takes one atomic. Its light is the
+// difference between the running totals at its two ends.
+SHARED void add_runs(const Job &job, DotRow &dots, int count)
+{
+    alignas(64) Light totals[TILE_WIDTH];
+    if (!job.view.own_colours)
+        for (int i = 0; i < count; i++)
+            dots.colour[i] = palette_colour(job, dots.sample[i]);
+    for (int i = 0; i < count; i++)
+        totals[i] = light_of(dots.colour[i] * (dots.sample[i] != NO_SAMPLE), job.view.glow_gain);
+
+    Light total = 0, added = 0;
+    dots.pixel[count] = -1;
+    auto ends_run = [&](int i) {
+        __builtin_prefetch(&samples_of<Light>(job)[dots.pixel[i]], 1); // atomics wait one by one
+        totals[i] = total += totals[i];
+        return dots.pixel[i] != dots.pixel[i + 1];
+    };
+    for_each_chosen(count, ends_run, [&](int i) {
+        if (totals[i] != added)
+            add_light(job, dots.pixel[i], totals[i] - added);
+        added = totals[i];
+    });
+}
+
+__attribute__((flatten, SWELL_CLONES)) static void plot_row(const Job job, DotRow &dots, int count)
+{
+    bool coloured = job.view.own_colours;
+    if (job.view.point_diameter > 1) {
+        for (int i = 0; i < count; i++)
+            plot_dot(job, {dots.pixel[i], dots.sample[i], coloured ? dots.colour[i] : 0});
+    } else if (job.view.glow_gain > 0) {
+        add_runs(job, dots, count);
+    } else if (coloured) {
+        keep_those_that_show(job, dots, count, [&](int i) {
+            return with_colour(dots.sample[i], dots.colour[i] | -(dots.sample[i] == NO_SAMPLE));
+        });
+    } else {
+        keep_those_that_show(job, dots, count, [&](int i) { return dots.sample[i]; });
+    }
+}
+
+extern "C" void cpu_plot_row(const Job *job, void *dots, int count)
+{
+    plot_row(*job, *static_cast<DotRow *>(dots), count);
+}
+
+#endif
+
 } // namespace swell
 
 SWELL_ENTRY_POINT

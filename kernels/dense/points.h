@@ -156,8 +156,9 @@ struct GlowingDots {
 
 #else
 
-// A row of dots, laid out for vector instructions.
-template <bool COLOURED> struct DotRow {
+// A row of dots, laid out for vector instructions. plot.cu does the plotting, so that a user's
+// kernel compiles quickly.
+struct DotRow {
     alignas(64) int pixel[TILE_WIDTH + 1];
     alignas(64) PointSample sample[TILE_WIDTH];
     alignas(64) unsigned colour[TILE_WIDTH];
@@ -166,66 +167,13 @@ template <bool COLOURED> struct DotRow {
     {
         pixel[i] = dot.pixel;
         sample[i] = dot.sample;
-        if (COLOURED)
+        if (dot.colour)
             colour[i] = dot.colour;
-    }
-
-    Dot operator[](int i) const
-    {
-        return {pixel[i], sample[i], COLOURED ? colour[i] : 0};
     }
 
     void plot(const Job &job, int count)
     {
-        if (job.view.point_diameter > 1) {
-            for (int i = 0; i < count; i++)
-                plot_dot(job, (*this)[i]);
-        } else if (job.view.glow_gain > 0) {
-            add_runs(job, count);
-        } else if (COLOURED) {
-            keep_those_that_show(job, count, [&](int i) {
-                return sample[i] == NO_SAMPLE ? ~ColourSample(0)
-                                              : with_colour(sample[i], colour[i]);
-            });
-        } else {
-            keep_those_that_show(job, count, [&](int i) { return sample[i]; });
-        }
-    }
-
-    template <class SampleOf>
-    void keep_those_that_show(const Job &job, int count, SampleOf sample_of) const
-    {
-        for_each_chosen(
-            count, [&](int i) { return would_show(job, pixel[i], sample_of(i)); },
-            [&](int i) { keep_nearest(job, pixel[i], sample_of(i)); });
-    }
-
-    // Neighbours often land on the same pixel, and each run of them takes one atomic. Its light is
-    // the difference between the running totals at its two ends.
-    void add_runs(const Job &job, int count)
-    {
-        alignas(64) Light totals[TILE_WIDTH];
-        if (!COLOURED)
-            for (int i = 0; i < count; i++)
-                colour[i] = palette_colour(job, sample[i]);
-        for (int i = 0; i < count; i++)
-            totals[i] = light_of(sample[i] == NO_SAMPLE ? 0 : colour[i], job.view.glow_gain);
-
-        Light total = 0, added = 0;
-        pixel[count] = -1;
-        for_each_chosen(
-            count,
-            [&](int i) {
-                __builtin_prefetch(&samples_of<Light>(job)[pixel[i]],
-                                   1); // an atomic cannot overlap its wait
-                totals[i] = total += totals[i];
-                return pixel[i] != pixel[i + 1];
-            },
-            [&](int i) {
-                if (totals[i] != added)
-                    add_light(job, pixel[i], totals[i] - added);
-                added = totals[i];
-            });
+        job.plot_row(&job, this, count);
     }
 };
 

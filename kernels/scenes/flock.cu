@@ -103,6 +103,6 @@ __device__ float4 colour(int, int, Params, Particle now)
     float4 v = now.velocity;
     float scale = rsqrtf(v.x * v.x + v.y * v.y + v.z * v.z + 1e-6f);
     float east = v.x * scale, up = v.y * scale, south = v.z * scale;
-    return make_float4(0.6f + 0.5f * east, 0.5f - 0.15f * east + 0.25f * south + 0.1f * up,
-                       0.68f - 0.28f * east - 0.3f * south, 1);
+    return make_float4(0.62f + 0.48f * east, 0.42f + 0.24f * south + 0.08f * up,
+                       0.72f - 0.36f * east - 0.2f * south, 1);
 }

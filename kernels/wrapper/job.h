@@ -52,7 +52,10 @@ typedef struct Moment {
     float time, phase;
 } Moment;
 
-typedef struct Job {
+typedef struct Job Job;
+typedef void SwellPlotRow(const Job *job, void *dots, int count);
+
+struct Job {
     Params params; // its width and height are what the launch covers
     LaunchShape shape;
     int blocks; // or if this is not 0, so many blocks; on the CPU a tile's x is its block's number
@@ -72,10 +75,11 @@ typedef struct Job {
     // Dense drawing.
     void *nearest; // a sample for each pixel: see nearest.h
     const unsigned *palettes;
-    Box *covered;  // on the CPU: grows to hold every pixel that has a sample
-    int by_speed;  // points are coloured by their speed, as opposed to their height
-    int solid;     // triangles, as opposed to lines or points
+    SwellPlotRow *plot_row; // on the CPU: see DotRow
+    Box *covered;           // on the CPU: grows to hold every pixel that has a sample
+    int by_speed;           // points are coloured by their speed, as opposed to their height
+    int solid;              // triangles, as opposed to lines or points
     int backwards; // on the CPU: the last row first, so that near points hide far ones early
     int slices;    // on the GPU: how many threads share each quad, taking its pixel rows in turn
     View view;
-} Job;
+};

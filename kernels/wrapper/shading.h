@@ -139,7 +139,7 @@ SHARED int exposed_colour(VIEW view, vec3 sums)
     float strength = sqrtf(level / (level + 1.0f)), burnt = level / (level + 3.0f);
 
     vec3 hue = sums * (255.0f / most);
-    float darkening = 110.0f / fmaxf(dot(hue, vec3(0.3f, 0.55f, 0.15f)), 110.0f);
+    float darkening = 135.0f / fmaxf(dot(hue, vec3(0.3f, 0.55f, 0.15f)), 135.0f);
     float ink = view.light_theme != 0 ? darkening : 1.0f;
     float end = view.light_theme != 0 ? 0.0f : 255.0f;
     vec3 colour = mix(hue * ink, vec3(end, end, end), burnt * burnt);

@@ -11,9 +11,14 @@ struct Particle {
 namespace swell
 {
 
+// Clamps to 0..1, with NaN as 0. It works on the float's bits, which sort as it does: g++ cannot
+// vectorise a loop that has fminf of a value that is the same all along the row.
 SHARED unsigned to_byte(float channel)
 {
-    return rounded(fminf(fmaxf(channel, 0.0f), 1.0f) * 255.0f); // fmaxf turns NaN into 0
+    const int one = 0x3f800000, first_nan = 0x7f800001;
+    int bits = max(__float_as_int(channel), 0);
+    bits &= (bits - first_nan) >> 31;
+    return rounded(__int_as_float(min(bits, one)) * 255.0f);
 }
 
 SHARED unsigned to_texel(float4 colour)

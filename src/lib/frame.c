@@ -74,7 +74,8 @@ static bool prepare_colours(Swell *swell, Frame *frame, SwellError *error)
     if (frame->picture.live && !add_target(frame, &swell->live_picture, true, error))
         return false;
 
-    view->own_colours = natural && !frame->picture.texture && !settings->filled_by_host && defines_colour(swell);
+    view->own_colours =
+        natural && !frame->picture.texture && !settings->filled_by_host && defines_colour(swell);
     frame->has_colours = view->own_colours && !plots_itself(swell, frame);
     if (!frame->has_colours) {
         release_colours(swell);

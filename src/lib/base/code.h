@@ -22,3 +22,4 @@ typedef struct Code {
 
 // The library's own kernels. scenes.h has the scenes'.
 extern const Code planet_code, plot_code, rasterise_code, resolve_code, sort_code;
+SwellPlotRow cpu_plot_row;

@@ -62,6 +62,7 @@ void plot_while_computing(const Swell *swell, Job *job)
 {
     job->nearest = swell->dense.nearest;
     job->palettes = palettes_of(&swell->dense);
+    job->plot_row = cpu_plot_row;
     job->backwards = job->view.to_w.z < 0;
 }
 
