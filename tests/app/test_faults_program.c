@@ -74,17 +74,19 @@ static void a_block_with_too_many_registers_is_survived(void **state G_GNUC_UNUS
     assert_null(strstr(take_screenshot().command, "32x32"));
     press("n");
     assert_contains(take_screenshot().command, "--block 32x4");
+    press("n");
+    assert_contains(take_screenshot().command, "--block 128x1");
     quit();
 
     // Particles that meet keep their own blocks, and a benchmark goes on to the next.
     run_ok("export STANDIN_THREADS=512; " SWELL " render galaxy --grid 4 --block 32x32 --size 9x9 "
            "--frames 2 -o a.png",
            STANDIN);
-    Run bench = run_ok("STANDIN_THREADS=512 " SWELL " bench --grid 4 --block 32x32,4x4 --size 9x9 "
+    Run bench = run_ok("STANDIN_THREADS=512 " SWELL " bench --grid 4 --block 32x32,4x1 --size 9x9 "
                        "--frames 1",
                        STANDIN);
     assert_contains(bench.out, "skipped: the GPU has too few registers");
-    assert_contains(bench.out, "4x4     *gl");
+    assert_contains(bench.out, "4x1     *gl");
 }
 
 static void a_forced_path_fails_with_the_reason(void **state G_GNUC_UNUSED)

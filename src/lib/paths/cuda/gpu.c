@@ -37,9 +37,10 @@ static bool load(Module *module, SwellError *error)
     return CHECKED(error, cuModuleGetFunction, &module->kernel, module->gpu_module, "swell_main");
 }
 
+// At least 1, since a launch needs a block even if there are no rows.
 static unsigned divide_rounding_up(int total, int part)
 {
-    return (unsigned)((total - 1) / part + 1);
+    return total > 0 ? (unsigned)((total - 1) / part + 1) : 1;
 }
 
 static bool launch(const Module *module, const Job *job, SwellError *error)
