@@ -241,7 +241,12 @@ void viewer_note_drawn(Viewer *viewer)
 
 bool viewer_fall_back(Viewer *viewer)
 {
-    SwellSettings settings = viewer->drawn_settings;
+    SwellSettings settings = viewer->renderer.settings;
+    if (settings.block_width > 0) { // the GPU may have too few registers for it
+        settings.block_width = settings.block_height = 0;
+        return viewer_apply(viewer, settings);
+    }
+    settings = viewer->drawn_settings;
     viewer->drawn_settings.width = 0; // so that a second failure ends the program
     if (settings.width == 0 || !viewer_apply(viewer, settings))
         return false;

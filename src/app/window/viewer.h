@@ -50,8 +50,8 @@ SwellSettings viewer_settings_for_kernel(const Viewer *viewer, SwellKernel *kern
 // If it succeeds, the viewer owns the kernel and has destroyed the last one.
 bool viewer_set_kernel(Viewer *viewer, SwellKernel *kernel, SwellError *error);
 
-// After a frame that did not fit in memory: goes back to the settings and view of the last frame
-// that was drawn, as viewer_note_drawn recorded them.
+// After a frame that did not fit: gives up the user's thread block, or if there is none, goes back
+// to the settings and view of the last frame that was drawn, as viewer_note_drawn recorded them.
 bool viewer_fall_back(Viewer *viewer);
 void viewer_note_drawn(Viewer *viewer);
 
