@@ -27,7 +27,7 @@ static const struct {
 };
 
 // Shared out among the cases, each of which makes about this many measurements.
-static const double SWEEP_SECONDS = 20, MEASUREMENTS = 5;
+static const double SWEEP_SECONDS = 16, MEASUREMENTS = 5;
 
 static bool prints_table(const Bench *bench)
 {
