@@ -158,7 +158,7 @@ SHARED void scan(const NeighbourJob &sort, int chunk)
 
 SHARED void add_up(const NeighbourJob &sort, int chunk)
 {
-    const unsigned *counts = sort.counts + chunk * sort.chunk_cells;
+    const unsigned *counts = sort.counts + size_t(chunk) * sort.chunk_cells;
     unsigned particles = 0;
     uint64_t crowding = 0; // an integer, since the compiler may not reorder a sum of floats
     for (int i = 0; i < sort.chunk_cells; i++) {

@@ -93,12 +93,12 @@ SHARED void store_sorted(const NeighbourJob &job, int index, Particle particle)
         sorted_array(job, member)[index] = members[member];
 }
 
-SHARED unsigned atomicAdd(unsigned *place, unsigned amount)
+template <class Value> SHARED Value atomicAdd(Value *place, Value amount)
 {
     return __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
 }
 
-SHARED unsigned atomicSub(unsigned *place, unsigned amount)
+template <class Value> SHARED Value atomicSub(Value *place, Value amount)
 {
     return __atomic_fetch_sub(place, amount, __ATOMIC_RELAXED);
 }

@@ -26,7 +26,8 @@ __device__ float wall_at(float u, float v, Params p)
 __device__ float wave(float distance, Params p, float delay)
 {
     // A coarse grid cannot hold short waves. With whole turns, it goes on where the phase wraps.
-    float turns = rintf(fminf(5 * fabsf(p.freq), min(p.width, p.height) / 6 + 1));
+    int most_turns = min(p.width, p.height) / 6 + 1;
+    float turns = rintf(fminf(5 * fabsf(p.freq), most_turns));
     return sinf(turns * (p.phase - delay - distance / SPEED));
 }
 
