@@ -15,20 +15,6 @@ static __device__ __forceinline__ float swell_rsqrtf(float x)
 #define rsqrtf swell_rsqrtf
 #endif
 
-// It follows a user's file, so that mistakes in its functions are reported there.
-#define SWELL_CHECK_FUNCTIONS                                                                      \
-    __device__ inline Particle swell_calls_step()                                                  \
-    {                                                                                              \
-        auto swell_sum = meet(Params(), Particle(), Particle());                                   \
-        static_assert(swell::MadeOfFloats<decltype(swell_sum)>::VALUE,                             \
-                      "meet() must return float, float2, float3, float4, or a struct of those, "   \
-                      "with at most 64 floats in all. To count, add 1.0f");                        \
-        auto swell_reach = SWELL_IF_DEFINED(reach);                                                \
-        static_assert(swell::takes<Params>(swell_reach, 0) || !swell::takes<>(swell_reach, 0),     \
-                      "reach() needs a parameter: write float reach(Params p)");                   \
-        return step(0, 0, Params(), seed(0, 0, Params()), swell_sum);                              \
-    }
-
 // With its type written out, a call of this lambda compiles only if a call of the function would.
 #define SWELL_IF_DEFINED(function)                                                                 \
     [](auto... swell_arguments) -> decltype(float(function(swell_arguments...))) {                 \
@@ -48,6 +34,12 @@ template <class... Arguments, class Function>
 __device__ constexpr bool takes(const Function &, long)
 {
     return false;
+}
+
+// A reach() with no parameter would never be called, and all pairs would meet.
+template <class Reach> __device__ constexpr bool lacks_params(const Reach &reach)
+{
+    return takes<>(reach, 0) && !takes<Params>(reach, 0);
 }
 
 // meet() often calls reach(). Once that has been computed before the loops, the compiler uses the

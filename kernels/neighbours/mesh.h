@@ -4,13 +4,6 @@
 
 #include "state.h"
 
-// It follows a user's file, so that wrong parameters are reported there.
-#define SWELL_CHECK_FUNCTIONS                                                                      \
-    __device__ inline Particle swell_calls_step()                                                  \
-    {                                                                                              \
-        return step(0, 0, Params(), seed(0, 0, Params()), swell::Grid());                          \
-    }
-
 namespace swell
 {
 

@@ -93,11 +93,6 @@ SHARED void store_sorted(const NeighbourJob &job, int index, Particle particle)
         sorted_array(job, member)[index] = members[member];
 }
 
-template <class Value> SHARED Value atomicAdd(Value *place, Value amount)
-{
-    return __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
-}
-
 template <class Value> SHARED Value atomicSub(Value *place, Value amount)
 {
     return __atomic_fetch_sub(place, amount, __ATOMIC_RELAXED);

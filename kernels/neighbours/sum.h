@@ -106,4 +106,13 @@ template <class Sum> struct MadeOfFloats<Sum, false> {
     enum { VALUE = false };
 };
 
+template <class Sum> __device__ constexpr bool is_made_of_floats()
+{
+    return MadeOfFloats<Sum>::VALUE;
+}
+template <> __device__ constexpr bool is_made_of_floats<void>()
+{
+    return false;
+}
+
 } // namespace swell

@@ -39,14 +39,15 @@ static void the_bytes_do_not_depend_on_the_threads(void **state G_GNUC_UNUSED)
                simulations[i]);
 }
 
-static void small_scenes_stay_in_view_and_moving_for_ten_minutes(void **state)
+// After 80 seconds, the balls have been poured four times, and the fourth galaxies have come.
+static void small_scenes_stay_in_view_and_keep_moving(void **state)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(simulations); i++) {
-        run_ok("swell render %s --path %s --grid 12x9 --fps 0.01 --frames 7 -o %%d.bin",
+        run_ok("swell render %s --path %s --grid 12x9 --fps 0.05 --frames 5 -o %%d.bin",
                simulations[i], path_of(state));
         size_t count, in_view = 0, moved = 0;
-        g_autofree float *before = read_positions("5.bin", &count);
-        g_autofree float *after = read_positions("6.bin", &count);
+        g_autofree float *before = read_positions("3.bin", &count);
+        g_autofree float *after = read_positions("4.bin", &count);
         for (const float *a = before, *b = after; b < after + 4 * count; a += 4, b += 4) {
             in_view += hypotf(hypotf(b[0], b[1]), b[2]) < 2;
             moved += hypotf(hypotf(b[0] - a[0], b[1] - a[1]), b[2] - a[2]) > 1e-4;
@@ -141,7 +142,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         on_every_path(falling_balls_settle_at_the_known_height),
         cmocka_unit_test(the_bytes_do_not_depend_on_the_threads),
-        on_every_path(small_scenes_stay_in_view_and_moving_for_ten_minutes),
+        on_every_path(small_scenes_stay_in_view_and_keep_moving),
         on_every_path(a_ball_is_a_lit_sphere_of_its_true_size),
         on_every_path(both_ways_draw_the_same),
         cmocka_unit_test(the_manuals_examples_move),

@@ -208,7 +208,8 @@ static void a_sum_must_be_made_of_floats(void **state G_GNUC_UNUSED)
         NULL);
     assert_compiles("__device__ float reach() { return 1; }\n" SEED MEET("float") STEP("float"),
                     "reach(Params p)");
-    assert_compiles(SEED STEP("float"), "meet");
+    assert_compiles(SEED STEP("float"), "what your meet() returns");
+    assert_compiles(SEED STEP("Grid"), "is a swell::Grid");
 }
 
 static void older_files_may_use_the_new_words_for_their_own(void **state G_GNUC_UNUSED)

@@ -149,13 +149,37 @@ static bool check_all_called(const KernelSource *source, const char *code, Swell
     return true;
 }
 
+#define CALL_OF_MEET "meet(Params(), Particle(), Particle())"
+
+static void append_calls_with_neighbours(GString *program, const KernelSource *source,
+                                         const char *code)
+{
+    static const char sum_check[] =
+        "static_assert(swell::is_made_of_floats<decltype(" CALL_OF_MEET ")>(), \"meet() must "
+        "return float, float2, float3, float4, or a struct of those, with at most 64 floats in "
+        "all. To count, add 1.0f\");\n";
+    static const char reach_check[] =
+        "auto swell_reach = SWELL_IF_DEFINED(reach); static_assert(!swell::lacks_params("
+        "swell_reach), \"reach() needs a parameter: write float reach(Params p)\");\n";
+    int line = line_at(code, find_function(code, SWELL_KIND_PARTICLES, ""));
+    bool meets = source->form == FORM_MEETING;
+    g_string_append_printf(program, "#line %d\n__device__ inline Particle swell_calls_step() {\n",
+                           line);
+    if (meets)
+        g_string_append_printf(program, "#line %d\n%s#line %d\n%s", line, sum_check, line,
+                               reach_check);
+    g_string_append_printf(program,
+                           "#line %d\nauto swell_fifth = %s; "
+                           "return step(0, 0, Params(), seed(0, 0, Params()), swell_fifth); }\n",
+                           line, meets ? CALL_OF_MEET : "swell::Grid()");
+}
+
 // After the text comes a call of each function, on that function's line, so that wrong parameters
 // or a missing brace are reported in the user's file.
 static void append_calls(GString *program, const KernelSource *source, const char *code)
 {
-    if (source->form != FORM_ALONE) { // the form's header has the calls and their checks
-        g_string_append_printf(program, "#line %d\nSWELL_CHECK_FUNCTIONS\n",
-                               line_at(code, find_function(code, SWELL_KIND_PARTICLES, "")));
+    if (source->form != FORM_ALONE) {
+        append_calls_with_neighbours(program, source, code);
         return;
     }
     for (int i = 0; i < SEED; i++)
@@ -241,6 +265,11 @@ static const char *hint_for(const KernelSource *source, const char *log)
         {"stream|cout|namespace .{1,3}std\\b|member of .{1,3}std\\b",
          "\nA kernel file has the maths of C++'s library, but no streams or containers. To print, "
          "use printf."},
+        {"\\bGrid.{1,3} (has not been|does not name|is undefined)",
+         "\nThe mesh before the step is a swell::Grid."},
+        {"\\bmeet.{1,3} (was not declared|is undefined)",
+         "\nThe fifth argument of step() is a swell::Grid, or "
+         "the sum of what your meet() returns."},
         {"dynamic initialization", "\nWrite a constant as a number or a #define."},
     };
     g_autofree char *code = code_only(source->text);
