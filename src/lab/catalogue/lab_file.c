@@ -126,8 +126,9 @@ static GBytes *copy_header(const char *name, void *headers)
 void lab_file_assign(LabFile *source, const Exercise *exercise)
 {
     source->exercise = exercise;
-    g_autoptr(LabFile) starter = lab_file_of_starter(exercise);
+    LabFile *starter = lab_file_of_starter(exercise);
     lab_file_add_headers(source, copy_header, starter->headers);
+    lab_file_free(starter);
 }
 
 char *solution_path(const Exercise *exercise)

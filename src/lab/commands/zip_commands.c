@@ -92,7 +92,7 @@ int lab_pack(const LabOptions *options)
 static GTree *make_bundle(const Lab *lab)
 {
     g_autoptr(GTree) files = file_set_new();
-    g_autofree char *name = g_strconcat(is_built_in(lab) ? "" : "source/lab/", lab->name, NULL);
+    g_autofree char *name = g_strconcat(is_built_in(lab) ? "" : "lab/", lab->name, NULL);
     if (!is_built_in(lab)) {
         g_autoptr(GTree) own = files_for_grader(lab);
         if (!own)

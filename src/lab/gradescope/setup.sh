@@ -7,4 +7,5 @@ command -v make >/dev/null || { apt-get update -qq && apt-get install -y -qq mak
 make CUDA=no CFLAGS="${CFLAGS:--O1}" autograder
 
 # Better that the image fails to build than that students find out.
-build/swell lab grade 1 labs/01-* --in-container >/dev/null
+cd ..
+swell/build/swell lab grade "$(cat lab-name)" swell/labs/01-* --in-container >/dev/null

@@ -97,7 +97,7 @@ static void fill_elements(LabScene scene, Step step, bool first, void **state, v
 
 void add_reference_frames(GPtrArray *frames, LabScene scene, const TestCase *test_case)
 {
-    g_autofree void *state = NULL;
+    void *state = NULL;
     for (int i = 0; i < test_case->step_count; i++) {
         Step step = test_case->steps[i];
         bool first = i == 0 || step.width != test_case->steps[i - 1].width ||
@@ -113,4 +113,5 @@ void add_reference_frames(GPtrArray *frames, LabScene scene, const TestCase *tes
             fill_elements(scene, step, first, &state, frame);
         g_ptr_array_add(frames, g_bytes_new_take(frame, frame_bytes(scene, step)));
     }
+    g_free(state);
 }

@@ -32,14 +32,14 @@ static Water *fill_tank(Step step)
     return tank;
 }
 
-static double laplacian(const Water *tank, int index, Step step)
+static double laplacian(const Water *tank, int own_x, int own_y, Step step)
 {
     static const double weights[3][3] = {{1, 4, 1}, {4, -20, 4}, {1, 4, 1}};
     double sum = 0;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++) {
-            int x = CLAMP(index % step.width + column - 1, 0, step.width - 1);
-            int y = CLAMP(index / step.width + row - 1, 0, step.height - 1);
+            int x = CLAMP(own_x + column - 1, 0, step.width - 1);
+            int y = CLAMP(own_y + row - 1, 0, step.height - 1);
             sum += weights[row][column] * tank[y * step.width + x].level;
         }
     }
@@ -48,16 +48,18 @@ static double laplacian(const Water *tank, int index, Step step)
 
 void *advance_tank(void *state, Step step, float *vertices)
 {
-    g_autofree Water *before = state ? state : fill_tank(step);
+    Water *before = state ? state : fill_tank(step);
     Water *after = g_new(Water, (size_t)step.width * step.height);
     for (int i = 0; i < step.width * step.height; i++) {
         double complex place = place_in_tank(i, step);
         double distance = cabs(place - (-0.4 - 0.3 * I));
         double push = 0.01 * cos(12.0 * step.time) * exp(-150 * distance * distance);
-        after[i].speed = 0.99 * (before[i].speed + 0.25 * laplacian(before, i, step) + push);
+        double curvature = laplacian(before, i % step.width, i / step.width, step);
+        after[i].speed = 0.99 * (before[i].speed + 0.25 * curvature + push);
         after[i].level = before[i].level + after[i].speed;
         store_vertex(vertices + (size_t)4 * i, creal(place), after[i].level, cimag(place));
     }
+    g_free(before);
     return after;
 }
 
@@ -106,7 +108,7 @@ static double complex steering(const ReferenceBird *birds, int count, ReferenceB
 void *advance_flock(void *state, Step step, float *vertices)
 {
     int count = step.width * step.height;
-    g_autofree ReferenceBird *before = state ? state : hatch_flock(count);
+    ReferenceBird *before = state ? state : hatch_flock(count);
     ReferenceBird *after = g_new(ReferenceBird, count);
     double complex roost = 0.3 * cexp(0.5 * I * step.time);
     for (int i = 0; i < count; i++) {
@@ -118,5 +120,6 @@ void *advance_flock(void *state, Step step, float *vertices)
         store_vertex(vertices + (size_t)4 * i, creal(after[i].position),
                      0.25 * creal(after[i].velocity), cimag(after[i].position));
     }
+    g_free(before);
     return after;
 }

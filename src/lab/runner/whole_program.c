@@ -14,6 +14,7 @@
 #include "runner.h"
 #include "standin/program/run_record.h"
 
+#define NO_ROOM "there is no room for the program's results"
 enum { SECONDS_FOR_A_TEST = 4 };
 
 static char *folder; // of the files that are shared with the program
@@ -55,8 +56,9 @@ static bool send_findings(const RunRecord *record, int frames, bool of_ending)
         if (!is_marked(finding) || is_about_ending(finding, frames) != of_ending)
             continue;
         FaultRecord fault = {.rule = finding->rule};
-        snprintf(fault.detail, sizeof fault.detail, "%.*s", (int)sizeof fault.detail - 1,
-                 finding->message);
+        bool called_null = finding->rule == RULE_NULL_POINTER && !finding->calls[0];
+        snprintf(fault.detail, sizeof fault.detail, "%.500s%s", finding->message,
+                 called_null ? ". Most OpenGL functions are null until glewInit has run" : "");
         memcpy(fault.calls, finding->calls, MIN(sizeof fault.calls, sizeof finding->calls));
         send_record(RECORD_FAULT, &fault, sizeof fault);
         if (!rule_is_about_practice(finding->rule))
@@ -84,15 +86,16 @@ static bool send_window(int frames_file, Step step)
 {
     FrameSize size = {0};
     size_t bytes = frame_bytes(config.scene, step);
-    g_autofree char *rgba = g_malloc(bytes);
-    if (read(frames_file, &size, sizeof size) == sizeof size && size.width == step.width &&
-        size.height == step.height && read(frames_file, rgba, bytes) == (ssize_t)bytes) {
+    char *rgba = g_malloc(bytes);
+    bool fits = read(frames_file, &size, sizeof size) == sizeof size && size.width == step.width &&
+                size.height == step.height && read(frames_file, rgba, bytes) == (ssize_t)bytes;
+    if (fits)
         send_record(RECORD_FRAME, rgba, bytes);
-        return true;
-    }
-    report(RULE_WRONG_VALUE, "the window is %dx%d, and the program's arguments ask for %dx%d",
-           size.width, size.height, step.width, step.height);
-    return false;
+    else
+        report(RULE_WRONG_VALUE, "the window is %dx%d, and the program's arguments ask for %dx%d",
+               size.width, size.height, step.width, step.height);
+    g_free(rgba);
+    return fits;
 }
 
 static bool send_results(const TestCase *test_case, const RunRecord *record, int frames_file,
@@ -144,7 +147,7 @@ static int make_shared_file(const char *name, size_t size)
     unlink(path);
     int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0 || (size > 0 && posix_fallocate(file, 0, (off_t)size) != 0))
-        give_up("there is no room for the program's results");
+        give_up(NO_ROOM);
     return file;
 }
 
@@ -152,12 +155,10 @@ static bool run_program_case(const TestCase *test_case)
 {
     int record_file = make_shared_file(RECORD_FILE, sizeof(RunRecord));
     int frames_file = make_shared_file(FRAMES_FILE, 0);
-    g_autofree RunRecord *record = g_new0(RunRecord, 1);
-    record->frame_limit = test_case->step_count;
-    record->saving = SAVE_ALL_FRAMES;
-    record->is_graded = true;
-    if (pwrite(record_file, record, sizeof *record, 0) != sizeof *record)
-        give_up("there is no room for the program's results");
+    RunRecord record = {
+        .frame_limit = test_case->step_count, .saving = SAVE_ALL_FRAMES, .is_graded = true};
+    if (pwrite(record_file, &record, sizeof record, 0) != sizeof record)
+        give_up(NO_ROOM);
 
     Step first = test_case->steps[0];
     g_autofree char *width = g_strdup_printf("%d", first.width);
@@ -172,11 +173,11 @@ static bool run_program_case(const TestCase *test_case)
     printf("%s%s", result.result->str, result.printed->str);
     fflush(stdout);
 
-    if (pread(record_file, record, sizeof *record, 0) != sizeof *record)
-        memset(record, 0, sizeof *record);
-    if (record->saving_error == ENOSPC)
-        give_up("there is no room for the program's results");
-    bool can_go_on = send_results(test_case, record, frames_file, &result);
+    if (pread(record_file, &record, sizeof record, 0) != sizeof record)
+        memset(&record, 0, sizeof record);
+    if (record.saving_error == ENOSPC)
+        give_up(NO_ROOM);
+    bool can_go_on = send_results(test_case, &record, frames_file, &result);
     close(record_file);
     close(frames_file);
     return can_go_on;
