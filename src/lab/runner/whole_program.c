@@ -56,9 +56,12 @@ static bool send_findings(const RunRecord *record, int frames, bool of_ending)
         if (!is_marked(finding) || is_about_ending(finding, frames) != of_ending)
             continue;
         FaultRecord fault = {.rule = finding->rule};
-        bool called_null = finding->rule == RULE_NULL_POINTER && !finding->calls[0];
-        snprintf(fault.detail, sizeof fault.detail, "%.500s%s", finding->message,
-                 called_null ? ". Most OpenGL functions are null until glewInit has run" : "");
+        bool may_lack_glew = finding->rule == RULE_NULL_POINTER && finding->frame == 0 &&
+                             strncmp(finding->message, "host", 4) == 0;
+        snprintf(fault.detail, sizeof fault.detail, "%.480s%s", finding->message,
+                 may_lack_glew ? ". That happens if you call OpenGL before glewInit, or read an "
+                                 "argument that is not there"
+                               : "");
         memcpy(fault.calls, finding->calls, MIN(sizeof fault.calls, sizeof finding->calls));
         send_record(RECORD_FAULT, &fault, sizeof fault);
         if (!rule_is_about_practice(finding->rule))
