@@ -6,6 +6,9 @@ STANDIN_SOURCES := $(wildcard src/standin/*.c \
 $(BUILD)/standin.a: $(call objects,$(STANDIN_SOURCES))
 	$(call step,ar) rm -f $@ && $(AR) qcs $@ $^
 
+# The sanitizers cannot follow a switch of stacks, and misjudge a worker's own variables.
+$(OBJ)/src/standin/threads/%.o: private SANITIZERS :=
+
 $(BUILD)/tests/test_lab_standin: $(BUILD)/standin.a
 
 # For a list of NAME=FILE: the files, and the command that prints what glib-compile-resources reads.
