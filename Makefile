@@ -33,7 +33,7 @@ LINK = $(CC) -fopenmp $(SANITIZERS) -Wl,--as-needed $(LDFLAGS)
 
 include make/packages.mk make/cuda.mk make/kernels.mk make/library.mk make/app.mk
 include make/standin.mk make/programs.mk make/lab.mk make/unity.mk make/install.mk
-include make/tests.mk make/hosts.mk make/faults.mk make/lint.mk
+include make/tests.mk make/hosts.mk make/faults.mk make/fuzz.mk make/lint.mk
 
 $(OBJ)/%.o: %.c $(BUILD)/toolkit
 	$(call step,cc) $(COMPILE) -c $< -o $@
