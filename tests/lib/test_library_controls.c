@@ -85,6 +85,34 @@ static void a_wrong_knob_is_refused_on_its_line(void **state G_GNUC_UNUSED)
     assert_refused(try_kernel_text(many->str), SWELL_ERROR_COMPILE, "at most 16");
 }
 
+static const char *repeated(const char *text, int times)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (int i = 0; i < times; i++)
+        g_string_append(all, text);
+    return text_of("%s", all->str);
+}
+
+// A search that went over the rest of the file for each repeat would take hours, or give up.
+static void a_long_file_is_read_to_its_end(void **state G_GNUC_UNUSED)
+{
+    static const char *const repeats[][3] = {
+        {"", "swell::Grid;", ""}, {"", "const a ", ";"},
+        {"", "float a ", ";"},    {"colour(", "int ", ");"},
+        {"", "colour('(');", ""}, {"Particle step(a, b, ", "Params ", "); step();"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(repeats); i++) {
+        SwellSettings settings =
+            with_kernel(text_of("%s%s%s\nconst int N = 7; SWELL_KNOB(k, N / 2, 0, 9);\n" RETURNING(
+                                    "0, 0, 0, 1"),
+                                repeats[i][0], repeated(repeats[i][1], 100000), repeats[i][2]),
+                        SWELL_PATH_CPU, 2, 2);
+        assert_true(swell_controls(&settings).knobs[2].usual == 3);
+        swell_kernel_destroy(settings.kernel);
+    }
+    assert_refused(try_kernel_text(text_of(RETURNING("0, 0, 0, 1") "%s", repeated("colour(", 257))),
+                   SWELL_ERROR_COMPILE, "my.cu:3: error: more than 256 brackets");
+}
+
 static void values_follow_their_names_to_a_new_kernel(void **state)
 {
     SwellSettings settings =
@@ -120,6 +148,26 @@ static GBytes *state_after_a_moment(Swell *swell, const SwellSettings *settings)
     swell_restart(swell);
     assert_done(swell_fill(swell, 0, &failure));
     return filled(swell, 0.1);
+}
+
+static void another_scene_of_one_size_starts_over(void **state)
+{
+    Context *context = open_context(CORE, NULL);
+    const SwellScene order[] = {SWELL_SCENE_PARTICLES, SWELL_SCENE_FLOCK, SWELL_SCENE_BALLS,
+                                SWELL_SCENE_GALAXY, SWELL_SCENE_PARTICLES};
+    SwellSettings settings = sized(order[0], path_id_of(state), 9, 7);
+    Swell *changed = create(&settings);
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        settings.scene = order[i];
+        Swell *fresh = create(&settings);
+        assert_done(swell_configure(changed, &settings, &failure));
+        double time = 0.1 * (double)i; // forwards, since going back would seed them anyway
+        g_autoptr(GBytes) got = filled(changed, time), expected = filled(fresh, time);
+        assert_true(g_bytes_equal(got, expected));
+        destroy(fresh);
+    }
+    destroy(changed);
+    close_context(context);
 }
 
 static void assert_changes(Swell *swell, const SwellSettings *settings, GBytes *usual,
@@ -232,6 +280,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(knobs_are_listed_with_their_ranges),
         cmocka_unit_test(a_wrong_knob_is_refused_on_its_line),
+        cmocka_unit_test(a_long_file_is_read_to_its_end),
+        on_every_path(another_scene_of_one_size_starts_over),
         on_every_path(values_follow_their_names_to_a_new_kernel),
         on_every_path(each_simulation_answers_to_its_knobs_and_the_mouse),
         on_every_path(a_kernel_reads_the_picture_from_its_top),

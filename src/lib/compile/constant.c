@@ -36,6 +36,22 @@ static Constant read_all(Reader reader)
     return *reader.at ? NO_CONSTANT : constant;
 }
 
+static char *first_match(const char *code, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, SEARCH_FLAGS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, code, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
+// What follows `name =` in a declaration with one of these keywords, or NULL. (*SKIP) passes over
+// the rest of a declaration that lacks the name, so that no text is searched twice.
+static char *value_declared(const char *code, const char *keywords, const char *name)
+{
+    g_autofree char *pattern = g_strdup_printf(
+        "\\b(%s)\\b([^;(){}]*\\b%s\\s*=\\K[^,;]*|[^;(){}]*(*SKIP)(*FAIL))", keywords, name);
+    return first_match(code, pattern);
+}
+
 static Constant read_name(Reader *reader)
 {
     size_t length = strspn(reader->at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
@@ -44,16 +60,17 @@ static Constant read_name(Reader *reader)
     if (g_str_equal(name, "M_PI") || g_str_equal(name, "CUDART_PI_F"))
         return (Constant){M_PI, false};
 
-    g_autofree char *pattern = g_strdup_printf(
-        "#\\s*define\\s+%s\\b\\K[^\n]*|\\bconst(expr)?\\b[^;(){}]*\\b%s\\s*=\\K[^,;]*", name, name);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, SEARCH_FLAGS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (length == 0 || !g_regex_match(regex, reader->code, 0, &match))
+    if (length == 0)
         return NO_CONSTANT;
-    g_autofree char *definition = g_match_info_fetch(match, 0);
-    g_autofree char *as_real = g_strdup_printf("\\b(float|double)\\b[^;(){}]*\\b%s\\s*=", name);
+    g_autofree char *as_macro = g_strdup_printf("#\\s*define\\s+%s\\b\\K[^\n]*", name);
+    g_autofree char *definition = first_match(reader->code, as_macro);
+    if (!definition)
+        definition = value_declared(reader->code, "const|constexpr", name);
+    if (!definition)
+        return NO_CONSTANT;
+    g_autofree char *as_real = value_declared(reader->code, "float|double", name);
     Constant constant = read_all((Reader){definition, reader->code, reader->terms_left});
-    constant.whole &= search(reader->code, as_real, NULL).count == 0;
+    constant.whole &= !as_real;
     return constant;
 }
 

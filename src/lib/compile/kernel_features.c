@@ -75,10 +75,8 @@ static bool find_knobs(KernelFeatures *features, const char *file_name, const ch
 // function that the file calls is the file's own helper.
 static void find_colour(KernelFeatures *features, const char *code, const char *name)
 {
-    g_autofree char *declaration =
-        g_strdup_printf("\\b%s\\s*\\([^,()]*\\b(u?int|unsigned)[^,()]*,[^,()]*,[^,()]*\\bParams\\b"
-                        "[^,()]*,[^,()]*\\b(float4|Particle)\\b[^,()]*\\)",
-                        name);
+    g_autofree char *declaration = g_strdup_printf(
+        "\\b%s\\s*\\(" GRID_PARAMETERS "," PARAMETER_WITH("\\b(float4|Particle)\\b") "\\)", name);
     g_autofree char *with_four_arguments =
         g_strdup_printf("\\b%s\\s*\\((?:" ARGUMENT ",){3}" ARGUMENT "\\)" DEFINE_BRACKETS, name);
     // Its helpers may have its name and four parameters too, but they get no Params.
@@ -97,7 +95,6 @@ static void find_colour(KernelFeatures *features, const char *code, const char *
 
 // A header of the file's own may read anything. Its name is a string, so only spaces are left.
 #define OWN_HEADER "#\\s*include *\n"
-#define PICTURE_CALL "\\bswell\\b.*\\bpicture\\b"
 
 static bool uses(const char *code, const char *member)
 {
@@ -112,7 +109,7 @@ bool find_features(KernelFeatures *features, const char *file_name, const char *
                                  .uses_amp = uses(code, "amp"),
                                  .uses_mouse = uses(code, "mouse"),
                                  .uses_zoom = uses(code, "zoom|centre"),
-                                 .calls_picture = search(code, PICTURE_CALL, NULL).count > 0};
+                                 .calls_picture = may_use_swells(code, "picture")};
     features->uses_picture = features->calls_picture || search(code, OWN_HEADER, NULL).count > 0;
     if (kind != SWELL_KIND_PIXELS) {
         find_colour(features, code, "color");

@@ -33,8 +33,23 @@ Headers kernel_headers(void)
 
 // ---- Reading the text ----
 
-// Parameters that begin like (int x, int y, Params p), and any that have a Params.
-#define GRID_PARAMETERS "[^,()]*\\b(u?int|unsigned)[^,()]*,[^,()]*,[^,()]*\\bParams\\b"
+// As deep as C++ asks every compiler to go. The searches read a bracket's contents once for each
+// bracket around it, so with no limit they could take very long.
+enum { MAX_BRACKET_DEPTH = 256 };
+
+static bool check_depth(const KernelSource *source, const char *code, SwellError *error)
+{
+    for (int i = 0, depth = 0; code[i]; i++) {
+        depth = MAX(0, depth + (code[i] == '(') - (code[i] == ')'));
+        if (depth > MAX_BRACKET_DEPTH)
+            return FAIL(error, SWELL_ERROR_COMPILE,
+                        "%s:%d: error: more than %d brackets are open here", source->name,
+                        line_at(code, i), MAX_BRACKET_DEPTH);
+    }
+    return true;
+}
+
+// Any parameters that have a Params.
 #define WITH_PARAMS "[^()]*\\bParams\\b"
 
 // The offset of the function's name where it is last declared with such parameters, or -1.
@@ -48,7 +63,7 @@ static int find_function(const char *code, int function, const char *parameters)
 
 // The parameters of a step() that takes a fifth argument, up to that argument's type; and those of
 // one that can be called without.
-#define FOUR_PARAMETERS "([^,()]*,){2}[^,()]*\\bParams\\b[^,()]*,[^,()]*"
+#define FOUR_PARAMETERS "([^,()]*,){2}" PARAMETER_WITH("\\bParams\\b") ",[^,()]*"
 #define FIFTH_PARAMETER FOUR_PARAMETERS ",[^,()=]*"
 #define NO_FIFTH_PARAMETER FOUR_PARAMETERS "(\\)|,[^,()]*=)"
 
@@ -73,7 +88,7 @@ static void find_form(KernelSource *source, const char *code)
     // A file may call its own sum Grid, or have a name of its own for swell::Grid.
     bool meets = search(code, "\\bmeet\\s*\\(", NULL).count > 0;
     if (has_step(code, FIFTH_PARAMETER "\\bswell\\s*::\\s*Grid\\b") ||
-        (!meets && search(code, "\\bswell\\b.*\\bGrid\\b", NULL).count > 0)) {
+        (!meets && may_use_swells(code, "Grid"))) {
         source->kind = SWELL_KIND_MESH_STATE;
         source->form = FORM_MESH;
         source->scene = SWELL_SCENE_RIPPLES;
@@ -230,6 +245,8 @@ bool source_read(KernelSource *source, const char *name, const char *bytes, size
     if (!source->text)
         return FAIL(error, SWELL_ERROR_COMPILE, "%s is not plain text; save it as UTF-8", name);
     g_autofree char *code = code_only(source->text);
+    if (!check_depth(source, code, error))
+        return false;
     if (!find_kind(source, code, error) || !check_all_called(source, code, error))
         return false;
     if (!find_features(&source->features, source->name, code, source->kind, error))
