@@ -68,6 +68,13 @@ static void a_download_gives_one_row_a_student(void **state)
     assert_string_equal(summary(text_of("%s_2026_10_01.zip", folder)), download->rows);
 }
 
+static void a_folders_name_is_never_a_pattern(void **state G_GNUC_UNUSED)
+{
+    make_files("odd",
+               "put right 'CS\\Exam (2)-ann/grid.cu'; put starter 'CS\\Exam (2)-bo/grid.cu'");
+    assert_string_equal(summary("odd"), "ann,ann,0,10,graded\nbo,bo,0,0,graded\n");
+}
+
 static void unclear_grouping_stops_before_grading(void **state G_GNUC_UNUSED)
 {
     make_files("unclear",
@@ -109,6 +116,7 @@ int main(void)
          .initial_state = &downloads[2]},
         {"a GitHub Classroom download", a_download_gives_one_row_a_student,
          .initial_state = &downloads[3]},
+        cmocka_unit_test(a_folders_name_is_never_a_pattern),
         cmocka_unit_test(unclear_grouping_stops_before_grading),
         cmocka_unit_test(a_starter_is_not_graded_unflagged_in_place_of_an_answer),
     };

@@ -155,6 +155,21 @@ static void nothing_but_the_mark_changes(void **state G_GNUC_UNUSED)
     }
 }
 
+// Work that grew with the square of a cell's length would take hours here.
+static void very_long_cells_are_read(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GString) accents = g_string_new(NULL);
+    for (int i = 0; i < 200000; i++)
+        g_string_append(accents, "\u0301\u0316");
+    const char *heading = text_of("Lab 2%*sx", 500000, "");
+    assert_contains(filled(text_of("Student,ID,%s (7)\nAnn%s,1,\n", heading, accents->str), NULL,
+                           "a.cu|ann|ann|7|graded"),
+                    ",1,7\n");
+    assert_contains(filled(text_of("First name,Surname,%s (Real)\nAnn,Lee,\n", heading), NULL,
+                           "a.cu|annlee|annlee|7|graded"),
+                    "Ann,Lee,7\n");
+}
+
 static void a_bad_export_is_refused_before_grading(void **state G_GNUC_UNUSED)
 {
     const char *const cases[][2] = {
@@ -208,6 +223,7 @@ int main(void)
         cmocka_unit_test(a_column_is_chosen_only_where_one_fits),
         cmocka_unit_test(an_export_is_read_as_spreadsheets_save_it),
         cmocka_unit_test(nothing_but_the_mark_changes),
+        cmocka_unit_test(very_long_cells_are_read),
         cmocka_unit_test(a_bad_export_is_refused_before_grading),
         cmocka_unit_test(a_download_and_an_export_give_a_file_to_import),
     };

@@ -43,6 +43,7 @@ static void it_is_read_as_meant(void **state G_GNUC_UNUSED)
         {"3x3..7x7;8x9", "3x3..7x7, 8x9;"},
         {"[grid: first]", "[ grid:first ]"},
         {"second", "first"},
+        {"[lab]\n", text_of("#%*s.\n[lab]\ntitle=Replaced\n[lab]\n", 2000, "")},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         assert_string_equal(read_text(edited(RUBRIC, ways[i][0], ways[i][1])), "");
@@ -75,6 +76,7 @@ static void a_mistake_gets_its_file_and_line(void **state G_GNUC_UNUSED)
         {"resizes=true", "output=pixels", "4: this output needs subject=solution"},
         {"tidy=true", "tolerance=-1", "12: '-1' is not a tolerance"},
         {"tidy=true", "compare=shape", "8: compare names a part"},
+        {"first]", text_of("a%*sb", 100000, ""), "8: a line may have 1000 characters"},
         {"sizes=4", "sizes=2048x2048", "15: too large"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++)

@@ -7,6 +7,8 @@
 // Vertices or pixels in all of an exercise's frames. The runner's results must fit in 64 MiB.
 enum { MAX_ELEMENTS = 2500000 };
 
+enum { MAX_LINE_LENGTH = 1000 }; // characters; the patterns here are slow on a much longer line
+
 #define USUAL_TOLERANCE 5e-4 // allows fast intrinsics, and rounding that adds up over many steps
 enum { USUAL_COLOUR_TOLERANCE = 2, USUAL_SHOWN_SIDE = 64 };
 
@@ -106,6 +108,7 @@ static bool read_lab_key(RubricReader *reader, const char *key, const char *valu
         return read_count(reader, value, &reader->lab->minutes);
     if (!g_str_equal(key, "title"))
         return refuse(reader, reader->line, "[lab] takes title and minutes, not '%s'", key);
+    g_free(reader->lab->title); // from an earlier [lab]
     reader->lab->title = g_strdup(value);
     return true;
 }
@@ -340,10 +343,15 @@ static bool read_lines(RubricReader *reader, char **lines)
 {
     for (reader->line = 1; *lines; lines++, reader->line++) {
         const char *line = g_strstrip(*lines);
+        if (!*line || strchr("#;/", *line))
+            continue;
+        if (g_utf8_strlen(line, -1) > MAX_LINE_LENGTH)
+            return refuse(reader, reader->line, "a line may have %d characters at most",
+                          MAX_LINE_LENGTH);
         if (*line == '[') {
             if (!end_section(reader) || !begin_section(reader, line))
                 return false;
-        } else if (*line && !strchr("#;/", *line) && !read_key(reader, line)) {
+        } else if (!read_key(reader, line)) {
             return false;
         }
     }

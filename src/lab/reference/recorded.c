@@ -56,7 +56,8 @@ static bool read_steps(GVariant *steps, LabScene scene, TestCase *test_case, GPt
         g_autoptr(GVariant) frame = NULL;
         g_variant_get_child(steps, i, "(iid@ay)", &step->width, &step->height, &time, &frame);
         step->time = (float)time;
-        if (step->width < 1 || step->height < 1 ||
+        bool could_fit = (double)step->width * step->height <= INT_MAX; // or frame_bytes overflows
+        if (step->width < 1 || step->height < 1 || !could_fit ||
             g_variant_get_size(frame) != frame_bytes(scene, *step))
             return false;
         g_ptr_array_add(frames, // a copy, which is aligned for floats

@@ -39,14 +39,16 @@ static const char *const heading_patterns[HEADING_COUNT] = {
 
 // The headings of the columns that take marks. `title` is the assignment's own name.
 static const char *const mark_patterns[] = {
-    [ROSTER_CANVAS] = "^(?<title>.*?)\\s*\\(\\d+\\)$",
+    [ROSTER_CANVAS] = "^(?<title>.*)\\(\\d+\\)$",
     [ROSTER_MOODLE_WORKSHEET] = "^(?<title>grade)$",
-    [ROSTER_MOODLE_GRADES] = "^(?!.* total\\s*\\()([^:]+:\\s*)?(?<title>.*?)\\s*\\(real\\)$",
+    [ROSTER_MOODLE_GRADES] = "^(?!.* total\\s*\\()([^:]+:)?(?<title>.*)\\(real\\)$",
 };
 
 char *plain_name(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1), *folded = g_utf8_casefold(valid, -1);
+    enum { LONGEST_NAME = 1000 }; // bytes; normalising a long run of accents is slow
+    g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, LONGEST_NAME));
+    g_autofree char *folded = g_utf8_casefold(valid, -1);
     g_autofree char *apart = g_utf8_normalize(folded, -1, G_NORMALIZE_NFKD);
     GString *plain = g_string_new(NULL);
     for (const char *at = apart; *at; at = g_utf8_next_char(at)) {

@@ -13,7 +13,7 @@
     "(?<parent>(.*/)?)(?<student>[^/_]+(_[^/_\\d]+)*?)_(?<late>(?i:LATE_))?(?<id>\\d+)_"           \
     "((?<upload>\\d+)_|(?=(text|link)\\.html))"                                                    \
     "(?<file>(?<stem>[^/]+?)(-(?<version>\\d{1,3}))?(?<extension>\\.[^/.]*)?)"
-#define LAYOUTS "^(" MOODLE "|" BLACKBOARD "|" CANVAS ")$"
+#define LAYOUTS "(?s)^(" MOODLE "|" BLACKBOARD "|" CANVAS ")\\z" // a name may hold a line break
 
 typedef struct Class {
     const Lab *lab;
@@ -88,10 +88,12 @@ static GRegex *classroom_layout(const Listing *listing)
                                  (char *)paths->pdata[i] + parent, G_REGEX_RAW, 0))
             return NULL;
     }
-    g_autofree char *pattern =
-        g_strdup_printf("^(?=\\Q%.*s\\E)(?<parent>.{%d})(?<whose>[^/]+)/(?<file>.*)", assignment,
-                        (char *)paths->pdata[0], parent);
-    return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GString) pattern = g_string_new("(?s)^(?=");
+    const unsigned char *start = paths->pdata[0];
+    for (int i = 0; i < assignment; i++) // by number, so that no byte has a meaning in the pattern
+        g_string_append_printf(pattern, "\\x%02x", start[i]);
+    g_string_append_printf(pattern, ")(?<parent>.{%d})(?<whose>[^/]+)/(?<file>.*)", parent);
+    return g_regex_new(pattern->str, G_REGEX_RAW, 0, NULL);
 }
 
 static Submission *add_submission(Class *class, const char *path)
