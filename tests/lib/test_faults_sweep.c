@@ -1,4 +1,5 @@
-// Fails each CUDA call in turn, once and then for good, in everything that a host can do.
+// Fails each CUDA call in turn, once and then for good, in everything that a host can do. On
+// the cpu path it fails each allocation instead.
 #include <math.h>
 #include <string.h>
 
@@ -72,6 +73,20 @@ static bool draw(Host *host, const SwellSettings *wanted)
            draw_once(host, wanted);
 }
 
+// Seeds the elements, steps them once and draws them.
+static bool draw_a_step(Host *host, const SwellSettings *wanted G_GNUC_UNUSED)
+{
+    swell_restart(host->swell);
+    return fill(host, 0.05) &&
+           swell_draw(host->swell, 0.05 + 1.5 * SWELL_PARTICLE_STEP, &host->view, &failure);
+}
+
+static bool draw_with_picture(Host *host, const SwellSettings *wanted)
+{
+    static const uint8_t red_and_blue[] = {255, 0, 0, 255, 0, 0, 255, 255};
+    return swell_set_picture(host->swell, red_and_blue, 2, 1, &failure) && draw_once(host, wanted);
+}
+
 static bool lend(Host *host, const SwellSettings *wanted G_GNUC_UNUSED)
 {
     SwellMapping mapping;
@@ -103,6 +118,8 @@ static void assert_clear_error(bool sticky)
         assert_true(sticky || g_str_equal(ledger.failed_call, "cudaDriverGetVersion"));
     else if (sticky)
         assert_contains(failure.message, "error 700");
+    else if (g_str_equal(ledger.failed_call, "posix_memalign"))
+        assert_int_equal(failure.status, SWELL_ERROR_MEMORY);
     else if (g_str_equal(ledger.failed_call, "cudaMalloc"))
         assert_contains(failure.message, "of GPU memory");
     else
@@ -112,6 +129,8 @@ static void assert_clear_error(bool sticky)
 // After a passing failure the instance still has its settings, and the deed works the second time.
 static void recover(Host *host, const Episode *episode)
 {
+    if (episode->deed == draw_a_step) // it goes on from the step that failed, with no new seed
+        assert_done(fill(host, 0.05 + 2.5 * SWELL_PARTICLE_STEP));
     if (host->swell)
         assert_done(fill(host, 0.04));
     assert_done(episode->deed(host, &episode->wanted));
@@ -125,11 +144,17 @@ static void retreat_to_cpu(Host *host, const Episode *episode)
     assert_done(change(host, &settings));
 }
 
-// Returns the picture that the episode ends with, or NULL if it ends on the cpu path.
+static bool stays_on_cpu(const Episode *episode)
+{
+    return episode->before.path == SWELL_PATH_CPU && episode->wanted.path == SWELL_PATH_CPU;
+}
+
+// Returns the picture that the episode ends with, or NULL if it had to retreat to the cpu path.
 static GBytes *play(const Episode *episode, SwellView view, long doomed_call, bool sticky)
 {
     reset_machine();
     machine.hasty = true;
+    machine.counts_host_memory = stays_on_cpu(episode);
     if (episode->wanted.path == SWELL_PATH_COPY)
         machine.gl_device = -1; // as wherever that path is needed
     Host host = {.view = view};
@@ -177,10 +202,11 @@ static void sweep(Episode episode)
             break;
         if (!g_bytes_equal(picture, expected))
             fail_msg("the picture is wrong after call %ld, %s, failed", call, ledger.failed_call);
-        play(&episode, view, call, true);
+        if (!stays_on_cpu(&episode))
+            play(&episode, view, call, true);
         g_datalist_set_data(&functions_failed, ledger.failed_call, "yes");
     }
-    assert_true(call > 3);
+    assert_true(call > (stays_on_cpu(&episode) ? 1 : 3));
     calls_failed += call - 1;
 }
 
@@ -216,6 +242,7 @@ static void drawing(void **state G_GNUC_UNUSED)
             for (EACH(SwellStyle, style, SWELL_STYLE_POINTS, SWELL_STYLE_SOLID))
                 sweep_with(draw, tiny(SWELL_SCENE_GRID, path), way, style);
             sweep_with(draw, tiny(SWELL_SCENE_PARTICLES, path), way, SWELL_STYLE_POINTS);
+            sweep_with(draw_once, tiny(SWELL_SCENE_PARTICLES, path), way, SWELL_STYLE_GLOW);
         }
 }
 
@@ -283,12 +310,55 @@ static bool change_and_step(Host *host, const SwellSettings *wanted)
     return change(host, wanted) && fill(host, 0.05 + SWELL_PARTICLE_STEP);
 }
 
+// A mesh, a reach and all pairs, drawn as a solid, spheres and glow. Each has a colour().
+static const SwellScene simulations[] = {SWELL_SCENE_CLOTH, SWELL_SCENE_BALLS, SWELL_SCENE_GALAXY};
+
 static void simulating(void **state G_GNUC_UNUSED)
 {
-    const SwellScene scenes[] = {SWELL_SCENE_CLOTH, SWELL_SCENE_BALLS, SWELL_SCENE_GALAXY};
-    for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(simulations); i++)
         sweep((Episode){change_and_step, tiny(SWELL_SCENE_GRID, SWELL_PATH_INTEROP),
-                        .wanted = tiny(scenes[i], SWELL_PATH_INTEROP)});
+                        .wanted = tiny(simulations[i], SWELL_PATH_INTEROP)});
+}
+
+static void drawing_simulations(void **state G_GNUC_UNUSED)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(simulations); i++) {
+        SwellScene scene = simulations[i];
+        SwellStyle style = swell_default_view(scene).style;
+        sweep_with(draw_a_step, tiny(scene, SWELL_PATH_INTEROP), SWELL_DRAW_GL, style);
+        sweep_with(draw_a_step, tiny(scene, SWELL_PATH_COPY), SWELL_DRAW_DENSE, style);
+    }
+}
+
+static bool change_and_draw(Host *host, const SwellSettings *wanted)
+{
+    return change(host, wanted) && draw_a_step(host, wanted);
+}
+
+static void running_out_of_host_memory(void **state G_GNUC_UNUSED)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(simulations); i++)
+        sweep((Episode){change_and_draw, tiny(SWELL_SCENE_FLOCK, SWELL_PATH_CPU),
+                        sized(simulations[i], SWELL_PATH_CPU, 9, 4), SWELL_DRAW_DENSE,
+                        swell_default_view(simulations[i]).style});
+    sweep_with(draw_with_picture, tiny(SWELL_SCENE_GRID, SWELL_PATH_CPU), SWELL_DRAW_DENSE,
+               SWELL_STYLE_SOLID);
+}
+
+static void colouring_from_a_picture(void **state G_GNUC_UNUSED)
+{
+    const char *source = text_of("%s__device__ float4 colour(int x, int y, Params p, float4 at)\n"
+                                 "{ return swell::picture(p, x / 7.0f, 0); }\n",
+                                 swell_scene_source(SWELL_SCENE_GRID));
+    SwellSettings settings = tiny(SWELL_SCENE_GRID, SWELL_PATH_INTEROP);
+    assert_done(settings.kernel = swell_kernel_create("my.cu", source, strlen(source), &failure));
+    sweep_with(draw_with_picture, settings, SWELL_DRAW_GL, SWELL_STYLE_POINTS);
+    sweep((Episode){change, tiny(SWELL_SCENE_GRID, SWELL_PATH_INTEROP),
+                    .wanted = settings}); // the planet
+    settings.path = SWELL_PATH_COPY;
+    settings.live_picture = true;
+    sweep_with(draw_once, settings, SWELL_DRAW_DENSE, SWELL_STYLE_POINTS);
+    swell_kernel_destroy(settings.kernel);
 }
 
 static void changing_the_kernel(void **state G_GNUC_UNUSED)
@@ -309,7 +379,7 @@ static void no_function_was_spared(void **state G_GNUC_UNUSED)
     for (char **function = functions; **function; function++)
         if (!g_datalist_get_data(&functions_failed, *function))
             fail_msg("no episode reaches %s", *function);
-    print_message("%ld calls were made to fail, each in both ways\n", calls_failed);
+    print_message("%ld calls were made to fail\n", calls_failed);
 }
 
 int main(void)
@@ -323,6 +393,9 @@ int main(void)
         on_standin(changing_size_scene_and_path),
         on_standin(mapping_timing_and_leaving),
         on_standin(simulating),
+        on_standin(drawing_simulations),
+        on_standin(running_out_of_host_memory),
+        on_standin(colouring_from_a_picture),
         on_standin(changing_the_kernel),
         on_standin(no_function_was_spared),
     };

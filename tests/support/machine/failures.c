@@ -1,4 +1,5 @@
 // Every CUDA call passes through here, to be counted and perhaps failed.
+#include <errno.h>
 #include <execinfo.h>
 #include <glib.h>
 #include <stdio.h>
@@ -115,4 +116,17 @@ WRAP(cudaGraphicsUnregisterResource, cudaGraphicsResource_t resource)
 WRAP(cudaGraphicsUnmapResources, int count, cudaGraphicsResource_t *list, cudaStream_t stream)
 {
     return released(real_cudaGraphicsUnmapResources(count, list, stream));
+}
+
+// The library takes its large blocks of host memory from here.
+int real_posix_memalign(void **memory, size_t alignment,
+                        size_t bytes) __asm__("__real_posix_memalign");
+int wrapped_posix_memalign(void **memory, size_t alignment,
+                           size_t bytes) __asm__("__wrap_posix_memalign");
+int wrapped_posix_memalign(void **memory, size_t alignment, size_t bytes)
+{
+    if (!machine.counts_host_memory || count_call("posix_memalign") == cudaSuccess)
+        return real_posix_memalign(memory, alignment, bytes);
+    cudaGetLastError(); // it was no failure of CUDA's
+    return ENOMEM;
 }

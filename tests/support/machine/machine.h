@@ -21,6 +21,7 @@ typedef struct Machine {
     size_t mapped_size;             // what every map claims to hold, unless 0
     unsigned most_threads;          // * in a block, for want of registers, unless 0
     bool hasty;                     // a launch of over 65,536 threads runs its first block alone
+    bool counts_host_memory;        // posix_memalign is a call too, which fail_call can hit
 } Machine;
 
 extern Machine machine;
