@@ -29,6 +29,8 @@ static Mistake mistakes[] = {
     {"fixed", "nan", "bad-vertices", "NaN", .count = 5},
     {"fixed", "w-zero", "bad-vertices", "w = 0", .count = 5},
     {"fixed", "stride", "wrong-stride", "by 12 bytes", .count = 5},
+    {"fixed", "stride-in-floats", "wrong-stride", "by 4 bytes", .count = 5},
+    {"fixed", "only-zeros", "unwritten", "no kernel or copy", .count = 5},
     {"fixed", "count", "buffer-too-small", "vertex 6399", .count = 5},
     {"fixed", "index", "buffer-too-small", "vertex 1600", .count = 5},
     {"fixed", "no-mipmaps", "incomplete-texture", "no level 1", .count = 5},
@@ -102,7 +104,10 @@ static int occurrences(const char *text, const char *part)
 
 static void assert_reported(const Mistake *mistake, Run ran)
 {
-    json_t *result = parse_json(ran.out), *findings = json_object_get(result, "findings");
+    static json_t *result; // kept until the next, since a failed assertion does not return
+    json_decref(result);
+    result = parse_json(ran.out);
+    json_t *findings = json_object_get(result, "findings");
     json_t *advice = json_object_get(result, "advice");
     bool is_wrong = mistake->rule && !mistake->is_advice;
     if (json_array_size(findings) != is_wrong || ran.status != is_wrong ||

@@ -224,7 +224,8 @@ bool build_compile(Build *build)
 
     // Other files' errors often come from the same header, so the first file's are enough.
     bool is_compiled = true;
-    for (Compilation *work = works; work < works + count; work++) {
+    for (int i = 0; i < count; i++) {
+        Compilation *work = &works[i];
         if (is_compiled && work->error)
             complain_unless_interrupted(work->error);
         else if (is_compiled && !work->is_compiled)

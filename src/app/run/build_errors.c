@@ -125,6 +125,9 @@ void report_build_errors(const char *log, json_t *findings)
     const char *first = errors->len ? g_array_index(errors, BuildError, 0).message : "";
     if (missing_package(first))
         say("%s: install the package %s", rules[RULE_COMPILE_ERROR].name, missing_package(first));
+    else if (g_regex_match_simple("^'helper_\\w+.h' file", first, G_REGEX_RAW, 0))
+        say("%s: that header is in the folder Common of NVIDIA's cuda-samples; name it with -I",
+            rules[RULE_COMPILE_ERROR].name);
     else if (strstr(first, "' file not found"))
         say("%s: name the header's folder with -I", rules[RULE_COMPILE_ERROR].name);
     else if (strstr(first, "undefined reference"))

@@ -140,13 +140,15 @@ static bool looks_like_float4(const char *bytes, size_t size)
             return false;
         varies |= vertex[0] != 1 && vertex[1] != 1;
     }
-    return varies && size >= 8 * 16;
+    return varies && size >= 8 * sizeof(float[4]);
 }
 
 // The size of the vertices that CUDA wrote, if they are clearly not `stride` apart; else 0.
 static size_t other_stride(const VertexArray *array, VertexRange range, const GlObject *buffer,
                            const char *bytes, size_t size)
 {
+    if (array->stride > 0 && array->stride < array->bytes) // it was counted in floats
+        return array->bytes;
     if (!buffer->registrations || array->offset != 0 || range.first != 0 || array->stride == 0)
         return 0;
     if (array->is_position && array->stride % 16 != 0 && looks_like_float4(bytes, size))
@@ -175,9 +177,12 @@ static void examine(const DrawCall *draw, const VertexArray *array, VertexRange 
     }
     VertexTally tally = tally_vertices(array, range, bytes);
     size_t stride = other_stride(array, range, buffer, bytes, size);
+    // Zeros are what a program gives a buffer that it means a kernel to fill.
+    bool awaits_kernel = buffer->registrations && buffer->map_trace.depth == 0 && range.count > 1 &&
+                         bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
     free(bytes);
 
-    if (tally.unwritten == range.count)
+    if (tally.unwritten == range.count || (awaits_kernel && array->is_position))
         standin_content_fault(buffer, RULE_UNWRITTEN, true,
                               "%s draws %s from buffer %u, where no kernel or copy has written any "
                               "of the %zu vertices in full",
@@ -190,8 +195,8 @@ static void examine(const DrawCall *draw, const VertexArray *array, VertexRange 
                               tally.first_unwritten);
     else if (stride)
         standin_content_fault(buffer, RULE_WRONG_STRIDE, true,
-                              "%s steps through buffer %u by %zu bytes, as %s says, and CUDA wrote "
-                              "vertices of %zu bytes",
+                              "%s steps through buffer %u by %zu bytes, as %s says, and its "
+                              "vertices are %zu bytes apart",
                               draw->name, array->buffer, array->stride, array->name, stride);
     else if (tally.not_finite == range.count)
         standin_content_fault(buffer, RULE_BAD_VERTICES, true,

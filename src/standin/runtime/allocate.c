@@ -5,18 +5,12 @@
 #include "standin/poison.h"
 #include "streams.h"
 
-enum { PITCH_UNIT = 512 };
+enum { PITCH_UNIT = 512, MOST_UNUSED_VIEWS = 64 };
 
 typedef struct LinearMemory {
     Object object;
     Allocation *allocation;
 } LinearMemory;
-
-// The host's own memory, pinned by cudaHostRegister.
-typedef struct RegisteredMemory {
-    Object object;
-    size_t size;
-} RegisteredMemory;
 
 static size_t in_use;
 
@@ -161,36 +155,43 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
 
 // ---- The host's own memory ----------------------------------------------------------------------
 
-static bool is_registered(const void *memory, size_t size)
+// Kernels reach it as they do a variable. Those are never forgotten, so each one is used again.
+static Allocation *unused_views[MOST_UNUSED_VIEWS];
+static int unused_view_count;
+
+static void release_view(Object *object)
 {
-    uintptr_t start = (uintptr_t)memory;
-    for (const Object *object = standin_objects; object; object = object->older) {
-        if (object->kind == KIND_REGISTERED_MEMORY && object->handle < start + size &&
-            start < object->handle + ((const RegisteredMemory *)object)->size)
-            return true;
-    }
-    return false;
+    Allocation *view = ((LinearMemory *)object)->allocation;
+    view->size = 0;
+    if (unused_view_count < MOST_UNUSED_VIEWS)
+        unused_views[unused_view_count++] = view;
 }
 
 cudaError_t cudaHostRegister(void *memory, size_t size, unsigned flags)
 {
     (void)flags;
     ENTER();
-    if (!memory || size == 0 || standin_allocation_at(memory))
+    if (!memory || size == 0)
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
-                             "needs the host's own memory, such as malloc gives");
-    if (is_registered(memory, size))
+                             "needs some of the host's own memory, such as malloc gives");
+    if (standin_allocation_at(memory) || standin_allocation_at((char *)memory + size - 1))
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorHostMemoryAlreadyRegistered,
-                             "was given memory that is already pinned");
-    RegisteredMemory *pinned =
-        standin_add(KIND_REGISTERED_MEMORY, (uintptr_t)memory, sizeof *pinned);
-    pinned->size = size;
+                             "was given memory that is already pinned, or is the device's");
+    Allocation *view = unused_view_count ? unused_views[--unused_view_count]
+                                         : standin_variable_new(MEMORY_PINNED, NULL, NULL, 0);
+    view->name = "memory from cudaHostRegister";
+    view->start = memory;
+    view->size = size;
+    LinearMemory *pinned = standin_add(KIND_REGISTERED_MEMORY, (uintptr_t)memory, sizeof *pinned);
+    pinned->object.release = release_view;
+    pinned->allocation = view;
     return cudaSuccess;
 }
 
 cudaError_t cudaHostUnregister(void *memory)
 {
     ENTER();
+    standin_host_waits(NULL);
     return standin_destroy(KIND_REGISTERED_MEMORY, (uintptr_t)memory);
 }
 
@@ -200,13 +201,9 @@ cudaError_t cudaHostGetDevicePointer(void **pointer, void *host, unsigned flags)
     ENTER();
     TRY(standin_need(pointer));
     const Allocation *allocation = standin_allocation_at(host);
-    if (is_registered(host, 1))
-        return standin_fault(RULE_NOT_IN_STANDIN, cudaErrorNotSupported,
-                             "was given memory from cudaHostRegister: on the stand-in, kernels "
-                             "reach only pinned memory from cudaHostAlloc");
     if (!allocation || allocation->kind != MEMORY_PINNED)
         return standin_fault(RULE_BAD_ARGUMENT, cudaErrorInvalidValue,
-                             "needs pinned memory, from cudaHostAlloc");
+                             "needs pinned memory, from cudaHostAlloc or cudaHostRegister");
     *pointer = host;
     return cudaSuccess;
 }
@@ -230,7 +227,7 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
     const Allocation *allocation = standin_allocation_at(pointer);
     enum cudaMemoryType type = cudaMemoryTypeDevice;
     if (!allocation || allocation->retired)
-        type = is_registered(pointer, 1) ? cudaMemoryTypeHost : cudaMemoryTypeUnregistered;
+        type = cudaMemoryTypeUnregistered;
     else if (allocation->kind == MEMORY_PINNED)
         type = cudaMemoryTypeHost;
     else if (allocation->kind == MEMORY_MANAGED)

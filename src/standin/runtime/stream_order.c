@@ -81,15 +81,17 @@ void standin_free_allocation(Allocation *allocation)
     standin_allocation_retire(allocation);
 }
 
-static bool host_can_reach(const Allocation *allocation)
+// Memory from cudaHostRegister cannot be: it shares its pages with other things.
+static bool can_be_hidden(const Allocation *allocation)
 {
-    return allocation->kind >= MEMORY_MANAGED;
+    return allocation->kind == MEMORY_MANAGED ||
+           (allocation->kind == MEMORY_PINNED && allocation->pages);
 }
 
 void standin_note_write(const Timeline *timeline, Allocation *allocation, size_t offset,
                         size_t size)
 {
-    if (streams_made == 0 && !host_can_reach(allocation)) // one stream keeps its own order
+    if (streams_made == 0 && !can_be_hidden(allocation)) // one stream keeps its own order
         return;
     PendingWrite *write = pending_writes;
     while (write && (write->allocation != allocation || write->lane != timeline->lane))
@@ -133,7 +135,7 @@ typedef struct Pages {
 // Those that hold nothing of the allocation but what is being written.
 static Pages written_pages(const PendingWrite *write)
 {
-    if (!host_can_reach(write->allocation))
+    if (!can_be_hidden(write->allocation))
         return (Pages){0};
     uintptr_t page = sysconf(_SC_PAGESIZE), start = (uintptr_t)write->allocation->start;
     size_t end = write->size ? write->offset + write->size : write->allocation->size;

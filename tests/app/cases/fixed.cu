@@ -65,17 +65,17 @@ static void compute()
 
 static void display()
 {
-    if (!makes("starts-late") || frame > 0)
+    if ((!makes("starts-late") || frame > 0) && !makes("only-zeros"))
         compute();
     glClear(GL_COLOR_BUFFER_BIT);
     if (makes("bad-enum"))
         glEnable(GL_POINTS); // [bad-enum]
     glBindBuffer(GL_ARRAY_BUFFER, makes("other-buffer") ? other_vbo : vbo);
-    glVertexPointer(makes("stride") ? 3 : 4, GL_FLOAT, 0, NULL);
+    glVertexPointer(makes("stride") ? 3 : 4, GL_FLOAT, makes("stride-in-floats") ? 4 : 0, NULL);
     int count = makes("count") ? 4 * COUNT : COUNT;
     if (makes("index"))
         glDrawElements(GL_POINTS, 2, GL_UNSIGNED_SHORT, NULL); // [index]
-    // [too-few-threads] [other-buffer] [nan] [w-zero] [stride] [count] [out-of-view] [no-mipmaps] v
+    // [stride-in-floats] [only-zeros] [too-few-threads] [other-buffer] [nan] [w-zero] [stride] [count] [out-of-view] [no-mipmaps] v
     glDrawArrays(GL_POINTS, 0, count);
     if (makes("stays-mapped"))
         cudaGraphicsUnmapResources(1, &resource);
@@ -106,7 +106,8 @@ int main(int argc, char **argv)
     const unsigned short too_far[] = {0, COUNT};
     indices = new_buffer(GL_ELEMENT_ARRAY_BUFFER, sizeof too_far, too_far);
     other_vbo = new_buffer(GL_ARRAY_BUFFER, COUNT * sizeof(float4), NULL);
-    vbo = new_buffer(GL_ARRAY_BUFFER, COUNT * sizeof(float4), NULL);
+    static float4 zeros[COUNT];
+    vbo = new_buffer(GL_ARRAY_BUFFER, sizeof zeros, makes("only-zeros") ? zeros : NULL);
     if (makes("old-calls"))
         cudaGLRegisterBufferObject(vbo); // [old-calls]
     else

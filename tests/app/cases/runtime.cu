@@ -179,6 +179,23 @@ static void streams_and_events()
         EXPECT(cudaFree(device) == cudaErrorInvalidValue); // [frees-twice]
 }
 
+__managed__ int shared_with_host;
+static volatile int beside_it = 1;
+
+static void the_hosts_own_memory()
+{
+    std::vector<int> own(32);
+    int *device;
+    OK(cudaHostRegister(own.data(), 32 * sizeof(int), cudaHostRegisterMapped));
+    OK(cudaHostGetDevicePointer(&device, own.data(), 0));
+    fill<<<1, 32>>>(device, 5);
+    run_once<<<1, 1>>>([] __device__() { shared_with_host = 6; });
+    beside_it = 2;
+    OK(cudaDeviceSynchronize());
+    EXPECT(own[31] == 5 && shared_with_host == 6);
+    OK(cudaHostUnregister(own.data()));
+}
+
 // Every thread stores the same value before it reads it, which is no race on any number of cores.
 __device__ int setting;
 __global__ void share_setting(int value, float *out)
@@ -233,6 +250,7 @@ int main(int argc, char **argv)
     volumes_and_mipmaps();
     pitched_memory_and_variables();
     streams_and_events();
+    the_hosts_own_memory();
     for (int value = 1; value < 4 && makes(""); value++)
         share_setting<<<500, 32>>>(value, result);
     std::thread beside(count_on_device, 100);
