@@ -14,7 +14,7 @@ void main()
         ivec2(gl_FragCoord.xy * vec2(textureSize(source, 0)) / vec2(frame.width, frame.height));
     vec4 thread = unpack_colour(palette_colour(thread_colour_index(frame, texel.x, texel.y)));
     float grey = dot(texelFetch(source, texel, 0).rgb, vec3(0.25, 0.5, 0.25));
-    pixel = vec4(thread.rgb * min(0.55 + 0.7 * grey, 1.0), 1.0);
+    pixel = vec4(thread.rgb * min(0.6 + grey, 1.0), 1.0);
 #else
     // Dense points, in front of the guides.
     pixel = texelFetch(source, ivec2(gl_FragCoord.xy), 0);

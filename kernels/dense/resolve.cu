@@ -80,15 +80,30 @@ SHARED unsigned long long surface_texel(const Job &job, int pixel_x, int pixel_y
 // A pixel whose sample is `none` gets the texel `empty`, and any other texel_for(x, y, sample).
 #ifdef __CUDACC__
 
+// Samples and texels are read and written as streams, to leave the cache to the vertex buffer's
+// page tables. A surface has no function for that, so this is the instruction itself.
+template <class Texel> SHARED void stream_texel(const Job &job, int x, int y, Texel texel)
+{
+#ifdef __NVCC__
+    if (job.surface && sizeof texel == 4) {
+        asm volatile("sust.b.2d.cs.b32.trap [%0, {%1, %2}], {%3};" ::"l"(job.surface), "r"(4 * x),
+                     "r"(y), "r"(unsigned(texel)));
+        return;
+    }
+#endif
+    write_texel(job, x, y, texel);
+}
+
 template <class Sample, class Texel, class TexelFor>
 SHARED void resolve(const Job &job, Sample none, Texel empty, TexelFor texel_for)
 {
     Column column = my_column(job);
     for (int x = column.x, y = column.top; y < column.bottom; y++) {
-        Sample &nearest = samples_of<Sample>(job)[y * job.view.width + x], sample = nearest;
+        Sample &nearest = samples_of<Sample>(job)[y * job.view.width + x];
+        Sample sample = __ldcs(&nearest);
         if (sample != none)
-            nearest = none;
-        write_texel(job, x, y, sample == none ? empty : texel_for(x, y, sample));
+            __stcs(&nearest, none);
+        stream_texel(job, x, y, sample == none ? empty : texel_for(x, y, sample));
     }
 }
 

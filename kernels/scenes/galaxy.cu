@@ -76,7 +76,7 @@ __device__ float4 colour(int x, int y, Params p, Particle)
     unsigned id = y * p.width + x;
     float out = __saturatef(2.2f * chance(4 * id) - 0.15f), luck = chance(4 * id + 3);
     float3 arm = id % 2 ? make_float3(0.25f, 0.5f, 1) : make_float3(1, 0.3f, 0.68f);
-    float light = fmaxf(0.15f + 0.85f * luck * luck * luck * luck, 1 - out);
+    float light = fmaxf(0.3f + 0.7f * luck * luck * luck * luck, 1 - out);
     return make_float4(light * (1 + out * (arm.x - 1)), light * (0.66f + out * (arm.y - 0.66f)),
                        light * (0.28f + out * (arm.z - 0.28f)), 1);
 }

@@ -86,8 +86,9 @@ SHARED int rank_of(VIEW view, float depth, int colour_index)
     return min(max(steps, 0), 32767) << 8 | colour_index;
 }
 
-// A point is a disc that fades towards its rim. This is how much of its colour shows, out of 255,
-// at (dx, dy) from the pixel that it landed on. Integers, so that every processor agrees.
+// A point is a disc, and a large one fades towards its rim. This is how much of its colour shows,
+// out of 255, at (dx, dy) from the pixel that it landed on. Integers, so that every processor
+// agrees.
 SHARED int disc_brightness(int diameter, int dx, int dy)
 {
     if (diameter <= 2)
@@ -95,7 +96,8 @@ SHARED int disc_brightness(int diameter, int dx, int dy)
     int even = 1 - (diameter & 1);
     int half_x = 2 * dx - even, half_y = 2 * dy - even; // half pixels from the centre
     int rim = 256 * (half_x * half_x + half_y * half_y) / (diameter * diameter);
-    return rim > 256 ? 0 : 255 - rim / 4 - (rim * rim / 256) * (rim * rim / 256) / 512;
+    int fade = diameter <= 10 ? 0 : rim / 4 + (rim * rim / 256) * (rim * rim / 256) / 512;
+    return rim > 256 ? 0 : 255 - fade;
 }
 
 SHARED int faded_channel(int background, int colour, int brightness, int shift)

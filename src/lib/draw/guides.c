@@ -39,7 +39,7 @@ static void draw_floor(GLuint program, const View *view)
     enum { TILES = 8 };
     for (int i = 0; i <= TILES; i++) {
         float at = 2.0f * (float)i / TILES - 1;
-        set_pen(program, view, line_colours, i % TILES == 0 ? 0.3f : 0.13f, 1);
+        set_pen(program, view, line_colours, i % TILES == 0 ? 0.35f : 0.17f, 1);
         draw_line(program, (vec3[]){{at, 0, -1}, {at, 0, 1}});
         draw_line(program, (vec3[]){{-1, 0, at}, {1, 0, at}});
     }
@@ -86,7 +86,7 @@ static void draw_from_vertices(GLuint program, const View *view)
 
     if (count <= MOST_STEMS && !view->wraps) {
         glUniform1i(glGetUniformLocation(program, "lines"), STEMS);
-        set_pen(program, view, line_colours, 0.22f, 1);
+        set_pen(program, view, line_colours, 0.35f, 1);
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, count);
     }
     glDisableVertexAttribArray(0);

@@ -75,13 +75,15 @@ static double at_most(double diameter, double share_of_picture, const SwellView 
     return fmin(diameter, fmin(fmin(view->width, view->height) * share_of_picture, 63));
 }
 
-// Small points take nearly all their spacing, to be bright. Large ones leave room for the guides.
+// Small points fill their spacing, to be bright. Large ones stay apart, and leave room for guides.
 static int point_diameter(const SwellSettings *settings, const SwellView *view)
 {
     double spacing = 2 * pixels_per_unit(view) / fmax(settings->width, settings->height);
     if (scenes[settings->scene].kind == SWELL_KIND_PARTICLES) // scattered through a volume
         spacing = 2.8 * pixels_per_unit(view) / sqrt((double)swell_element_count(settings));
-    double small = at_most(0.95 * spacing, 1 / 200.0, view);
+    // A mesh's points spread out on its slopes, and round ones cover less than the smallest do.
+    bool overlap = swell_scene_is_mesh(settings->scene) && spacing > 2.5;
+    double small = at_most((overlap ? 1.4 : 0.95) * spacing, 1 / 160.0, view);
     double share =
         has_guides(settings, view) ? 0.57 / cbrt(fmax(settings->width, settings->height)) : 0.5;
     double large = at_most(share * spacing, 1 / 20.0, view);
@@ -104,11 +106,11 @@ static double glow_area(int diameter, double sharpness)
 // However many points there are, and however many pixels, together they give the same light.
 static void choose_glow(const SwellSettings *settings, const SwellView *view, View *uniforms)
 {
-    const double light_in_all = 4, brightest_point = 5; // see exposed_colour
+    const double light_in_all = 4, brightest_point = 10; // see exposed_colour
     double spacing = pixels_per_unit(view) / sqrt((double)swell_element_count(settings));
     int diameter = 2 * (int)(at_most(4.5 * spacing, 1 / 12.0, view) / 2) + 1;
     uniforms->point_diameter = diameter;
-    uniforms->glow_sharpness = (float)fmin(diameter * diameter / 2.5, 400);
+    uniforms->glow_sharpness = (float)fmin(diameter * diameter / 2.5, 200);
     double area = glow_area(diameter, uniforms->glow_sharpness);
     double each = fmin(light_in_all * spacing * spacing / area, brightest_point);
 
