@@ -62,8 +62,8 @@ __device__ Particle step(int x, int y, Params p, Particle old, swell::Grid befor
             float3 to = between(old.position, other.position);
             float flat_x = (other_x - x) * cell_x, flat_y = (other_y - y) * cell_y;
             float stretch = 1 - sqrtf((flat_x * flat_x + flat_y * flat_y) / (dot(to, to) + 1e-12f));
-            add(v, to, 0.3f * fmaxf(stretch, -0.3f) / (lengths * p.dt));
-            add(v, between(old.velocity, other.velocity), 0.1f / (lengths * stride));
+            add(v, to, 0.22f * fmaxf(stretch, -0.3f) / (lengths * p.dt));
+            add(v, between(old.velocity, other.velocity), 0.06f / (lengths * stride));
             add(crease, to, 48 * stride < p.width ? 0.03f / (lengths * p.dt) : 0.0f);
         }
     }

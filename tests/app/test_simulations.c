@@ -58,6 +58,21 @@ static void small_scenes_stay_in_view_and_keep_moving(void **state)
     }
 }
 
+// Springs that are too stiff swing back and forth in each step, which shows as stripes.
+static void the_cloth_does_not_tremble(void **state)
+{
+    for (int side = 12; side <= 48; side *= 2) {
+        run_ok("swell render cloth --path %s --grid %d --fps 120 --frames 203 -o cloth%%d.bin",
+               path_of(state), side);
+        size_t count;
+        g_autofree float *first = read_positions("cloth200.bin", &count);
+        g_autofree float *second = read_positions("cloth201.bin", &count);
+        g_autofree float *third = read_positions("cloth202.bin", &count);
+        for (size_t i = 0; i < 4 * count; i++)
+            assert_true(fabsf(first[i] - 2 * second[i] + third[i]) < 0.005F);
+    }
+}
+
 static void a_ball_is_a_lit_sphere_of_its_true_size(void **state)
 {
     write_scratch(
@@ -143,6 +158,7 @@ int main(void)
         on_every_path(falling_balls_settle_at_the_known_height),
         cmocka_unit_test(the_bytes_do_not_depend_on_the_threads),
         on_every_path(small_scenes_stay_in_view_and_keep_moving),
+        on_every_path(the_cloth_does_not_tremble),
         on_every_path(a_ball_is_a_lit_sphere_of_its_true_size),
         on_every_path(both_ways_draw_the_same),
         cmocka_unit_test(the_manuals_examples_move),

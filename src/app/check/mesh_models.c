@@ -101,8 +101,8 @@ static void add_springs(const Snapshot *before, int x, int y, int stride, double
                 squared += pow(other.position[c] - me.position[c], 2);
             double strain = fmax(1 - rest / sqrt(squared), -0.3);
             for (int c = 0; c < 3; c++)
-                velocity[c] += share * (0.3 * strain * (other.position[c] - me.position[c]) / DT +
-                                        0.1 * (other.velocity[c] - me.velocity[c]) / stride);
+                velocity[c] += share * (0.22 * strain * (other.position[c] - me.position[c]) / DT +
+                                        0.06 * (other.velocity[c] - me.velocity[c]) / stride);
             for (int c = 0; c < 3 && stride < before->width / 48.0; c++)
                 crease[c] += share * (other.position[c] - me.position[c]);
         }
