@@ -105,7 +105,8 @@ static void a_random_walk(void **state G_GNUC_UNUSED)
     enum { EVENTS = 5000, BURST = 10, ROUND = 250 };
     const char *seed = getenv("SWELL_TEST_SEED");
     g_autoptr(GRand) random = g_rand_new_with_seed(seed ? (guint32)strtoul(seed, NULL, 10) : 1);
-    launch_measurable("--size " SMALL " --grid 33x17 --fps 500");
+    launch_measurable("sphere --size " SMALL " --grid 33x17 --fps 500");
+    const char *first_path = text_of("%.10s", strstr(take_screenshot().command, "--path"));
     Memory before = {0};
     for (int done = ROUND; done <= EVENTS; done += ROUND) {
         int doublings_left = 3;
@@ -123,6 +124,8 @@ static void a_random_walk(void **state G_GNUC_UNUSED)
 
     assert_null(strstr(take_screenshot().command, "--size " SMALL)); // the events did arrive
     resize_window(320, 200);
+    while (!strstr(take_screenshot().command, first_path)) // the one that painted the planet
+        press("i");
     const char *const scenes[] = {"s 0 r", "p 0 r", "t 0 r", "g 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++) {
         press(scenes[i]);
