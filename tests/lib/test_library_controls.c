@@ -267,7 +267,7 @@ static void unprojecting_undoes_projecting(void **state G_GNUC_UNUSED)
                        (float)g_rand_double_range(random, 5, 90) * (i % 2 ? 1.0f : -1.0f), 3}};
         float place[] = {(float)g_rand_double_range(random, -1, 1), 0,
                          (float)g_rand_double(random)};
-        float pixel[2], found[3];
+        float pixel[2], found[3] = {0};
         assert_true(swell_project(&view, place, pixel) && swell_unproject(&view, pixel, found));
         assert_true(hypotf(found[0] - place[0], found[2] - place[2]) < 1e-3f && found[1] == 0);
     }

@@ -19,6 +19,7 @@ typedef struct Constant {
 
 static const Constant NO_CONSTANT = {NAN, false};
 
+// NOLINTBEGIN(misc-no-recursion): MOST_TERMS limits the depth
 static Constant read_sum(Reader *reader);
 
 // Steps over the next character if it is one of these, and returns it. Otherwise returns 0.
@@ -118,6 +119,8 @@ static Constant read_sum(Reader *reader)
     }
     return sum;
 }
+
+// NOLINTEND(misc-no-recursion)
 
 double evaluate_constant(const char *expression, const char *code)
 {
