@@ -205,7 +205,7 @@ static void wait_for_compilations(GAsyncQueue *finished, int count)
 bool build_compile(Build *build)
 {
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    g_autofree Compilation *works = g_new0(Compilation, build->inputs->len);
+    Compilation *works = g_new0(Compilation, build->inputs->len);
     GThreadPool *pool =
         g_thread_pool_new(compile_input, NULL, (int)g_get_num_processors(), FALSE, NULL);
     int count = 0;
@@ -235,6 +235,7 @@ bool build_compile(Build *build)
         g_string_free(work->log, TRUE);
         g_clear_error(&work->error);
     }
+    g_free(works);
     return is_compiled;
 }
 
