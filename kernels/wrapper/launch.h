@@ -121,7 +121,7 @@ template <class Test, class Work> static void for_each_chosen(int count, Test te
         total += test(i);
     }
     for (int i = 0; i < total; i++)
-        work(chosen[i]);
+        work(chosen[i]); // NOLINT(clang-analyzer-core.CallAndMessage): total <= count
 }
 
 // Where row y of the tile starts, in an array that covers the whole grid.
