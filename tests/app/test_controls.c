@@ -80,6 +80,7 @@ static void wrong_values_are_refused_by_every_command(void **state G_GNUC_UNUSED
 // Every knob of every scene is set at random. A reference that ignored one would disagree.
 static void check_follows_the_knobs(void **state)
 {
+    const char *path = path_of(state);
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (SwellScene scene = 0; scene < SWELL_SCENE_COUNT; scene++) {
         SwellSettings settings = swell_defaults(scene);
@@ -92,10 +93,10 @@ static void check_follows_the_knobs(void **state)
         }
         if (sets->len > 0)
             run_ok("swell check %s --grid 23x17 --time 1 --frames 320 --path %s %s",
-                   swell_scene_names[scene], path_of(state), sets->str);
+                   swell_scene_names[scene], path, sets->str);
     }
     assert_contains(run("swell check flock --mouse 0,0,0").err, "no reference");
-    run_ok("swell bench pattern --zoom 3 --size 32x32 --frames 1 --path %s", path_of(state));
+    run_ok("swell bench pattern --zoom 3 --size 32x32 --frames 1 --path %s", path);
 }
 
 static const char *command_after(const char *keys)

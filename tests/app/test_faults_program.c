@@ -119,7 +119,8 @@ static void keys_go_through_every_scene_size_and_path(void **state G_GNUC_UNUSED
         }
     }
     quit();
-    assert_int_equal(count_of("swell: ", printed()), 1);
+    assert_int_equal(count_of("swell: d does nothing", printed()), 1); // on the pattern
+    assert_int_equal(count_of("swell: ", printed()), 2);
     assert_contains(printed(), CLEAN_END);
 }
 
