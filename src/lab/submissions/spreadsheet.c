@@ -111,15 +111,20 @@ Spreadsheet *spreadsheet_read(const char *path, GError **error)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GFileInputStream) stream = g_file_read(file, NULL, error);
-    g_autoptr(GString) bytes = g_string_sized_new(MAX_FILE_BYTES);
-    size_t size;
-    if (!stream || !g_input_stream_read_all(G_INPUT_STREAM(stream), bytes->str, MAX_FILE_BYTES,
-                                            &size, NULL, error))
+    if (!stream)
         return NULL;
-    if (size == MAX_FILE_BYTES)
-        return refuse(error, "it is larger than 64 MiB");
-    g_string_set_size(bytes, size);
-    g_autofree char *text = to_utf8(bytes->str, size);
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    char chunk[1 << 14];
+    gssize size;
+    while ((size = g_input_stream_read(G_INPUT_STREAM(stream), chunk, sizeof chunk, NULL, error)) >
+           0) {
+        g_string_append_len(bytes, chunk, size);
+        if (bytes->len > MAX_FILE_BYTES)
+            return refuse(error, "it is larger than 64 MiB");
+    }
+    if (size < 0)
+        return NULL;
+    g_autofree char *text = to_utf8(bytes->str, bytes->len);
     if (!text)
         return refuse(error, "it is not text; export or save it as CSV, in UTF-8");
 
