@@ -86,7 +86,7 @@ static void the_csv_keeps_a_kernels_name_as_text(void **state)
     assert_int_equal(g_strv_length(lines), 3);
     assert_true(g_str_has_prefix(lines[0], "scene,width,height,path,draw,route,style,auto,ms,"));
     assert_true(g_str_has_prefix(lines[1], "\"grid\",8,8,\"cpu\",\"gl\",,\"points\",true,"));
-    assert_true(g_str_has_suffix(lines[1], ",\"'=a,\"\"b\"\".cu\","));
+    assert_true(g_str_has_suffix(lines[1], ",\"'=a,\"\"b\"\".cu\",,")); // no reason, no step
 }
 
 static void count_markers(GMarkupParseContext *context, const char *element, const char **names,

@@ -179,6 +179,13 @@ static void the_smallest_examples_run_clean(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_picture_can_go_down_a_pipe(void **state G_GNUC_UNUSED)
+{
+    run_ok("mkfifo pipe.png && { timeout 60 cat pipe.png >got.png & } && "
+           "timeout 60 swell run fixed.cu --frames 3 -o pipe.png && wait");
+    assert_green_half("got.png");
+}
+
 static void fast_drops_only_the_checks_of_accesses(void **state G_GNUC_UNUSED)
 {
     run_ok("swell run fixed.cu --fast --frames 3 -o last.png -- reads-discarded");
@@ -286,6 +293,7 @@ int main(void)
         cmocka_unit_test(the_end_of_a_program_is_judged_too),
         cmocka_unit_test(images_of_every_kind_are_shared),
         cmocka_unit_test(the_smallest_examples_run_clean),
+        cmocka_unit_test(a_picture_can_go_down_a_pipe),
         cmocka_unit_test(fast_drops_only_the_checks_of_accesses),
         cmocka_unit_test(films_hold_every_frame),
         cmocka_unit_test(streams_status_and_arguments_are_the_programs_own),

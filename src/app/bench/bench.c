@@ -151,9 +151,7 @@ static int sweep(Bench *bench)
     // Better to hear now than after a minute that the chart has nowhere to go.
     const char *plot = bench->options.plot;
     g_autoptr(GError) failure = NULL;
-    if (plot)
-        file_discard(file_begin(plot, &failure));
-    if (failure)
+    if (plot && !file_check_writable(plot, &failure))
         return report_file_error(bench, failure);
 
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(SwellSettings));

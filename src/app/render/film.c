@@ -115,6 +115,8 @@ static bool save_gif(const Film *film, SwellError *error)
 
 static bool save_video(const Film *film, SwellError *error)
 {
+    if (!frame_files_begin_frame(film->files, 0, error))
+        return false;
     Video *video = video_start(film->files, film->width, film->height, film->fps, error);
     if (!video)
         return false;

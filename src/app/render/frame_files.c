@@ -62,7 +62,9 @@ bool frame_files_start(FrameFiles *files, int frames, SwellError *error)
         if (!check_output(name, extensions[files->format], &failure))
             return fail_with(error, SWELL_ERROR_ARGUMENT, "%s", failure->message);
     }
-    return frame_files_begin_frame(files, files->first, error);
+    g_autoptr(GError) failure = NULL;
+    g_autofree char *first = name_of_frame(files, files->first);
+    return file_check_writable(first, &failure) || fail_for_file(error, failure);
 }
 
 bool frame_files_begin_frame(FrameFiles *files, int frame, SwellError *error)

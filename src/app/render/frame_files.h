@@ -26,7 +26,7 @@ bool frame_files_parse(FrameFiles *files, const char *output, SwellError *error)
 bool frame_files_hold_pictures(const FrameFiles *files);
 bool frame_files_hold_a_film(const FrameFiles *files); // all the frames in one file
 
-// Opens the first file, so that a name that cannot or must not be written fails before the work.
+// Refuses a name that cannot or must not be written, before any work is done.
 bool frame_files_start(FrameFiles *files, int frames, SwellError *error);
 
 // Call these before and after writing each frame to files->file.

@@ -82,9 +82,7 @@ static int check_output_name(FrameFiles *files, const RunOptions *options)
             options->output);
         return EXIT_USAGE;
     }
-    bool can_write = frame_files_start(files, options->frames, &error);
-    file_discard(g_steal_pointer(&files->file));
-    if (can_write)
+    if (frame_files_start(files, options->frames, &error))
         return EXIT_SUCCESS;
     say("%s", error.message);
     return error.status == SWELL_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE;

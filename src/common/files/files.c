@@ -179,6 +179,17 @@ void file_discard(OutputFile *file)
     g_mutex_unlock(&one_at_a_time);
 }
 
+bool file_check_writable(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+        return true; // closing a pipe would tell its reader that nothing more will come
+    OutputFile *file = file_begin(path, error);
+    bool opened = file != NULL;
+    file_discard(file);
+    return opened;
+}
+
 bool file_save(const char *path, const void *bytes, size_t size, GError **error)
 {
     OutputFile *file = file_begin(path, error);

@@ -25,6 +25,9 @@ void file_discard(OutputFile *file);
 // For a signal handler that ends the program: removes the hidden file, if there is one.
 void file_remove_draft(void);
 
+// Finds out before slow work whether file_begin will succeed. It changes nothing.
+bool file_check_writable(const char *path, GError **error);
+
 // The three steps in one.
 bool file_save(const char *path, const void *bytes, size_t size, GError **error);
 

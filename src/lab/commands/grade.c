@@ -195,11 +195,7 @@ static void summarise(const json_t *rows)
 static bool can_write(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-        !g_file_test(path, G_FILE_TEST_IS_DIR))
-        return true; // a pipe, which opening twice would end
-    file_discard(file_begin(path, &error));
-    return !error || complain("%s", error->message);
+    return file_check_writable(path, &error) || complain("%s", error->message);
 }
 
 // After `-o submissions/*`, with the name of the results forgotten, this is a student's file.
