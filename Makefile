@@ -1,5 +1,6 @@
 # make          builds build/swell and the library; never installs anything
 # make run      opens the window, or renders a picture where there is no display
+# make lab-tools  installs the packages that labs and `swell run` need
 # make test     runs the tests (TESTS="render window" picks some)
 # make install  installs under PREFIX (/usr/local); `make uninstall` undoes it; `make deb` packages it
 # make lint     checks the includes, the format and the code; `make format` mends the format

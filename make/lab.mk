@@ -42,6 +42,5 @@ $(OBJ)/src/lab/catalogue/built_in.o: $(BUILD)/lab.gresource
 # will do for its font.
 .PHONY: autograder
 autograder:
-	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) libgl1-mesa-dri libegl-mesa0 \
-	    clang libglm-dev libglx-mesa0 xvfb libglfw3-dev)
+	@$(call install_missing,$(filter-out fonts-%,$(BUILD_PACKAGES)) $(RUN_PACKAGES) $(STANDIN_PACKAGES))
 	@$(MAKE) FONT=Makefile $(BUILD)/swell

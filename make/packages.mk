@@ -3,10 +3,10 @@
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libglew-dev libegl-dev freeglut3-dev libcglm-dev \
     libgdk-pixbuf-2.0-dev libjansson-dev libpng-dev libgif-dev libfreetype-dev fonts-jetbrains-mono \
     libx11-dev libzip-dev libseccomp-dev libcsv-dev
-RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info bubblewrap clang \
-    libglm-dev libglfw3-dev xvfb
-TEST_PACKAGES := libcmocka-dev gdb xdotool x11-apps imagemagick ffmpeg dpkg-dev groff-base mono-mcs zip unzip \
-    cmake jupyter-nbconvert python3-ipykernel
+RUN_PACKAGES := libgl1-mesa-dri libegl-mesa0 libglx-mesa0 shared-mime-info
+STANDIN_PACKAGES := clang libglm-dev libglfw3-dev xvfb # for labs and `swell run`
+TEST_PACKAGES := $(STANDIN_PACKAGES) bubblewrap libcmocka-dev gdb xdotool x11-apps imagemagick ffmpeg \
+    dpkg-dev groff-base mono-mcs zip unzip cmake jupyter-nbconvert python3-ipykernel
 LINT_PACKAGES := clang-format clang-tidy libomp-dev
 
 # The same libraries as pkg-config names them.
@@ -33,6 +33,10 @@ sudo=; [ "$$(id -u)" = 0 ] || sudo=sudo; \
 set -x; $$sudo apt-get update -qq && \
 $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing
 endef
+
+.PHONY: lab-tools
+lab-tools:
+	@$(call install_missing,$(STANDIN_PACKAGES) bubblewrap)
 
 # It asks the tools rather than dpkg, so that libraries installed in another way will do.
 .PHONY: have-packages
