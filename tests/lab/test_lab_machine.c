@@ -61,6 +61,17 @@ static void a_full_disk_costs_the_others_nothing(void **state G_GNUC_UNUSED)
     assert_contains(csv, "\"right.cu\"" FULL_MARKS);
 }
 
+static void a_missing_library_is_not_the_students_mistake(void **state G_GNUC_UNUSED)
+{
+    require_sandbox();
+    write_scratch("glm.cu", text_of("#include <glm/glm.hpp>\n%s", answer_text(WAVE)));
+    assert_contains(run_ok("swell lab grade 3 glm.cu").out, FULL_MARKS);
+    const char *csv =
+        run_ok("bwrap --dev-bind / / --tmpfs /usr/include/glm swell lab grade 3 glm.cu").out;
+    assert_contains(csv, ",0,10,10,review,");
+    assert_contains(csv, "install the package libglm-dev");
+}
+
 static void a_noexec_folder_gets_the_cure(void **state G_GNUC_UNUSED)
 {
     if (run("mkdir noexec; unshare -rm mount -t tmpfs none noexec").status != 0)
@@ -126,6 +137,7 @@ int main(void)
         cmocka_unit_test(a_pause_costs_nothing),
         cmocka_unit_test(a_program_that_is_killed_is_tried_again),
         cmocka_unit_test(a_full_disk_costs_the_others_nothing),
+        cmocka_unit_test(a_missing_library_is_not_the_students_mistake),
         cmocka_unit_test(a_noexec_folder_gets_the_cure),
         cmocka_unit_test(no_source_outlives_even_a_kill),
         cmocka_unit_test(check_and_grade_agree),

@@ -54,25 +54,6 @@ static GArray *find_errors(const char *log)
     return errors;
 }
 
-// The Debian package that a missing header or library comes from, or NULL.
-static const char *missing_package(const char *message)
-{
-    static const char *const packages[][2] = {
-        {"'GLFW/glfw3.h' file|find -lglfw", "libglfw3-dev"},
-        {"'GL/(free)?glut.h' file|find -lglut", "freeglut3-dev"},
-        {"'GL/glew.h' file|find -lGLEW", "libglew-dev"},
-        {"'GL/glu.h' file|find -lGLU", "libglu1-mesa-dev"},
-        {"'GL/gl.h' file|find -lGL\\b", "libgl-dev"},
-        {"'glm/.*' file", "libglm-dev"},
-        {"'omp.h' file|find -lomp", "libomp-dev"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(packages); i++) {
-        if (g_regex_match_simple(packages[i][0], message, G_REGEX_RAW, 0))
-            return packages[i][1];
-    }
-    return NULL;
-}
-
 static bool has_message(const json_t *findings, const char *message)
 {
     for (size_t i = 0; i < json_array_size(findings); i++) {

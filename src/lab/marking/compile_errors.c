@@ -112,13 +112,17 @@ static char *describe_error(const LabFile *source, const CompileError *error)
     return g_strdup_printf("\n%.240s: swell uses it, so keep it as the starter has it", plain);
 }
 
-// A name that CUDA has removed is the student's to port. One that only the stand-in lacks is no
-// mistake at all.
+// A name that CUDA has removed is the student's to port. One that only the stand-in or this
+// machine lacks is no mistake at all.
 static Finding explain_missing(const CompileError *error)
 {
     const char *lack = strstr(error->message, STANDIN_LACKS);
     if (lack)
         return make_finding(RULE_NOT_IN_STANDIN, "%s", lack);
+    const char *package = missing_package(error->message);
+    if (package)
+        return make_finding(RULE_NOT_IN_STANDIN, "%s: install the package %s, and check again",
+                            error->message, package);
     bool is_our_lack = false;
     g_autofree char *name = find_missing_name(error->message);
     g_autofree char *text = name ? explain_missing_name(name, &is_our_lack) : NULL;

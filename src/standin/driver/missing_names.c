@@ -88,3 +88,21 @@ char *explain_missing_name(const char *name, bool *is_our_lack)
     }
     return NULL;
 }
+
+const char *missing_package(const char *message)
+{
+    static const char *const packages[][2] = {
+        {"'GLFW/glfw3.h' file|find -lglfw", "libglfw3-dev"},
+        {"'GL/(free)?glut.h' file|find -lglut", "freeglut3-dev"},
+        {"'GL/glew.h' file|find -lGLEW", "libglew-dev"},
+        {"'GL/glu.h' file|find -lGLU", "libglu1-mesa-dev"},
+        {"'GL/gl.h' file|find -lGL\\b", "libgl-dev"},
+        {"'glm/.*\\.hpp' file", "libglm-dev"},
+        {"'omp.h' file|find -lomp", "libomp-dev"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(packages); i++) {
+        if (g_regex_match_simple(packages[i][0], message, G_REGEX_RAW, 0))
+            return packages[i][1];
+    }
+    return NULL;
+}
