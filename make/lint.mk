@@ -41,6 +41,7 @@ tidy-example/knot: KIND_knot := VERTICES
 tidy-example/life: KIND_life := MESH_STATE
 tidy-example/mandelbrot: KIND_mandelbrot := PIXELS
 tidy-example/ripples: KIND_ripples := VERTICES
+tidy-example/%: COLOURED := life
 tidy-example/%: examples/kernels/%.cu
 	@$(TIDY_KERNEL)
 
