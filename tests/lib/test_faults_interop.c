@@ -190,13 +190,18 @@ static void particles_keep_their_state_from_path_to_path(void **state G_GNUC_UNU
 
 static void two_hundred_lives_leave_nothing(void **state G_GNUC_UNUSED)
 {
+    // OpenGL holds on to memory from its last frames, so both measures follow a whole round.
+    enum { ROUND = 2 * SWELL_SCENE_COUNT * SWELL_STYLE_COUNT };
     SwellView view = open_view(SWELL_SCENE_GRID);
     Usage before = {0};
-    for (int life = -16; life < 200; life++) { // the first few compile the shaders
-        if (life == 0)
+    for (int life = 0; life < 4 * ROUND; life++) {
+        if (life == ROUND)
             before = measure_usage(SWELL_PATH_CPU);
-        view.draw = life & 8 ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
-        g_bytes_unref(picture_of(sized(life & 3, 0, 64, 64), gpu_paths[!(life & 4)], &view));
+        SwellScene scene = life % SWELL_SCENE_COUNT;
+        int turn = life / SWELL_SCENE_COUNT, side = scene < SWELL_SCENE_RIPPLES ? 64 : 12;
+        view.style = turn % SWELL_STYLE_COUNT;
+        view.draw = turn / SWELL_STYLE_COUNT % 2 ? SWELL_DRAW_DENSE : SWELL_DRAW_GL;
+        g_bytes_unref(picture_of(sized(scene, 0, side, side), gpu_paths[life / ROUND % 2], &view));
         assert_nothing_left();
     }
     assert_no_growth(before, SWELL_PATH_CPU);

@@ -141,7 +141,8 @@ static void the_host_may_keep_our_objects_bound(void **state)
 
 static void a_life_leaves_nothing_behind(void **state)
 {
-    enum { WARM_UP = 24, CYCLES = 200 };
+    // OpenGL holds on to memory from its last frames, so both measures follow the same turn.
+    enum { WARM_UP = 8 * SWELL_SCENE_COUNT, CYCLES = 3 * WARM_UP };
     SwellPath path = path_id_of(state);
     Context *context = open_context(CORE, NULL);
     SwellView view = open_view(SWELL_SCENE_GRID);

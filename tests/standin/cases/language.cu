@@ -1,4 +1,5 @@
 // Much of the CUDA language in one program. It prints what is wrong, and nothing else.
+// nvcc needs --extended-lambda for it.
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cmath>
