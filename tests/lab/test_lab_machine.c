@@ -72,6 +72,17 @@ static void a_missing_library_is_not_the_students_mistake(void **state G_GNUC_UN
     assert_contains(csv, "install the package libglm-dev");
 }
 
+static void a_missing_driver_is_not_the_programs_mistake(void **state G_GNUC_UNUSED)
+{
+    require_sandbox();
+    write_scratch("flower.cu", answer_text("11-whole-program/flower"));
+    Run result = run("bwrap --dev-bind / / --tmpfs $(echo /usr/lib/*-linux-gnu/dri) "
+                     "--tmpfs /usr/share/glvnd swell lab check flower.cu");
+    assert_int_equal(result.status, 1);
+    assert_string_equal(result.out, "");
+    assert_contains(result.err, "OpenGL does not start");
+}
+
 static void a_noexec_folder_gets_the_cure(void **state G_GNUC_UNUSED)
 {
     if (run("mkdir noexec; unshare -rm mount -t tmpfs none noexec").status != 0)
@@ -138,6 +149,7 @@ int main(void)
         cmocka_unit_test(a_program_that_is_killed_is_tried_again),
         cmocka_unit_test(a_full_disk_costs_the_others_nothing),
         cmocka_unit_test(a_missing_library_is_not_the_students_mistake),
+        cmocka_unit_test(a_missing_driver_is_not_the_programs_mistake),
         cmocka_unit_test(a_noexec_folder_gets_the_cure),
         cmocka_unit_test(no_source_outlives_even_a_kill),
         cmocka_unit_test(check_and_grade_agree),

@@ -18,18 +18,18 @@ RunnerConfig config;
 // around them, or reach other processes where there is no sandbox to prevent that.
 bool confine(void)
 {
-    const int denied[] = {SCMP_SYS(clone),        SCMP_SYS(clone3),   SCMP_SYS(fork),
-                          SCMP_SYS(vfork),        SCMP_SYS(execveat), SCMP_SYS(socketpair),
-                          SCMP_SYS(memfd_create), SCMP_SYS(shmget),   SCMP_SYS(msgget),
-                          SCMP_SYS(ptrace),       SCMP_SYS(kill),     SCMP_SYS(io_uring_setup),
-                          SCMP_SYS(unshare),      SCMP_SYS(setsid),   SCMP_SYS(setpgid),
-                          SCMP_SYS(mkdir),        SCMP_SYS(mkdirat)};
+    const int denied[] = {
+        SCMP_SYS(clone),    SCMP_SYS(clone3),     SCMP_SYS(fork),           SCMP_SYS(vfork),
+        SCMP_SYS(execveat), SCMP_SYS(socketpair), SCMP_SYS(shmget),         SCMP_SYS(msgget),
+        SCMP_SYS(ptrace),   SCMP_SYS(kill),       SCMP_SYS(io_uring_setup), SCMP_SYS(unshare),
+        SCMP_SYS(setsid),   SCMP_SYS(setpgid),    SCMP_SYS(mkdir),          SCMP_SYS(mkdirat)};
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     int failed = !filter || seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, 1); // every thread
     for (size_t i = 0; i < G_N_ELEMENTS(denied) && !failed; i++)
         failed = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), denied[i], 0);
 
-    // A whole program has yet to start, to open the files that it shares with us, and to reach X.
+    // A whole program has yet to start, to open the files that it shares with us, to reach X, and
+    // to start Mesa, which may need a file in memory.
     bool is_program = config.scene == LAB_SCENE_PROGRAM;
     const int writing[] = {O_WRONLY, O_CREAT, is_program ? O_TRUNC : O_RDWR};
     for (size_t i = 0; i < G_N_ELEMENTS(writing) && !failed; i++)
@@ -40,6 +40,7 @@ bool confine(void)
                                             SCMP_A0(SCMP_CMP_NE, AF_UNIX));
     } else {
         failed = failed || seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(socket), 0) ||
+                 seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(memfd_create), 0) ||
                  seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(execve), 0);
         clearenv();
         backtrace((void *[1]){0}, 1); // its first call opens a library

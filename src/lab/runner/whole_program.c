@@ -6,16 +6,18 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "app/run/hidden_display.h"
+#include "common/gl/headless.h"
 #include "common/messages.h"
 #include "common/text.h"
 #include "runner.h"
 #include "standin/program/run_record.h"
 
 #define NO_ROOM "there is no room for the program's results"
-enum { SECONDS_FOR_A_TEST = 4 };
+enum { SECONDS_FOR_A_TEST = 4, MOST_OPEN_FILES = 24 };
 
 static char *folder; // of the files that are shared with the program
 static GStrv environment;
@@ -133,8 +135,29 @@ static bool send_results(const TestCase *test_case, const RunRecord *record, int
 
 static void confine_child(void *unused G_GNUC_UNUSED)
 {
-    if (config.confined && !confine())
+    if (!config.confined)
+        return;
+    // Files in memory do not count towards the limit on memory, so there may be only a few.
+    struct rlimit files = {MOST_OPEN_FILES, MOST_OPEN_FILES};
+    if (setrlimit(RLIMIT_NOFILE, &files) != 0 || !confine())
         _exit(EXIT_FAILURE);
+}
+
+static void open_gl_and_exit(void *unused)
+{
+    confine_child(unused);
+    SwellError error;
+    _exit(headless_open_software(&error) ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+// Where OpenGL cannot start under a program's limits, every program would be blamed for it.
+static bool gl_works_when_confined(void)
+{
+    ChildSpec spec = {WORDS("/bin/false"), .in_child = open_gl_and_exit};
+    g_auto(ChildResult) result = {0};
+    if (child_run(&spec, "", 0, &result, NULL) && result.status == EXIT_SUCCESS)
+        return true;
+    return complain("OpenGL does not start within a lab's limits; 'swell doctor' may say why");
 }
 
 // The grader takes a runner that was killed as the machine's trouble, and tries again later.
@@ -189,6 +212,8 @@ static bool run_program_case(const TestCase *test_case)
 int run_program_cases(void)
 {
     fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
+    if (!gl_works_when_confined())
+        return EXIT_FAILURE;
     // In bubblewrap the work directory is read-only, and /tmp is this process's own.
     folder = g_canonicalize_filename(access(".", W_OK) == 0 ? "." : "/tmp", NULL);
     environment = g_environ_setenv(g_get_environ(), RUN_FOLDER_VARIABLE, folder, TRUE);

@@ -42,8 +42,9 @@ static GStrv command_line(const WorkDir *dir, const SandboxCommand *command)
         show_own_tools(line);
         ADD(line, "--ro-bind", tools, "/tools");
         ADD(line, command->is_runner ? "--ro-bind" : "--bind", dir->folder, "/job");
-        if (command->has_window)
-            ADD(line, "--tmpfs", "/tmp", "--ro-bind-try", "/usr/share/X11", "/usr/share/X11");
+        if (command->has_window) // the keymaps' folder may be a link, which this follows
+            ADD(line, "--tmpfs", "/tmp", "--ro-bind-try", "/usr/share/X11/xkb",
+                "/usr/share/X11/xkb");
         ADD(line, "--dev-bind", "/dev/null", "/dev/null", "--remount-ro", "/");
         ADD(line, "--chdir", "/job", "--");
     }
